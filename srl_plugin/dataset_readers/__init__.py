@@ -1,0 +1,1 @@
+"""Sentences -> AllenNLP instances, batches and vocabularies."""

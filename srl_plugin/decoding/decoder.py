@@ -1,0 +1,149 @@
+"""The decoder tries the cheapest answer first: each word's best tag, then Viterbi, then A*."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from srl_plugin import bio
+from srl_plugin.annotation import Argument, Predicate
+from srl_plugin.decoding import astar, viterbi
+from srl_plugin.decoding.constraints import HARD, Constraints, RoleSpan, violations
+from srl_plugin.decoding.tag_set import OUTSIDE, VERB_CONTINUATION_ROLE, VERB_ROLE, TagSet
+from srl_plugin.decoding.viterbi import Lattice, Scores
+from srl_plugin.errors import SrlError
+
+SEARCH_BUDGET = 30_000
+
+_VERB_ROLES = slice(VERB_ROLE, VERB_CONTINUATION_ROLE + 1)
+
+
+class Problem(NamedTuple):
+    # Shape: (num_words, num_tags), in the order of `TagSet.tags`.
+    log_probabilities: Scores
+    # None where the sequence has no place for the predicate itself.
+    predicate: Predicate | None = None
+    constituents: Collection[tuple[int, int]] | None = None
+
+
+class Decoded(NamedTuple):
+    spans: list[RoleSpan]
+    # False if the search ran out of budget. The spans still obey every hard rule.
+    exact: bool = True
+
+
+class Decoder:
+    def __init__(
+        self, tag_set: TagSet, constraints: Constraints, budget: int = SEARCH_BUDGET
+    ) -> None:
+        self.tag_set = tag_set
+        self.constraints = constraints
+        self._budget = budget
+        self._bits = astar.RuleBits(tag_set, constraints)
+
+    def decode(self, problems: Sequence[Problem]) -> list[Decoded]:
+        """The best spans for each problem. No answer depends on the other problems."""
+        if self.constraints.syntax and any(each.constituents is None for each in problems):
+            raise SrlError('the syntax constraint needs a bracketed "tree"')
+        answers = [Decoded(_best_tags(each.log_probabilities)) for each in problems]
+        unsettled = [
+            number
+            for number, (problem, (spans, _)) in enumerate(zip(problems, answers, strict=True))
+            if not self._covers_predicate(spans, problem) or self._breaches(spans, problem)
+        ]
+        if unsettled:
+            lattices = [self._lattice(problems[number]) for number in unsettled]
+            futures = viterbi.best_futures(lattices)
+            for number, lattice, future in zip(unsettled, lattices, futures, strict=True):
+                answers[number] = self._search(problems[number], lattice, future)
+        return answers
+
+    def label(self, problems: Sequence[Problem]) -> list[Predicate]:
+        """Each problem's predicate, with its answer as pieces and arguments."""
+        predicates = []
+        for (scores, predicate, _), answer in zip(problems, self.decode(problems), strict=True):
+            assert predicate is not None
+            spans = [self.argument(span, scores) for span in answer.spans]
+            predicate = bio.with_spans(predicate, spans)
+            predicates.append(predicate if answer.exact else replace(predicate, exact=False))
+        return predicates
+
+    def argument(self, span: RoleSpan, scores: Scores) -> Argument:
+        """Its score is the geometric mean of its tags' probabilities."""
+        role, start, end, is_stray = span
+        total = scores.item(start, 2 * role - 1 + is_stray)
+        total += sum(scores[start + 1 : end, 2 * role].tolist())
+        return Argument(self.tag_set.roles[role], start, end, score=math.exp(total / (end - start)))
+
+    def _breaches(self, spans: list[RoleSpan], problem: Problem) -> list[tuple[str, RoleSpan]]:
+        return [
+            (rule, span)
+            for rule, span in violations(spans, self.tag_set, problem.constituents)
+            if getattr(self.constraints, rule)
+        ]
+
+    def _covers_predicate(self, spans: list[RoleSpan], problem: Problem) -> bool:
+        """A one-word predicate may grow to the right ("gave ... up"). Given pieces are kept."""
+        predicate = problem.predicate
+        if predicate is None or not self.constraints.predicate:
+            return True
+        own = [span for span in spans if span.role <= VERB_CONTINUATION_ROLE]
+        roles = [VERB_ROLE] + [VERB_CONTINUATION_ROLE] * (len(own) - 1)
+        if [span.role for span in own] != roles or any(span.is_stray for span in own):
+            return False
+        if predicate.is_one_word:
+            return own[0].start == predicate.index
+        return tuple((span.start, span.end) for span in own) == predicate.pieces
+
+    def _lattice(self, problem: Problem) -> Lattice:
+        """Scores by role, with every path that fails `_covers_predicate` masked out."""
+        scores, predicate = problem.log_probabilities, problem.predicate
+        begin, stay = np.empty((2, len(scores), len(self.tag_set.roles)))
+        begin[:, 1:], stay[:, 1:] = scores[:, 1::2], scores[:, 2::2]
+        # O always stays possible, so that some path obeys the rules.
+        begin[:, OUTSIDE], stay[:, OUTSIDE] = np.maximum(scores[:, 0], -1e9), -np.inf
+        stray = None if self.constraints.bio == HARD else stay - self.constraints.bio
+
+        if predicate is not None and self.constraints.predicate:
+            closed = slice(predicate.index if predicate.is_one_word else None)
+            begin[closed, _VERB_ROLES] = stay[closed, _VERB_ROLES] = begin[:, VERB_ROLE] = -np.inf
+            for number, (start, end) in enumerate(predicate.pieces):
+                role = VERB_CONTINUATION_ROLE if number else VERB_ROLE
+                begin[start:end] = stay[start:end] = -np.inf
+                begin[start, role] = stay[start + 1 : end, role] = 0.0
+                if stray is not None:
+                    stray[start:end] = stray[:, _VERB_ROLES] = -np.inf
+        return Lattice(begin, stray, stay)
+
+    def _search(self, problem: Problem, lattice: Lattice, future: Scores) -> Decoded:
+        spans = viterbi.best_spans(lattice, future)
+        if all(rule == "bio" for rule, _ in self._breaches(spans, problem)):
+            return Decoded(spans)
+        constituents = problem.constituents if self.constraints.syntax else None
+        search = astar.Search(lattice, future, self.constraints, self._bits, constituents)
+        best = search.run(self._budget)
+        return Decoded(self._repaired(spans, problem), False) if best is None else Decoded(best)
+
+    def _repaired(self, spans: list[RoleSpan], problem: Problem) -> list[RoleSpan]:
+        """Drop the spans that break a hard rule, and then any that depended on them."""
+        while faulty := {
+            span
+            for rule, span in self._breaches(spans, problem)
+            if getattr(self.constraints, rule) == HARD
+        }:
+            spans = [span for span in spans if span not in faulty]
+        return spans
+
+
+def _best_tags(scores: Scores) -> list[RoleSpan]:
+    """The spans that each word's best tag spells."""
+    spans = []
+    role, start, is_stray = OUTSIDE, 0, False
+    for word, tag in enumerate([*scores.argmax(axis=1).tolist(), 0]):
+        if tag != 2 * role:
+            if role != OUTSIDE:
+                spans.append(RoleSpan(role, start, word, is_stray))
+            role, start, is_stray = (tag + 1) // 2, word, tag % 2 == 0
+    return spans

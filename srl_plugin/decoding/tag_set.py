@@ -1,0 +1,31 @@
+"""The tags of a model, numbered so that decoding can work on roles."""
+
+from collections.abc import Iterable
+
+from srl_plugin.roles import VERB, VERB_CONTINUATION, is_core, long_spelling
+
+OUTSIDE, VERB_ROLE, VERB_CONTINUATION_ROLE = 0, 1, 2
+
+
+class TagSet:
+    """Role 0 is "outside". Tag 0 is O, tag 2r - 1 is B- of role r, and tag 2r is its I-."""
+
+    def __init__(self, roles: Iterable[str]) -> None:
+        self.roles = ["", *dict.fromkeys([VERB, VERB_CONTINUATION, *roles])]
+        self.tags = ["O", *(prefix + role for role in self.roles[1:] for prefix in ("B-", "I-"))]
+        self.tag_ids = {tag: number for number, tag in enumerate(self.tags)}
+
+        # Sets of roles are bit masks. Both spellings of a role share a bit, and a C- or R- role
+        # whose base is no role of the model gets a bit that nothing sets.
+        bits: dict[str, int] = {}
+
+        def bit(role: str) -> int:
+            return bits.setdefault(long_spelling(role), 1 << len(bits))
+
+        self.own_bit = [bit(role) for role in self.roles]
+        self.core_bit = [bit(role) if is_core(role) else 0 for role in self.roles]
+        self.continued_bit = [bit(role[2:]) if role[:2] == "C-" else 0 for role in self.roles]
+        self.referenced_bit = [bit(role[2:]) if role[:2] == "R-" else 0 for role in self.roles]
+
+    def __len__(self) -> int:
+        return len(self.tags)

@@ -1,0 +1,81 @@
+"""Corpus files <-> sentences. `read` and `write` take the name of a format."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from srl_plugin.annotation import Sentence
+from srl_plugin.errors import SrlError
+from srl_plugin.formats import conll2005, conll2012, files, srl_jsonl
+
+
+@dataclass(frozen=True)
+class Format:
+    read: Callable[..., Iterator[Sentence]] | None
+    write: Callable[[Iterable[Sentence]], Iterable[str | bytes]] | None
+    # File endings that name the format.
+    endings: tuple[str, ...]
+    # Further endings to read inside a folder, once the format is known.
+    folder_endings: tuple[str, ...] = ()
+    # Drops the files that only accompany others.
+    select: Callable[[list[str]], list[str]] = list
+
+
+FORMATS = {
+    "conll2005": Format(
+        conll2005.read,
+        conll2005.write,
+        (".conll2005", ".conll05", ".props", ".words"),
+        (".txt", ".conll", "-set", "-wsj", "-brown"),
+        conll2005.select,
+    ),
+    "conll2012": Format(
+        conll2012.read, conll2012.write, ("_conll", ".conll2012", "_skel"), (), conll2012.select
+    ),
+    "srl_jsonl": Format(srl_jsonl.read, srl_jsonl.write, (".jsonl", ".ndjson"), (".json",)),
+}
+
+
+def format_of(path: str, option: str) -> str:
+    """The format that a name's ending tells. `option` is how the user can say it instead."""
+    names = [path]
+    if os.path.isdir(path) or (not os.path.exists(path) and "*" in path):
+        names = files.expand(path, [end for form in FORMATS.values() for end in form.endings])
+    told = {
+        name
+        for name, form in FORMATS.items()
+        if any(files.plain_name(file).endswith(form.endings) for file in names)
+    }
+    if len(told) != 1:
+        raise SrlError(f"{path}: the name tells no format; give {option} {'|'.join(FORMATS)}")
+    return told.pop()
+
+
+def files_of(path: str | os.PathLike[str], name: str) -> list[str]:
+    form = FORMATS[name]
+    return form.select(files.expand(os.fspath(path), form.endings + form.folder_endings))
+
+
+def read(path: str | os.PathLike[str], name: str, **options: Any) -> Iterator[Sentence]:
+    """Stream the sentences of a file, folder or glob, gzipped or not."""
+    read_file = FORMATS[name].read
+    if read_file is None:
+        raise SrlError(f"{name} can be written, but not read")
+    is_empty = True
+    for file in files_of(path, name):
+        for sentence in read_file(file, **options):
+            is_empty = False
+            yield sentence
+    if is_empty:
+        raise SrlError(f"{path}: there are no {name} sentences here")
+
+
+def write(sentences: Iterable[Sentence], path: str | os.PathLike[str], name: str) -> None:
+    """Write a file, which appears under its name only when it is whole."""
+    write_file = FORMATS[name].write
+    if write_file is None:
+        raise SrlError(f"{name} can be read, but not written")
+    with files.open_output(os.fspath(path)) as stream:
+        for chunk in write_file(sentences):
+            stream.write(chunk.encode() if isinstance(chunk, str) else chunk)

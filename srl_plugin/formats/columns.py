@@ -1,0 +1,95 @@
+"""Files with a word on each line and a blank line after each sentence."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from srl_plugin.annotation import Predicate, Sentence
+from srl_plugin.errors import SrlError
+from srl_plugin.formats.files import numbered_lines
+
+# Not `str.split`: a no-break or ideographic space can be part of a word.
+_CELL = re.compile(r"[^ \t]+")
+
+
+def split_on_blanks(line: str) -> list[str]:
+    return _CELL.findall(line)
+
+
+@dataclass
+class Table:
+    """One sentence's rows, and the lines that they came from."""
+
+    path: str
+    rows: list[list[str]] = field(default_factory=list)
+    line_numbers: list[int] = field(default_factory=list)
+    comments: list[str] = field(default_factory=list)
+
+    def place(self, row: int = 0) -> str:
+        return f"{self.path}:{self.line_numbers[row]}"
+
+    def error(self, row: int, cause: str) -> SrlError:
+        return SrlError(f"{self.place(row)}: {cause}")
+
+    def columns(self, at_least: int, layout: str) -> list[tuple[str, ...]]:
+        widths = [len(row) for row in self.rows]
+        usual = max(dict.fromkeys(widths), key=widths.count)
+        for row, width in enumerate(widths):
+            if width != usual:
+                raise self.error(row, f"this row has {width} columns, and its neighbours {usual}")
+        if usual < at_least:
+            raise self.error(0, f"{layout} has at least {at_least} columns, and this row {usual}")
+        return list(zip(*self.rows, strict=True))
+
+    def check_numbering(self, numbers: Sequence[str], first: int) -> None:
+        for row, number in enumerate(numbers):
+            if number != str(row + first):
+                raise self.error(row, f"expected word number {row + first}, found {number!r}")
+
+
+def read_tables(
+    path: str,
+    split: Callable[[str], list[str]] = split_on_blanks,
+    has_comments: bool = False,
+    starts_sentence: Callable[[list[str]], bool] | None = None,
+) -> Iterator[Table]:
+    """`starts_sentence` knows a first row by its number, so that a blank line may be missing."""
+    table = Table(path)
+    for number, line in numbered_lines(path):
+        is_comment = has_comments and line.lstrip(" \t").startswith("#")
+        cells = [] if is_comment or not line.strip() else split(line)
+        ends = starts_sentence(cells) if cells and starts_sentence else not cells
+        if table.rows and ends:
+            yield table
+            table = Table(path)
+        if is_comment:
+            table.comments.append(line.strip())
+        elif cells:
+            table.rows.append(cells)
+            table.line_numbers.append(number)
+    if table.rows:
+        yield table
+
+
+def known(column: Sequence[str], blanks: Iterable[str] = ("-", "_")) -> tuple[str, ...] | None:
+    """A column, or None if it holds only placeholders."""
+    return None if set(column) <= set(blanks) else tuple(column)
+
+
+def predicates_by_row(sentence: Sentence) -> dict[int, Predicate]:
+    """The predicates in the order of their columns."""
+    ordered = sorted(sentence.predicates, key=lambda predicate: predicate.index)
+    by_row = {predicate.index: predicate for predicate in ordered}
+    if len(by_row) < len(ordered):
+        raise SrlError("two predicates share a word, which columns cannot hold; use srl_jsonl")
+    return by_row
+
+
+def format_table(columns: Sequence[Sequence[str]], separator: str = " ") -> str:
+    if not columns[0]:
+        raise SrlError("columns cannot hold a sentence with no words; use srl_jsonl")
+    for column in columns:
+        for cell in column:
+            if not cell or separator in cell or "\t" in cell:
+                raise SrlError(f"columns cannot hold {cell!r} as one cell; use srl_jsonl")
+    return "".join(separator.join(row) + "\n" for row in zip(*columns, strict=True)) + "\n"

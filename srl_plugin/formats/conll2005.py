@@ -1,0 +1,103 @@
+"""CoNLL-2005, however its files were pasted together, or as parallel words and props files."""
+
+import os
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+
+from srl_plugin.annotation import Sentence
+from srl_plugin.errors import SrlError, located
+from srl_plugin.formats import brackets
+from srl_plugin.formats.columns import Table, format_table, known, read_tables
+from srl_plugin.formats.files import plain_name
+from srl_plugin.roles import short_spelling
+from srl_plugin.text import unescape
+
+
+def select(paths: list[str]) -> list[str]:
+    """A words file is read with its props file, and not again."""
+    paired = {_twin(path, "props", "words") for path in paths if _is(path, "props")}
+    return [
+        path
+        for path in paths
+        if path not in paired and not plain_name(path).startswith(("readme", "license"))
+    ]
+
+
+def _is(path: str, kind: str) -> bool:
+    return plain_name(path).endswith("." + kind)
+
+
+def _twin(path: str, kind: str, other: str) -> str | None:
+    """From x.props, x.words beside it or in ../words, as the task's release has it."""
+    folder, name = os.path.split(path)
+    stem = name[: len(plain_name(path)) - len(kind)]
+    candidates = (
+        os.path.join(place, stem + other + compression)
+        for place in (folder, os.path.join(os.path.dirname(folder) if folder else "..", other))
+        for compression in ("", ".gz")
+    )
+    return next(filter(os.path.isfile, candidates), None)
+
+
+def read(path: str) -> Iterator[Sentence]:
+    if _is(path, "words"):
+        path = _twin(path, "words", "props") or path
+    words_path = _twin(path, "props", "words") if _is(path, "props") else None
+    if words_path is None:
+        yield from map(_sentence, read_tables(path))
+        return
+    for words, props in zip_longest(read_tables(words_path), read_tables(path)):
+        if words is None or props is None:
+            raise SrlError(f"{path} and {words_path} have different numbers of sentences")
+        if len(words.rows) != len(props.rows):
+            raise props.error(0, f"this sentence and {words.place()} differ in length")
+        props.rows = [left + right for left, right in zip(words.rows, props.rows, strict=True)]
+        yield _sentence(props)
+
+
+def _sentence(table: Table) -> Sentence:
+    columns = table.columns(1, "CoNLL-2005")
+    target = len(columns) - 1
+    while target > 0 and brackets.is_bracket_column(columns[target]):
+        target -= 1
+    if target == 0:
+        raise table.error(
+            0,
+            "expected a column of words and a column of targets; "
+            "a props file NAME.props needs its words in NAME.words",
+        )
+    rows = [row for row, lemma in enumerate(columns[target]) if lemma != "-"]
+
+    # Between the words and the targets: POS, then columns of brackets, then the sense.
+    between = list(range(1, target))
+    senses = ("-",) * len(table.rows)
+    if between and all(
+        cell == "-" or (row in rows and (cell.isdecimal() or len(between) > 1) and "*" not in cell)
+        for row, cell in enumerate(columns[target - 1])
+    ):
+        senses = columns[between.pop()]
+    pos = None
+    if between and not brackets.is_bracket_column(columns[1]):
+        pos = known(columns[between.pop(0)], ("-", "XX"))
+    # Chunks and clauses can precede the parse. Entities follow it.
+    rooted = [each for each in between if columns[each][0].startswith(("(S1", "(TOP", "(ROOT"))]
+    parse = rooted or (between[-2:-1] if len(between) in (2, 4) else [])
+
+    words = tuple(map(unescape, columns[0]))
+    targets = [brackets.target(row, columns[target][row], senses[row]) for row in rows]
+    return Sentence(
+        words,
+        brackets.read_predicates(table, targets, range(target + 1, len(columns))),
+        pos=pos,
+        tree=brackets.read_tree(table, parse[0], words, pos) if parse else None,
+        place=table.place(),
+    )
+
+
+def write(sentences: Iterable[Sentence]) -> Iterator[str]:
+    for sentence in sentences:
+        size = len(sentence.words)
+        with located(sentence.place):
+            lemmas, senses, *predicates = brackets.predicate_columns(sentence, short_spelling)
+            syntax = [sentence.pos or ["XX"] * size, brackets.tree_column(sentence), ["*"] * size]
+            yield format_table([sentence.words, *syntax, senses, lemmas, *predicates])

@@ -1,0 +1,103 @@
+"""CoNLL-2012 (OntoNotes), and the shorter layout of PropBank's current release."""
+
+import os
+from collections.abc import Iterable, Iterator
+
+from srl_plugin.annotation import Sentence
+from srl_plugin.errors import located
+from srl_plugin.formats import brackets
+from srl_plugin.formats.columns import Table, format_table, known, read_tables
+from srl_plugin.roles import long_spelling
+from srl_plugin.text import unescape
+
+
+def select(paths: list[str]) -> list[str]:
+    """OntoNotes keeps skeletons and automatic parses beside each gold file: read just one."""
+    present = set(paths)
+
+    def has_better_twin(path: str) -> bool:
+        folder, name = os.path.split(path)
+        filled = name.replace("_skel", "_conll")
+        twins = {filled, filled.replace("auto_conll", "gold_conll")} - {name}
+        return any(os.path.join(folder, twin) in present for twin in twins)
+
+    return [path for path in paths if not has_better_twin(path)]
+
+
+def read(path: str) -> Iterator[Sentence]:
+    for table in read_tables(path, has_comments=True, starts_sentence=lambda row: row[2:3] == ["0"]):
+        yield _sentence(table)
+
+
+def _sentence(table: Table) -> Sentence:
+    columns = table.columns(8, "CoNLL-2012")
+    documents, parts, numbers, forms, tags, _, lemmas, senses = columns[:8]
+    table.check_numbering(numbers, first=0)
+    if set(forms) == {"[WORD]"}:
+        raise table.error(
+            0,
+            "this is a skeleton file, with [WORD] in place of the words; "
+            "fill it in from the source corpus to get *_conll files",
+        )
+    if len(columns) == 8 or brackets.is_bracket_column(columns[8]):
+        # In PropBank's release, the second column counts sentences and not parts.
+        predicate_columns, part = range(8, len(columns)), 0
+    else:
+        table.columns(11, "CoNLL-2012")
+        has_coreference = not all("*" in cell for cell in columns[-1])
+        predicate_columns = range(11, len(columns) - has_coreference)
+        part = int(parts[0]) if parts[0].isdecimal() else 0
+
+    # A lemma alone can mark a word sense. It marks a predicate only if a column is waiting for it.
+    rows = [row for row, sense in enumerate(senses) if sense != "-"]
+    if len(rows) < len(predicate_columns):
+        verbs = {
+            row
+            for column in predicate_columns
+            for row, cell in enumerate(columns[column])
+            if "(V*" in cell and lemmas[row] != "-"
+        }
+        rows = sorted(verbs.union(rows))
+    targets = [brackets.target(row, lemmas[row], senses[row]) for row in rows]
+
+    words = tuple(map(unescape, forms))
+    pos = known(tags, ("-", "_", "XX"))
+    return Sentence(
+        words,
+        brackets.read_predicates(table, targets, predicate_columns),
+        pos=pos,
+        tree=brackets.read_tree(table, 5, words, pos),
+        document=None if documents[0] == "-" else documents[0],
+        part=part,
+        place=table.place(),
+    )
+
+
+def write(sentences: Iterable[Sentence]) -> Iterator[str]:
+    current = None
+    for sentence in sentences:
+        document = sentence.document or "-"
+        if current != (document, sentence.part):
+            if current is not None:
+                yield "#end document\n"
+            current = (document, sentence.part)
+            yield f"#begin document ({document}); part {sentence.part:03}\n"
+        size = len(sentence.words)
+        blank = ["-"] * size
+        with located(sentence.place):
+            lemmas, senses, *predicates = brackets.predicate_columns(sentence, long_spelling)
+            yield format_table(
+                [
+                    [document] * size,
+                    [str(sentence.part)] * size,
+                    [str(number) for number in range(size)],
+                    sentence.words,
+                    sentence.pos or ["XX"] * size,
+                    brackets.tree_column(sentence),
+                    *(lemmas, senses, blank, blank, ["*"] * size),
+                    *predicates,
+                    blank,
+                ]
+            )
+    if current is not None:
+        yield "#end document\n"

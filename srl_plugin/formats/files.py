@@ -1,0 +1,107 @@
+"""Finding, opening and safely replacing files."""
+
+import glob
+import gzip
+import io
+import os
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from srl_plugin.errors import SrlError
+
+STANDARD_STREAM = "-"
+
+
+def plain_name(path: str) -> str:
+    """A file's name in lower case, without folders or .gz."""
+    return os.path.basename(path).lower().removesuffix(".gz")
+
+
+def expand(path: str, endings: Sequence[str]) -> list[str]:
+    """The files that a file name, folder or glob stands for. `endings` selects within folders."""
+    if path == STANDARD_STREAM:
+        return [path]
+    path = os.path.expanduser(path)
+    matches = [path] if os.path.exists(path) else sorted(glob.glob(path, recursive=True))
+    if not matches:
+        raise SrlError(f"{path}: no such file or folder")
+    files = []
+    for match in matches:
+        if os.path.isdir(match):
+            inside = glob.glob(os.path.join(glob.escape(match), "**"), recursive=True)
+            files += sorted(
+                file
+                for file in inside
+                if plain_name(file).endswith(tuple(endings)) and os.path.isfile(file)
+            )
+        else:
+            files.append(match)
+    if not files:
+        raise SrlError(f"{path}: the folder has no file ending in {' or '.join(endings)}")
+    return list(dict.fromkeys(files))
+
+
+@contextmanager
+def open_text(path: str, errors: str = "strict") -> Iterator[IO[str]]:
+    """Open a UTF-8 file, gzipped or not, or standard input."""
+    try:
+        if path == STANDARD_STREAM:
+            yield io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", errors=errors)
+        else:
+            opener = gzip.open if path.lower().endswith(".gz") else open
+            with opener(path, "rt", encoding="utf-8-sig", errors=errors) as stream:
+                yield stream
+    except UnicodeDecodeError:
+        raise SrlError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise SrlError(f"{path}: cannot be read: {error}") from None
+
+
+def numbered_lines(path: str, errors: str = "strict") -> Iterator[tuple[int, str]]:
+    with open_text(path, errors) as stream:
+        for number, line in enumerate(stream, 1):
+            # Files that were concatenated keep each one's byte order mark.
+            yield number, line.removeprefix("\ufeff").removesuffix("\n")
+
+
+def refuse_overwriting(output: str, inputs: Sequence[str]) -> None:
+    for source in inputs:
+        if os.path.isfile(output) and os.path.exists(source) and os.path.samefile(output, source):
+            raise SrlError(f"{output}: the output would overwrite the input; name another file")
+
+
+@contextmanager
+def replacing(path: str) -> Iterator[str]:
+    """Give a scratch path that takes the place of `path` only if the block succeeds."""
+    if os.path.isdir(path):
+        raise SrlError(f"{path}: this is a folder; name a file to write")
+    if os.path.exists(path) and not os.path.isfile(path):
+        yield path  # A pipe or a device has no contents to keep.
+        return
+    target = Path(path).resolve()
+    if not target.parent.is_dir():
+        raise SrlError(f"{path}: the folder {target.parent} does not exist")
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as folder:
+        scratch = os.path.join(folder, os.path.basename(path))
+        yield scratch
+        if target.exists():
+            shutil.copymode(target, scratch)
+        os.replace(scratch, target)
+
+
+@contextmanager
+def open_output(path: str) -> Iterator[IO[bytes]]:
+    """Open standard output, or a file (gzipped if so named) that appears only when whole."""
+    if path == STANDARD_STREAM:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    opener = gzip.open if path.lower().endswith(".gz") else open
+    with replacing(path) as scratch, opener(scratch, "wb") as stream:
+        yield stream  # type: ignore[misc]

@@ -1,0 +1,117 @@
+"""JSON records, and checked access to their fields."""
+
+import json
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, TypeVar
+
+from srl_plugin.errors import SrlError
+from srl_plugin.formats.files import numbered_lines
+
+Record = dict[str, Any]
+T = TypeVar("T")
+
+_KIND_NAMES = {
+    str: "string",
+    int: "whole number",
+    float: "number",
+    bool: "boolean",
+    list: "list",
+    dict: "JSON object",
+}
+
+
+def parse(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        line = f"line {error.lineno}, " if "\n" in text.strip() else ""
+        raise SrlError(f"not valid JSON: {error.msg} ({line}column {error.colno})") from None
+    except (ValueError, RecursionError) as error:
+        raise SrlError(f"not usable JSON: {error}") from None
+
+
+def dump(value: Any) -> str:
+    """One line of readable JSON. Half an emoji has no UTF-8 form, so it stays an escape."""
+    line = json.dumps(value, ensure_ascii=False).encode("utf-8", "backslashreplace").decode()
+    # Some programs end a line at these too.
+    for separator in "\x85\u2028\u2029":
+        line = line.replace(separator, f"\\u{ord(separator):04x}")
+    return line
+
+
+def read_records(path: str, errors: str = "strict") -> Iterator[tuple[str, Any]]:
+    """(place, value) for JSON lines or for one JSON array. Bad JSON gives an `SrlError` value."""
+    lines = numbered_lines(path, errors)
+    is_first = True
+    for number, line in lines:
+        if not line.strip():
+            continue
+        if is_first and line.strip()[0] == "[" and line.strip()[1:].lstrip()[:1] in ("", "{", "]"):
+            text = "\n".join(chain([""] * (number - 1), [line], (rest for _, rest in lines)))
+            try:
+                array = parse(text)
+            except SrlError as error:
+                raise SrlError(f"{path}: {error}") from None
+            for position, value in enumerate(array, 1):
+                yield f"{path}: record {position}", value
+            return
+        is_first = False
+        try:
+            value = parse(line)
+        except SrlError as error:
+            value = error
+        yield f"{path}:{number}", value
+
+
+def checked(value: Any, kind: type[T], name: str) -> T:
+    if isinstance(value, SrlError):
+        raise value
+    if kind is float and type(value) is int:
+        return value  # type: ignore[return-value]
+    if type(value) is not kind:
+        raise SrlError(f"{name} must be a {_KIND_NAMES[kind]}, not {dump(value)[:40]}")
+    if isinstance(value, str) and not value.isascii():
+        try:
+            value.encode()
+        except UnicodeEncodeError as error:
+            raise SrlError(
+                f"{name} is not valid Unicode at character {error.start}: "
+                "half an emoji, or a file that is not UTF-8"
+            ) from None
+    return value
+
+
+def required(record: Record, key: str, kind: type[T]) -> T:
+    if key not in record:
+        raise SrlError(f'"{key}" is missing')
+    return checked(record[key], kind, key)
+
+
+def optional(record: Record, key: str, kind: type[T]) -> T | None:
+    return None if record.get(key) is None else checked(record[key], kind, key)
+
+
+def optional_list(record: Record, key: str, kind: type[T]) -> tuple[T, ...] | None:
+    values = optional(record, key, list)
+    if values is None:
+        return None
+    return tuple(checked(value, kind, f"each of {key}") for value in values)
+
+
+def ranges(record: Record, key: str) -> list[tuple[int, int]]:
+    """A list of [start, end] pairs."""
+    pairs = optional(record, key, list) or []
+    for pair in pairs:
+        if type(pair) is not list or [type(edge) for edge in pair] != [int, int]:
+            raise SrlError(f"each of {key} must be [start, end], not {dump(pair)[:40]}")
+    return [(start, end) for start, end in pairs]
+
+
+def without_blanks(**fields: Any) -> Record:
+    """The fields that have a value."""
+    return {
+        key: list(value) if isinstance(value, tuple) else value
+        for key, value in fields.items()
+        if value is not None
+    }

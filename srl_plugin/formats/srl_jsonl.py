@@ -1,0 +1,195 @@
+"""The predictor's output, which is also a training format."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from srl_plugin import bio, trees
+from srl_plugin.annotation import WORD_COLUMNS, Argument, Predicate, Sentence
+from srl_plugin.errors import SrlError, located
+from srl_plugin.formats import records
+from srl_plugin.formats.records import Record, optional, optional_list, required, without_blanks
+from srl_plugin.text import align_words
+
+
+def read(path: str) -> Iterator[Sentence]:
+    for place, value in records.read_records(path):
+        with located(place):
+            record = records.checked(value, dict, "each line")
+            parts = optional_list(record, "sentences", dict)
+            sentences = [from_json(part, place) for part in ([record] if parts is None else parts)]
+        yield from sentences
+
+
+def write(sentences: Iterable[Sentence]) -> Iterator[str]:
+    for sentence in sentences:
+        yield records.dump(to_json(sentence)) + "\n"
+
+
+def words_from_json(record: Record, text: str, place: str = "") -> Sentence:
+    """The words of a record with their syntax, and no predicates."""
+    words = optional_list(record, "words", str)
+    if words is None:
+        raise SrlError('"words" is missing')
+    for number, word in enumerate(words):
+        if not word or "\n" in word or "\r" in word:
+            raise SrlError(f"word {number} is empty or holds a line break")
+    if text:
+        align_words(words, text)
+    tree = optional(record, "tree", str)
+    if tree is not None:
+        trees.constituents(tree, len(words))
+    return Sentence(
+        words,
+        text=text,
+        lemmas=optional_list(record, "lemmas", str),
+        pos=optional_list(record, "pos", str),
+        upos=optional_list(record, "upos", str),
+        heads=optional_list(record, "heads", int),
+        deps=optional_list(record, "deps", str),
+        parser=optional(record, "parser", str),
+        tree=tree,
+        place=place,
+    )
+
+
+def from_json(record: Record, place: str = "") -> Sentence:
+    if "error" in record:
+        raise SrlError(f"this holds an error in place of a sentence: {record['error']}")
+    sentence = words_from_json(record, optional(record, "sentence", str) or "", place)
+    verbs = optional_list(record, "verbs", dict)
+    return replace(
+        sentence,
+        predicates=tuple(_predicate(verb, sentence) for verb in verbs or ()),
+        id=record.get("id"),
+        document=optional(record, "document", str),
+        part=optional(record, "part", int) or 0,
+        complete=verbs is not None and optional(record, "complete", bool) is not False,
+    )
+
+
+def _predicate(verb: Record, sentence: Sentence) -> Predicate:
+    size = len(sentence.words)
+    predicate = Predicate(
+        required(verb, "index", int),
+        arguments=tuple(map(_argument, optional_list(verb, "arguments", dict) or ())),
+        pieces=tuple(records.ranges(verb, "pieces")),
+        lemma=optional(verb, "lemma", str),
+        sense=optional(verb, "sense", str),
+        lexical_unit=optional(verb, "lexical_unit", str),
+        piece_pos=optional_list(verb, "piece_pos", str) or (),
+        unexpressed=tuple(
+            (required(each, "role", str), required(each, "kind", str))
+            for each in optional_list(verb, "unexpressed", dict) or ()
+        ),
+        id=verb.get("id"),
+        score=optional(verb, "score", float),
+        next_senses=tuple(
+            (required(each, "sense", str), required(each, "score", float))
+            for each in optional_list(verb, "next_senses", dict) or ()
+        ),
+        exact=optional(verb, "exact", bool) is not False,
+    )
+    tags = optional_list(verb, "tags", str)
+    has_arguments = verb.get("arguments") is not None
+    if tags is None:
+        if not has_arguments and predicate.sense is None:
+            raise SrlError(f'the verb at {predicate.index} needs "tags", "arguments" or "sense"')
+        return predicate
+    if len(tags) != size:
+        raise SrlError(f"the verb at {predicate.index} has {len(tags)} tags for {size} words")
+    tagged = bio.with_spans(predicate, bio.tags_to_spans(tags))
+    if verb.get("pieces") is None:
+        if predicate.index not in tagged.word_indices:
+            raise SrlError(f"the verb's index is {predicate.index}, but its V tag is elsewhere")
+        predicate = replace(predicate, pieces=tagged.pieces)
+    if not has_arguments:
+        return replace(predicate, arguments=tagged.arguments)
+    # A correction made to only one of the two must not be lost.
+    if _tags(predicate, size) != _tags(tagged, size):
+        raise SrlError(
+            f'the "tags" and "arguments" of the verb at {predicate.index} disagree; '
+            "remove the one that is out of date"
+        )
+    return predicate
+
+
+def _argument(record: Record) -> Argument:
+    head = optional(record, "head", int)
+    return Argument(
+        required(record, "role", str),
+        required(record, "start", int),
+        required(record, "end", int),
+        heads=optional_list(record, "heads", int) or (() if head is None else (head,)),
+        abbreviation=optional(record, "abbreviation", str),
+        score=optional(record, "score", float),
+    )
+
+
+def _tags(predicate: Predicate, size: int) -> list[str]:
+    if any(argument.end > size for argument in predicate.arguments):
+        raise SrlError(f"an argument of the verb at {predicate.index} ends past the {size} words")
+    return bio.spans_to_tags(bio.flat_spans(predicate), size)
+
+
+def to_json(sentence: Sentence, shift: int = 0) -> Record:
+    """`shift` is where the sentence starts in the text that character offsets refer to."""
+    return without_blanks(
+        id=sentence.id,
+        sentence=sentence.text,
+        words=sentence.words,
+        verbs=[_verb_json(predicate, sentence, shift) for predicate in sentence.predicates],
+        complete=None if sentence.complete else False,
+        **{name: getattr(sentence, name) for name in WORD_COLUMNS},
+        parser=sentence.parser,
+        tree=sentence.tree,
+        document=sentence.document,
+        part=sentence.part or None,
+    )
+
+
+def _verb_json(predicate: Predicate, sentence: Sentence, shift: int) -> Record:
+    spans = bio.flat_spans(predicate)
+    described = list(sentence.words)
+    for span in spans:
+        described[span.start] = f"[{span.role}: {described[span.start]}"
+        described[span.end - 1] += "]"
+    return without_blanks(
+        id=predicate.id,
+        verb=sentence.words[predicate.index],
+        index=predicate.index,
+        pieces=None if predicate.is_one_word else [list(piece) for piece in predicate.pieces],
+        piece_pos=predicate.piece_pos or None,
+        lemma=predicate.lemma,
+        lexical_unit=predicate.lexical_unit,
+        sense=predicate.sense,
+        score=_rounded(predicate.score),
+        next_senses=[
+            {"sense": sense, "score": _rounded(score)} for sense, score in predicate.next_senses
+        ]
+        or None,
+        exact=None if predicate.exact else False,
+        description=" ".join(described),
+        tags=bio.spans_to_tags(spans, len(described)),
+        arguments=[_argument_json(each, sentence, shift) for each in predicate.arguments],
+        unexpressed=[{"role": role, "kind": kind} for role, kind in predicate.unexpressed] or None,
+    )
+
+
+def _argument_json(argument: Argument, sentence: Sentence, shift: int) -> Record:
+    char_start, char_end = sentence.characters(argument.start, argument.end)
+    return without_blanks(
+        role=argument.role,
+        text=sentence.text[char_start:char_end],
+        start=argument.start,
+        end=argument.end,
+        char_start=char_start + shift,
+        char_end=char_end + shift,
+        head=argument.heads[0] if argument.heads else None,
+        heads=argument.heads if len(argument.heads) > 1 else None,
+        abbreviation=argument.abbreviation,
+        score=_rounded(argument.score),
+    )
+
+
+def _rounded(score: float | None) -> float | None:
+    return None if score is None else round(score, 4)

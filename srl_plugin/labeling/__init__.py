@@ -1,0 +1,1 @@
+"""JSON input -> words -> batches -> labelled sentences -> JSON output, for any back end."""

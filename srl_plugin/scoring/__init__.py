@@ -1,0 +1,1 @@
+"""Gold and predicted sentences -> figures."""

@@ -1,0 +1,86 @@
+"""What span and head scores share: three views of the same sentences, and figures by role."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Hashable
+
+from srl_plugin.annotation import Predicate, Sentence
+from srl_plugin.roles import long_spelling
+from srl_plugin.scoring.tally import Tally
+
+# One thing to get right: a role, and whatever locates it.
+Item = tuple[str, Hashable]
+
+
+class RoleScorer(ABC):
+    """The views are `overall` (roles given gold predicates), `predicates` and `pipeline`."""
+
+    def __init__(self) -> None:
+        self.by_role: defaultdict[str, Tally] = defaultdict(Tally)
+        self.predicates = Tally()
+        self.pipeline = Tally()
+        self.perfect = Tally()
+        self._gold_spelling: dict[str, str] = {}
+
+    @abstractmethod
+    def items(self, predicate: Predicate) -> list[Item]:
+        """What is counted for one predicate, with roles in their long spelling."""
+
+    def add(self, gold: Sentence, predicted: Sentence, found: Sentence | None = None) -> None:
+        """`predicted` labels the gold predicates, and `found` a system's own, if those differ."""
+        for predicate, answer in _paired(gold, predicted):
+            if predicate is None:
+                continue
+            for argument in predicate.arguments:
+                self._gold_spelling.setdefault(long_spelling(argument.role), argument.role)
+            wanted, given = self.items(predicate), self.items(answer) if answer else []
+            for role in {role for role, _ in wanted + given}:
+                self.by_role[role].compare(
+                    (item for item in wanted if item[0] == role),
+                    (item for item in given if item[0] == role),
+                )
+            self.perfect += Tally(set(wanted) == set(given), 1, 1)
+
+        for predicate, answer in _paired(gold, predicted if found is None else found):
+            # Where only some predicates are annotated, one more is not known to be wrong.
+            if predicate or gold.complete:
+                self.predicates += Tally(bool(predicate and answer), bool(answer), bool(predicate))
+                self.pipeline.compare(
+                    self.items(predicate) if predicate else [], self.items(answer) if answer else []
+                )
+
+    def views(self) -> dict[str, Tally]:
+        overall = sum(self.by_role.values(), Tally())
+        return {"overall": overall, "predicates": self.predicates, "pipeline": self.pipeline}
+
+    def roles(self) -> dict[str, Tally]:
+        return {
+            self._gold_spelling.get(role, role): tally
+            for role, tally in sorted(self.by_role.items())
+        }
+
+    def summary(self) -> dict[str, float]:
+        figures = {}
+        for name, tally in self.views().items():
+            figures.update(tally.metrics(name))
+        return {**figures, "perfect-predicates": self.perfect.recall}
+
+    def details(self) -> dict[str, float]:
+        return {
+            key: value
+            for role, tally in self.roles().items()
+            for key, value in tally.metrics(role).items()
+        }
+
+
+def _paired(
+    gold: Sentence, predicted: Sentence
+) -> list[tuple[Predicate | None, Predicate | None]]:
+    """Predicates match by their word. One with no partner is paired with None."""
+    unmatched = list(predicted.predicates)
+    pairs: list[tuple[Predicate | None, Predicate | None]] = []
+    for predicate in gold.predicates:
+        indices = [answer.index for answer in unmatched]
+        is_found = predicate.index in indices
+        pairs.append((predicate, unmatched.pop(indices.index(predicate.index)) if is_found else None))
+    return pairs + [(None, answer) for answer in unmatched]

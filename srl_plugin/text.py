@@ -1,0 +1,74 @@
+"""Words and the text that they came from."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from srl_plugin.errors import SrlError
+
+_HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+_HAN_CHARACTER = re.compile(f"[{_HAN}]")
+_UNSPACED = re.compile(f"[{_HAN}\u3000-\u303f\uff00-\uffef]")
+_LATIN_WORD = re.compile("[A-Za-z\u00c0-\u024f]+")
+_OTHER_WORD = re.compile(f"[^\\W\\d_A-Za-z\u00c0-\u024f{_HAN}]+")
+
+# Treebanks write these for characters that their own notation uses.
+BRACKET_ESCAPES = {"(": "-LRB-", ")": "-RRB-"}
+_UNESCAPED = {
+    **{escape: bracket for bracket, escape in BRACKET_ESCAPES.items()},
+    **{"-LCB-": "{", "-RCB-": "}", "-LSB-": "[", "-RSB-": "]", "/.": ".", "/?": "?", "/-": "-"},
+}
+
+
+def unescape(word: str) -> str:
+    """A treebank's word as it is in running text, so that training and prediction agree."""
+    return _UNESCAPED.get(word, word)
+
+
+def join_words(words: Sequence[str]) -> str:
+    """Words with spaces between them, except beside Chinese characters."""
+    if all(word.isascii() for word in words):
+        return " ".join(words)
+    parts = list(words[:1])
+    for left, right in zip(words, words[1:], strict=False):
+        parts.append(right if _UNSPACED.search(left[-1:] + right[:1]) else " " + right)
+    return "".join(parts)
+
+
+def align_words(words: Sequence[str], text: str) -> tuple[tuple[int, int], ...]:
+    """Each word's characters. The words must spell the text, apart from white space."""
+    offsets = []
+    position = 0
+    for number, word in enumerate(words):
+        start = text.find(word, position)
+        if start < 0 or text[position:start].strip():
+            raise SrlError(f"word {number} ({word!r}) is not what comes next in the sentence")
+        position = start + len(word)
+        offsets.append((start, position))
+    if text[position:].strip():
+        raise SrlError(f"the words stop before the sentence does, at character {position}")
+    return tuple(offsets)
+
+
+def split_at(offsets: Iterable[tuple[int, int]], cuts: Iterable[int]) -> list[tuple[int, int]]:
+    """Split the words that a character position in `cuts` falls inside."""
+    ordered = sorted(set(cuts))
+    pieces: list[tuple[int, int]] = []
+    for start, end in offsets:
+        edges = [start, *(cut for cut in ordered if start < cut < end), end]
+        pieces.extend(zip(edges, edges[1:], strict=False))
+    return pieces
+
+
+def words_within(offsets: Sequence[tuple[int, int]], start: int, end: int) -> tuple[int, int]:
+    """The span of the words that lie inside a range of characters."""
+    inside = [index for index, (left, right) in enumerate(offsets) if start <= left < right <= end]
+    if not inside:
+        raise SrlError(f"there is only white space at character {start}")
+    return inside[0], inside[-1] + 1
+
+
+def language_of(text: str) -> str | None:
+    """By script: "en" for mostly Latin, "zh" for Han, else "other"; None without letters."""
+    patterns = {"zh": _HAN_CHARACTER, "en": _LATIN_WORD, "other": _OTHER_WORD}
+    counts = {language: len(pattern.findall(text)) for language, pattern in patterns.items()}
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else None

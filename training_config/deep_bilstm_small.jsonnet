@@ -1,0 +1,16 @@
+// A smaller network and a faster optimiser, for a laptop.
+(import 'deep_bilstm.jsonnet') {
+  words:: { word_dropout: 0.1 },
+  data_loader+: { batch_sampler+: { max_predicates: 64 } },
+  model+: {
+    num_layers: 4,
+    hidden_size: 192,
+    dropout: 0.15,
+    embedding_dropout: 0.15,
+  },
+  trainer+: {
+    num_epochs: 12,
+    optimizer: { type: 'adamw', lr: 3e-3, betas: [0.9, 0.98], weight_decay: 0.05 },
+    learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: 0.05 },
+  },
+}

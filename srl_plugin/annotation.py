@@ -69,6 +69,8 @@ class Predicate:
     id: Any = None
     score: float | None = field(default=None, compare=False)
     next_senses: tuple[tuple[str, float], ...] = field(default=(), compare=False)
+    # The frames that a model knew for the lexical unit, commonest first; empty for an unseen one.
+    known_senses: tuple[str, ...] | None = field(default=None, compare=False)
     # False where the decoder ran out of budget before it proved its answer the best.
     exact: bool = True
 
@@ -91,9 +93,14 @@ class Predicate:
 
     def unlabelled(self) -> Predicate:
         """What a model is told about a predicate. One that was given is certain."""
-        score = 1.0 if self.score is None else self.score
-        return replace(
-            self, arguments=(), sense=None, unexpressed=(), next_senses=(), score=score, exact=True
+        return Predicate(
+            self.index,
+            pieces=self.pieces,
+            lemma=self.lemma,
+            lexical_unit=self.lexical_unit,
+            piece_pos=self.piece_pos,
+            id=self.id,
+            score=1.0 if self.score is None else self.score,
         )
 
 
@@ -153,9 +160,19 @@ class Sentence:
         """Each word's characters in `text`."""
         return align_words(self.words, self.text)
 
+    @cached_property
+    def constituents(self) -> frozenset[Span] | None:
+        """The spans of `tree`."""
+        if self.tree is None:
+            return None
+        return frozenset(node[1:3] for node in trees.constituents(self.tree, len(self.words)))
+
     def characters(self, start: int, end: int) -> Span:
         """The characters in `text` of `words[start:end]`."""
         return self.offsets[start][0], self.offsets[end - 1][1]
+
+    def target_characters(self, predicate: Predicate) -> tuple[Span, ...]:
+        return tuple(self.characters(*piece) for piece in predicate.pieces)
 
     def with_predicates(self, predicates: Sequence[Predicate]) -> Sentence:
         return replace(self, predicates=tuple(predicates))

@@ -82,7 +82,9 @@ class PredictManager(predict._PredictManager):
         if not hasattr(self._predictor, "read_lines"):
             return super()._get_json_data()
         is_url = "://" in self._input_file
-        return self._predictor.read_lines(cached_path(self._input_file) if is_url else self._input_file)
+        return self._predictor.read_lines(
+            cached_path(self._input_file) if is_url else self._input_file
+        )
 
     def run(self) -> None:
         if hasattr(sys.stdout, "reconfigure"):
@@ -99,7 +101,7 @@ class PredictManager(predict._PredictManager):
 
 
 class WholeCheckpointer(Checkpointer):
-    """After a kill in mid-write, AllenNLP takes the torn checkpoint and not the whole one before."""
+    """After a kill in mid-write, AllenNLP takes the torn checkpoint over the whole one."""
 
     def _find_all_checkpoints(self) -> set[tuple[int, int]]:
         return {point for point in super()._find_all_checkpoints() if self._is_whole(point)}

@@ -1,4 +1,4 @@
-"""The one error that bad input raises."""
+"""The errors that users can mend."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,6 +6,10 @@ from contextlib import contextmanager
 
 class SrlError(ValueError):
     """Input that cannot be used. The message gives the place, the cause and the way out."""
+
+
+class SetupError(RuntimeError):
+    """Something is not installed. No line of input is at fault, and no other would fare better."""
 
 
 @contextmanager

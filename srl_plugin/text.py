@@ -67,6 +67,10 @@ def words_within(offsets: Sequence[tuple[int, int]], start: int, end: int) -> tu
     return inside[0], inside[-1] + 1
 
 
+def han_characters(text: str) -> list[str]:
+    return list(dict.fromkeys(_HAN_CHARACTER.findall(text)))
+
+
 def language_of(text: str) -> str | None:
     """By script: "en" for mostly Latin, "zh" for Han, else "other"; None without letters."""
     patterns = {"zh": _HAN_CHARACTER, "en": _LATIN_WORD, "other": _OTHER_WORD}

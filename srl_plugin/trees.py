@@ -77,7 +77,3 @@ def constituents(tree: str, num_words: int) -> list[Constituent]:
     if position != num_words:
         raise SrlError(f"the bracketed tree has {position} leaves for {num_words} words")
     return nodes
-
-
-def constituent_spans(tree: str, num_words: int) -> frozenset[tuple[int, int]]:
-    return frozenset((node.start, node.end) for node in constituents(tree, num_words))

@@ -9,7 +9,7 @@
     embedding_dropout: 0.15,
   },
   trainer+: {
-    num_epochs: 12,
+    num_epochs: 14,
     optimizer: { type: 'adamw', lr: 3e-3, betas: [0.9, 0.98], weight_decay: 0.05 },
     learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: 0.05 },
   },

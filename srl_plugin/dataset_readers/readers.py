@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, Optional
 
 from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
@@ -11,6 +12,7 @@ from allennlp.data.token_indexers import SingleIdTokenIndexer
 from srl_plugin import formats
 from srl_plugin.annotation import Sentence
 from srl_plugin.dataset_readers.example import Example, ExampleField
+from srl_plugin.labeling import parsing
 
 
 class SrlReader(DatasetReader):
@@ -18,6 +20,9 @@ class SrlReader(DatasetReader):
     token_indexers: how words become numbers; by default, one id for each lower-cased word.
     held_out: for validation and test data. Every process of a distributed run reads all of it,
         since AllenNLP stops validating when the first runs out, and it adds no labels.
+    parser: a spaCy pipeline, by name or path, whose trees and tags replace those of the corpus.
+        Prediction uses it too.
+    lemmas: whether to keep the corpus's lemmas. Without them a model lemmatises, as on raw text.
     """
 
     format_name: str
@@ -26,19 +31,25 @@ class SrlReader(DatasetReader):
         self,
         token_indexers: Optional[dict[str, TokenIndexer]] = None,
         held_out: bool = False,
+        parser: Optional[str] = None,
+        lemmas: bool = True,
         **kwargs: Any,
     ) -> None:
         super().__init__(
             manual_distributed_sharding=True, manual_multiprocess_sharding=True, **kwargs
         )
         self._indexers = token_indexers or {"tokens": SingleIdTokenIndexer(lowercase_tokens=True)}
-        self._held_out = held_out
+        self.parser = parser or None
+        self._held_out, self._lemmas = held_out, lemmas
         self._format_options: dict[str, Any] = {}
         if held_out:
             self._set_distributed_info(None)
 
     def _read(self, file_path: str | os.PathLike[str]) -> Iterator[Instance]:
-        for sentence in self._own_share(file_path):
+        sentences = self._own_share(file_path)
+        for sentence in parsing.parse(sentences, self.parser) if self.parser else sentences:
+            if not self._lemmas:
+                sentence = replace(sentence, lemmas=None)
             yield self.text_to_instance(Example(sentence, is_held_out=self._held_out))
 
     def _own_share(self, path: str | os.PathLike[str]) -> Iterator[Sentence]:
@@ -65,6 +76,34 @@ class Conll2005Reader(SrlReader):
 @DatasetReader.register("conll2012")
 class Conll2012Reader(SrlReader):
     format_name = "conll2012"
+
+
+@DatasetReader.register("conll2009")
+class Conll2009Reader(SrlReader):
+    """
+    columns: "gold" for LEMMA, POS, HEAD and DEPREL, or "predicted" for PLEMMA and the rest.
+    """
+
+    format_name = "conll2009"
+
+    def __init__(self, columns: str = "gold", **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self._format_options = {"columns": columns}
+
+
+@DatasetReader.register("conllu_srl")
+class ConlluSrlReader(SrlReader):
+    format_name = "conllu_srl"
+
+
+@DatasetReader.register("cfn")
+class CfnReader(SrlReader):
+    format_name = "cfn"
+
+
+@DatasetReader.register("framenet")
+class FrameNetReader(SrlReader):
+    format_name = "framenet"
 
 
 @DatasetReader.register("srl_jsonl")

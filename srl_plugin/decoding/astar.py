@@ -82,7 +82,9 @@ class Search:
                 break
             _, _, _, prefix, action = heappop(self._queue)
             if action != _EXPAND:
-                prefix, penalty = self._stayed(prefix) if action == _STAY else self._opened(prefix, action)
+                prefix, penalty = (
+                    self._stayed(prefix) if action == _STAY else self._opened(prefix, action)
+                )
                 if prefix.length == self._num_words:
                     penalty += self._closing_cost(prefix)
                     penalty += sum(self._constraints.reference for _ in prefix.awaited)
@@ -98,7 +100,9 @@ class Search:
             if state not in expanded:
                 expanded.add(state)
                 self._push_opening(prefix, 0)
-                self._push(prefix, _STAY, self._stay.item(word, role) + self._future.item(word, role))
+                self._push(
+                    prefix, _STAY, self._stay.item(word, role) + self._future.item(word, role)
+                )
         return None
 
     def _push(self, prefix: _Prefix, action: int, estimate: float) -> None:

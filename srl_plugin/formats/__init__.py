@@ -1,13 +1,24 @@
 """Corpus files <-> sentences. `read` and `write` take the name of a format."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from srl_plugin.annotation import Sentence
 from srl_plugin.errors import SrlError
-from srl_plugin.formats import conll2005, conll2012, files, srl_jsonl
+from srl_plugin.formats import (
+    ccl,
+    cfn,
+    conll2005,
+    conll2009,
+    conll2012,
+    conllu,
+    files,
+    framenet,
+    srl_jsonl,
+    table,
+)
 
 
 @dataclass(frozen=True)
@@ -33,23 +44,37 @@ FORMATS = {
     "conll2012": Format(
         conll2012.read, conll2012.write, ("_conll", ".conll2012", "_skel"), (), conll2012.select
     ),
+    "conll2009": Format(
+        conll2009.read, conll2009.write, (".conll2009", ".conll09"), (".txt", ".conll")
+    ),
+    "conllu_srl": Format(conllu.read, conllu.write, (".conllu", ".conllup")),
+    "cfn": Format(cfn.read, cfn.write, (".json",), (), cfn.select),
+    "framenet": Format(framenet.read, None, (".xml",), (), framenet.select),
     "srl_jsonl": Format(srl_jsonl.read, srl_jsonl.write, (".jsonl", ".ndjson"), (".json",)),
+    "ccl": Format(None, ccl.write, (".zip",)),
+    "table": Format(None, table.write, ()),
 }
+READABLE = [name for name, form in FORMATS.items() if form.read]
+WRITABLE = [name for name, form in FORMATS.items() if form.write]
 
 
-def format_of(path: str, option: str) -> str:
-    """The format that a name's ending tells. `option` is how the user can say it instead."""
-    names = [path]
-    if os.path.isdir(path) or (not os.path.exists(path) and "*" in path):
-        names = files.expand(path, [end for form in FORMATS.values() for end in form.endings])
-    told = {
+def told_format(path: str) -> str | None:
+    """The format that the ending of a file's name tells, or the endings within a folder."""
+    names = files.expand(path, [""]) if os.path.isdir(path) else [path]
+    told = [
         name
         for name, form in FORMATS.items()
         if any(files.plain_name(file).endswith(form.endings) for file in names)
-    }
-    if len(told) != 1:
-        raise SrlError(f"{path}: the name tells no format; give {option} {'|'.join(FORMATS)}")
-    return told.pop()
+    ]
+    return told[0] if len(told) == 1 else None
+
+
+def format_of(path: str, option: str, choices: Sequence[str]) -> str:
+    """`option` is how the user can name the format where the path does not tell it."""
+    name = told_format(path)
+    if name is None:
+        raise SrlError(f"{path}: the name tells no format; give {option} {'|'.join(choices)}")
+    return name
 
 
 def files_of(path: str | os.PathLike[str], name: str) -> list[str]:

@@ -7,10 +7,8 @@ from dataclasses import replace
 from srl_plugin import bio, trees
 from srl_plugin.annotation import Argument, Predicate, Sentence
 from srl_plugin.errors import SrlError, located
-from srl_plugin.formats.columns import Table, predicates_by_row
+from srl_plugin.formats.columns import UNKNOWN_SENSE, Table, predicates_by_row
 from srl_plugin.text import BRACKET_ESCAPES
-
-UNKNOWN_SENSE = "XX"
 
 _CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")
 _LEAF_ESCAPES = str.maketrans({**BRACKET_ESCAPES, " ": "_", "\t": "_"})
@@ -40,7 +38,9 @@ def read_spans(table: Table, column: int) -> list[Argument]:
             spans.append(Argument(label, start, row + 1))
     if unclosed:
         label, start = unclosed[-1]
-        raise table.error(start, f"the span ({label}* opened in column {column + 1} is never closed")
+        raise table.error(
+            start, f"the span ({label}* opened in column {column + 1} is never closed"
+        )
     return spans[::-1]
 
 

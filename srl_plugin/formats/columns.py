@@ -8,6 +8,8 @@ from srl_plugin.annotation import Predicate, Sentence
 from srl_plugin.errors import SrlError
 from srl_plugin.formats.files import numbered_lines
 
+UNKNOWN_SENSE = "XX"
+
 # Not `str.split`: a no-break or ideographic space can be part of a word.
 _CELL = re.compile(r"[^ \t]+")
 
@@ -52,12 +54,15 @@ def read_tables(
     split: Callable[[str], list[str]] = split_on_blanks,
     has_comments: bool = False,
     starts_sentence: Callable[[list[str]], bool] | None = None,
+    is_word: Callable[[list[str]], bool] | None = None,
 ) -> Iterator[Table]:
     """`starts_sentence` knows a first row by its number, so that a blank line may be missing."""
     table = Table(path)
     for number, line in numbered_lines(path):
         is_comment = has_comments and line.lstrip(" \t").startswith("#")
         cells = [] if is_comment or not line.strip() else split(line)
+        if cells and is_word and not is_word(cells):
+            continue
         ends = starts_sentence(cells) if cells and starts_sentence else not cells
         if table.rows and ends:
             yield table
@@ -78,6 +83,11 @@ def known(column: Sequence[str], blanks: Iterable[str] = ("-", "_")) -> tuple[st
 
 def predicates_by_row(sentence: Sentence) -> dict[int, Predicate]:
     """The predicates in the order of their columns."""
+    if not sentence.is_annotated:
+        raise SrlError(
+            "this sentence is not annotated, and the format would say that it has no predicates; "
+            "leave such sentences out with --annotated-only"
+        )
     ordered = sorted(sentence.predicates, key=lambda predicate: predicate.index)
     by_row = {predicate.index: predicate for predicate in ordered}
     if len(by_row) < len(ordered):

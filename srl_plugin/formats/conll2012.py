@@ -25,7 +25,9 @@ def select(paths: list[str]) -> list[str]:
 
 
 def read(path: str) -> Iterator[Sentence]:
-    for table in read_tables(path, has_comments=True, starts_sentence=lambda row: row[2:3] == ["0"]):
+    for table in read_tables(
+        path, has_comments=True, starts_sentence=lambda row: row[2:3] == ["0"]
+    ):
         yield _sentence(table)
 
 

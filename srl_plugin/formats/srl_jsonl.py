@@ -87,6 +87,7 @@ def _predicate(verb: Record, sentence: Sentence) -> Predicate:
             (required(each, "sense", str), required(each, "score", float))
             for each in optional_list(verb, "next_senses", dict) or ()
         ),
+        known_senses=optional_list(verb, "known_senses", str),
         exact=optional(verb, "exact", bool) is not False,
     )
     tags = optional_list(verb, "tags", str)
@@ -167,6 +168,7 @@ def _verb_json(predicate: Predicate, sentence: Sentence, shift: int) -> Record:
             {"sense": sense, "score": _rounded(score)} for sense, score in predicate.next_senses
         ]
         or None,
+        known_senses=predicate.known_senses,
         exact=None if predicate.exact else False,
         description=" ".join(described),
         tags=bio.spans_to_tags(spans, len(described)),

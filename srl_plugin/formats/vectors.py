@@ -36,7 +36,9 @@ def read(path: str) -> Vectors:
         except ValueError:
             word = ""
         if not word or not np.isfinite(vector).all():
-            raise SrlError(f"{path}:{number}: expected a word and then {dimension or 'its'} numbers")
+            raise SrlError(
+                f"{path}:{number}: expected a word and then {dimension or 'its'} numbers"
+            )
         if row_of.setdefault(word, len(rows)) == len(rows):
             rows.append(vector)
     if not rows:

@@ -10,7 +10,7 @@ from allennlp.modules import TextFieldEmbedder
 from allennlp.nn import InitializerApplicator
 from torch import Tensor, nn
 
-from srl_plugin import bio, trees
+from srl_plugin import bio
 from srl_plugin.annotation import Predicate, Sentence
 from srl_plugin.dataset_readers import vocabulary
 from srl_plugin.decoding import Constraints, Decoder, Problem, TagSet
@@ -82,20 +82,21 @@ class DeepBiLstmSrl(SrlModel):
         return find_predicates(logits, sentences, with_loss, self.training)
 
     def label(
-        self, encoded: Tensor, sentences: Sequence[Sentence], with_loss: bool, constraints: Constraints
+        self,
+        encoded: Tensor,
+        sentences: Sequence[Sentence],
+        with_loss: bool,
+        constraints: Constraints,
     ) -> Outcome:
-        jobs = [(row, each) for row, sentence in enumerate(sentences) for each in sentence.predicates]
+        jobs = [
+            (row, each) for row, sentence in enumerate(sentences) for each in sentence.predicates
+        ]
         sizes = [len(sentences[row].words) for row, _ in jobs]
         decoder = Decoder(self.tag_set, constraints)
-        constituents = [
-            trees.constituent_spans(sentence.tree, len(sentence.words))
-            if constraints.syntax and sentence.tree
-            else None
-            for sentence in sentences
-        ]
+        constituents = [each.constituents if constraints.syntax else None for each in sentences]
         losses = []
         answers: dict[int, Predicate] = {}
-        for numbers in batches_by_size(sizes, len(jobs) * encoded.shape[1] if self.training else _PASS_WORDS):
+        for numbers in batches_by_size(sizes, None if self.training else _PASS_WORDS):
             rows, predicates = zip(*(jobs[number] for number in numbers), strict=True)
             lengths = [sizes[number] for number in numbers]
             # Shape: (total_words, num_tags)
@@ -106,7 +107,10 @@ class DeepBiLstmSrl(SrlModel):
                 problems = [
                     Problem(scores.numpy(), predicate.unlabelled(), constituents[row])
                     for scores, predicate, row in zip(
-                        log_probabilities.detach().cpu().split(lengths), predicates, rows, strict=True
+                        log_probabilities.detach().cpu().split(lengths),
+                        predicates,
+                        rows,
+                        strict=True,
                     )
                 ]
                 answers.update(zip(numbers, decoder.label(problems), strict=True))
@@ -117,7 +121,11 @@ class DeepBiLstmSrl(SrlModel):
         return torch.stack(losses).sum() if losses else None, labelled
 
     def log_probabilities(
-        self, words: Tensor, rows: Sequence[int], predicates: Sequence[Predicate], lengths: Sequence[int]
+        self,
+        words: Tensor,
+        rows: Sequence[int],
+        predicates: Sequence[Predicate],
+        lengths: Sequence[int],
     ) -> Tensor:
         """Tag sentence `rows[i]` for `predicates[i]`. The results come one after another."""
         packing = Packing(lengths, words.device)
@@ -126,7 +134,8 @@ class DeepBiLstmSrl(SrlModel):
         is_predicate = (index_of[packing.sequence] == packing.position).long()
         # Shape: (total_words, word_dim + predicate_dim)
         inputs = torch.cat(
-            [_rows(words, sentence_of, packing.position), self.predicate_embedding(is_predicate)], dim=1
+            [_rows(words, sentence_of, packing.position), self.predicate_embedding(is_predicate)],
+            dim=1,
         )
         with fast_products(words.device, self._bfloat16 and self.training):
             logits = self.tag_projection(self.encoder(inputs, packing))

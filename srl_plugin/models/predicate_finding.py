@@ -30,6 +30,10 @@ def find_predicates(
         return loss, []
     by_sentence = logits.softmax(dim=-1)[:, 1].split([len(each.words) for each in sentences])
     return loss, [
-        [Predicate(index, score=score) for index, score in enumerate(scores.tolist()) if score > 0.5]
+        [
+            Predicate(index, score=score)
+            for index, score in enumerate(scores.tolist())
+            if score > 0.5
+        ]
         for scores in by_sentence
     ]

@@ -64,7 +64,9 @@ class SrlModel(Model, ABC):
                 'so it cannot find them: give "predicates" or "targets"'
             )
         if constraints.syntax and example.sentence.tree is None and not self.training:
-            raise SrlError('the syntax constraint needs a bracketed "tree": give one, or turn it off')
+            raise SrlError(
+                'the syntax constraint needs a bracketed "tree": give one, or turn it off'
+            )
 
     def forward(
         self,
@@ -88,7 +90,9 @@ class SrlModel(Model, ABC):
             finder_loss, found = self.find(encoded, sentences, is_gold)
         if not is_gold:
             sentences = [
-                example.sentence.with_predicates(own) if example.find_predicates else example.sentence
+                example.sentence.with_predicates(own)
+                if example.find_predicates
+                else example.sentence
                 for example, own in zip(examples, found, strict=True)
             ]
         loss, labelled = self.label(encoded, sentences, is_gold, constraints)
@@ -132,7 +136,9 @@ class SrlModel(Model, ABC):
         ]
         _, further = self.label(encoded, unlabelled, False, constraints)
         self._scorer = self._scorer or self.new_scorer()
-        for example, answer, own, given, more in zip(examples, labelled, found, known, further, strict=True):
+        for example, answer, own, given, more in zip(
+            examples, labelled, found, known, further, strict=True
+        ):
             if example.sentence.is_annotated:
                 shared = {each.index for each in own} & given
                 reused = [each for each in answer.predicates if each.index in shared]

@@ -1,6 +1,7 @@
 """Word embeddings that keep every pretrained vector in the archive, for words never trained on."""
 
 import json
+import os
 from typing import Optional
 
 import torch
@@ -12,18 +13,21 @@ from torch import Tensor, nn
 from srl_plugin.dataset_readers.vocabulary import listed
 from srl_plugin.formats import vectors as vector_files
 from srl_plugin.formats.vectors import Vectors
+from srl_plugin.labeling.parsing import load_pipeline
 
 _NAMESPACE = "tokens"
 # The sizes of the tables, which a loading archive needs before it sees the weights.
 _SIZES = "word_vector_labels"
 _UNKNOWN = 1
+_SPACY = "spacy:"
 
 
 @TokenEmbedder.register("word_vectors")
 class WordVectors(TokenEmbedder):
     """Only training words have trained rows, so a large vector file does not slow the optimiser.
 
-    pretrained_file: a GloVe or word2vec text file. If empty, every vector is trained from scratch.
+    pretrained_file: a GloVe or word2vec text file, or "spacy:" and a pipeline's name. If it is
+        empty, every vector is trained from scratch.
     mode: "tuned" trains the pretrained vectors, "frozen" does not, and "joined" puts a trained
         vector beside the frozen one.
     embedding_dim: the size of a trained vector that does not start from a pretrained one.
@@ -44,7 +48,9 @@ class WordVectors(TokenEmbedder):
         vectors = _load(pretrained_file) if pretrained_file else None
         if not listed(vocab, _SIZES):
             shape = vectors.table.shape if vectors else (0, 0)
-            vocab.add_token_to_namespace(json.dumps([vocab.get_vocab_size(_NAMESPACE), *shape]), _SIZES)
+            vocab.add_token_to_namespace(
+                json.dumps([vocab.get_vocab_size(_NAMESPACE), *shape]), _SIZES
+            )
             vocab.add_tokens_to_namespace(list(vectors.row_of) if vectors else [], _NAMESPACE)
         num_trained, num_rows, dimension = json.loads(listed(vocab, _SIZES)[0])
 
@@ -88,7 +94,16 @@ class WordVectors(TokenEmbedder):
 
 
 def _load(source: str) -> Vectors:
-    vectors = vector_files.read(source)
+    if source.startswith(_SPACY):
+        stored = load_pipeline(source.removeprefix(_SPACY)).vocab
+        if not stored.vectors.key2row:
+            raise ConfigurationError(f"{source} has no word vectors; the _md and _lg pipelines do")
+        rows = stored.vectors.key2row.items()
+        # A vocabulary file has a word on each line, and no word is white space anyway.
+        row_of = {word: row for key, row in rows if (word := stored.strings[key]).split() == [word]}
+        vectors = Vectors(row_of, stored.vectors.data)
+    else:
+        vectors = vector_files.read(os.path.expanduser(source))
     # Indexers lower-case words, and a cased file may know "Paris" only so.
     for word, row in list(vectors.row_of.items()):
         vectors.row_of.setdefault(word.lower(), row)

@@ -33,6 +33,13 @@ def _steps(step_sizes: list[int], reverse: bool) -> list[slice]:
     return steps[::-1] if reverse else steps
 
 
+def _rows_like(packed: Tensor, steps: list[slice], widths: int = 1) -> Tensor:
+    """A tensor for the steps to fill. The spare rows after them are zeros."""
+    rows = packed.new_empty(len(packed), widths * packed.shape[1])
+    rows[max(steps[0].stop, steps[-1].stop) :] = 0
+    return rows
+
+
 def _fit(state: Tensor, size: int) -> Tensor:
     """Drop the rows of sequences that have ended, or add zeros for those that begin."""
     missing = size - state.shape[0]
@@ -55,7 +62,7 @@ class _Recurrence(torch.autograd.Function):
         is_training: bool,
     ) -> Tensor:
         exact = torch.promote_types(from_input.dtype, torch.float32)
-        output = torch.empty_like(carried)
+        output = _rows_like(carried, steps)
         hidden, cell = carried[:0], carried[:0].to(exact)
         transposed = weight.t().contiguous() if is_training else weight.t()
         one = cell.new_ones(1)
@@ -77,7 +84,7 @@ class _Recurrence(torch.autograd.Function):
                 tape.append((hidden, gates, previous_cell, squashed))
             hidden = output[rows].copy_(state if mask is None else state.mul_(mask[:size]))
         if is_training:
-            previous = torch.empty_like(carried)
+            previous = _rows_like(carried, steps)
             for rows, (hidden, *_) in zip(steps, tape, strict=True):
                 previous[rows] = hidden
             kept = (tensor for step in tape for tensor in step[1:])
@@ -90,8 +97,8 @@ class _Recurrence(torch.autograd.Function):
     def backward(ctx: Any, output_grad: Tensor) -> tuple[Tensor | None, ...]:
         carried, weight, mask, previous, *tape = ctx.saved_tensors
         hidden_size, exact = carried.shape[1], tape[0].dtype
-        gates_grad = carried.new_empty(len(carried), NUM_GATES * hidden_size)
-        carried_grad = torch.empty_like(carried)
+        gates_grad = _rows_like(carried, ctx.steps, NUM_GATES)
+        carried_grad = _rows_like(carried, ctx.steps)
         hidden_grad, cell_grad = carried[:0], carried[:0].to(exact)
         for rows in reversed(ctx.steps):
             squashed, previous_cell, gates = tape.pop(), tape.pop(), tape.pop()
@@ -146,7 +153,9 @@ class HighwayLstmLayer(nn.Module):
         weight = self.from_hidden.weight.to(from_input.dtype)
         steps = _steps(packing.step_sizes, self.reverse)
         with torch.autocast(inputs.device.type, enabled=False):
-            return _Recurrence.apply(from_input, carried, weight, mask, steps, torch.is_grad_enabled())
+            return _Recurrence.apply(
+                from_input, carried, weight, mask, steps, torch.is_grad_enabled()
+            )
 
 
 class HighwayLstm(nn.Module):
@@ -155,12 +164,18 @@ class HighwayLstm(nn.Module):
     def __init__(self, input_size: int, hidden_size: int, num_layers: int, dropout: float) -> None:
         super().__init__()
         self.layers = nn.ModuleList(
-            HighwayLstmLayer(hidden_size if depth else input_size, hidden_size, dropout, depth % 2 == 1)
+            HighwayLstmLayer(
+                hidden_size if depth else input_size, hidden_size, dropout, depth % 2 == 1
+            )
             for depth in range(num_layers)
         )
 
     def forward(self, inputs: Tensor, packing: Packing) -> Tensor:
         """Packed (num_rows, input_size) -> packed (num_rows, hidden_size)."""
+        num_rows = len(inputs)
+        if self.training:
+            # oneDNN compiles a kernel for each new shape, so keep the shapes few.
+            inputs = nn.functional.pad(inputs, (0, 0, 0, -num_rows % 128))
         for layer in self.layers:
             inputs = layer(inputs, packing)
-        return inputs
+        return inputs[:num_rows]

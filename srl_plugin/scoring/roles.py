@@ -15,6 +15,9 @@ Item = tuple[str, Hashable]
 class RoleScorer(ABC):
     """The views are `overall` (roles given gold predicates), `predicates` and `pipeline`."""
 
+    # Whether the official script counts the arguments of a predicate that the gold data lacks.
+    counts_false_predicates = False
+
     def __init__(self) -> None:
         self.by_role: defaultdict[str, Tally] = defaultdict(Tally)
         self.predicates = Tally()
@@ -28,26 +31,28 @@ class RoleScorer(ABC):
 
     def add(self, gold: Sentence, predicted: Sentence, found: Sentence | None = None) -> None:
         """`predicted` labels the gold predicates, and `found` a system's own, if those differ."""
-        for predicate, answer in _paired(gold, predicted):
-            if predicate is None:
+        for predicate, answer in paired(gold, predicted):
+            if predicate is None and not (self.counts_false_predicates and gold.complete):
                 continue
-            for argument in predicate.arguments:
+            for argument in predicate.arguments if predicate else ():
                 self._gold_spelling.setdefault(long_spelling(argument.role), argument.role)
-            wanted, given = self.items(predicate), self.items(answer) if answer else []
+            wanted, given = self._items(predicate), self._items(answer)
             for role in {role for role, _ in wanted + given}:
                 self.by_role[role].compare(
                     (item for item in wanted if item[0] == role),
                     (item for item in given if item[0] == role),
                 )
-            self.perfect += Tally(set(wanted) == set(given), 1, 1)
+            if predicate:
+                self.perfect += Tally(set(wanted) == set(given), 1, 1)
 
-        for predicate, answer in _paired(gold, predicted if found is None else found):
+        for predicate, answer in paired(gold, predicted if found is None else found):
             # Where only some predicates are annotated, one more is not known to be wrong.
             if predicate or gold.complete:
                 self.predicates += Tally(bool(predicate and answer), bool(answer), bool(predicate))
-                self.pipeline.compare(
-                    self.items(predicate) if predicate else [], self.items(answer) if answer else []
-                )
+                self.pipeline.compare(self._items(predicate), self._items(answer))
+
+    def _items(self, predicate: Predicate | None) -> list[Item]:
+        return self.items(predicate) if predicate else []
 
     def views(self) -> dict[str, Tally]:
         overall = sum(self.by_role.values(), Tally())
@@ -73,14 +78,14 @@ class RoleScorer(ABC):
         }
 
 
-def _paired(
-    gold: Sentence, predicted: Sentence
-) -> list[tuple[Predicate | None, Predicate | None]]:
+def paired(gold: Sentence, predicted: Sentence) -> list[tuple[Predicate | None, Predicate | None]]:
     """Predicates match by their word. One with no partner is paired with None."""
     unmatched = list(predicted.predicates)
     pairs: list[tuple[Predicate | None, Predicate | None]] = []
     for predicate in gold.predicates:
         indices = [answer.index for answer in unmatched]
         is_found = predicate.index in indices
-        pairs.append((predicate, unmatched.pop(indices.index(predicate.index)) if is_found else None))
+        pairs.append(
+            (predicate, unmatched.pop(indices.index(predicate.index)) if is_found else None)
+        )
     return pairs + [(None, answer) for answer in unmatched]

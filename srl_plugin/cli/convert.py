@@ -1,0 +1,29 @@
+"""`srl convert`."""
+
+import argparse
+from typing import Any
+
+from srl_plugin import formats
+from srl_plugin.formats import files
+
+
+def add_to(commands: Any) -> None:
+    parser = commands.add_parser("convert", help="write a corpus in another format")
+    parser.add_argument("input", metavar="IN", help="a file, folder or glob; - for standard input")
+    parser.add_argument("output", metavar="OUT", help="a file; - for standard output")
+    parser.add_argument("--from", dest="source", choices=formats.READABLE)
+    parser.add_argument("--to", dest="target", choices=formats.WRITABLE)
+    parser.add_argument(
+        "--annotated-only", action="store_true", help="leave out sentences that nobody annotated"
+    )
+    parser.set_defaults(run=run)
+
+
+def run(options: argparse.Namespace) -> None:
+    source = options.source or formats.format_of(options.input, "--from", formats.READABLE)
+    target = options.target or formats.format_of(options.output, "--to", formats.WRITABLE)
+    files.refuse_overwriting(options.output, formats.files_of(options.input, source))
+    sentences = formats.read(options.input, source)
+    if options.annotated_only:
+        sentences = (sentence for sentence in sentences if sentence.is_annotated)
+    formats.write(sentences, options.output, target)

@@ -1,0 +1,36 @@
+"""Argument parsing, and turning errors into one line."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+import srl_plugin
+from srl_plugin.cli import allennlp_commands, convert, score
+from srl_plugin.errors import SetupError, SrlError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else list(arguments)
+    parser = argparse.ArgumentParser(prog="srl", description="Semantic role labelling.")
+    parser.add_argument("--version", action="version", version=srl_plugin.__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name in allennlp_commands.NAMES:
+        commands.add_parser(name, help=f"`allennlp {name}` with the plugin loaded")
+    score.add_to(commands)
+    convert.add_to(commands)
+    try:
+        if arguments and arguments[0] in allennlp_commands.NAMES:
+            allennlp_commands.run(arguments)
+        else:
+            options = parser.parse_args(arguments)
+            options.run(options)
+    except BrokenPipeError:
+        # Python flushes standard output once more as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (SrlError, SetupError, OSError) as error:
+        print(f"srl: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0

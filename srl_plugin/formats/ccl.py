@@ -1,0 +1,31 @@
+"""A submission to the CCL evaluation of Chinese FrameNet: a flat zip of three JSON arrays."""
+
+import io
+import zipfile
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from srl_plugin.annotation import Sentence
+from srl_plugin.errors import SrlError
+from srl_plugin.formats import cfn, records
+
+
+def write(sentences: Iterable[Sentence]) -> Iterator[bytes]:
+    frames: list[list[Any]] = []
+    spans: list[list[Any]] = []
+    roles: list[list[Any]] = []
+    for record_id, sentence, predicate in cfn.with_ids(sentences):
+        if predicate.sense is None:
+            raise SrlError(f"{sentence.place}: the target of record {record_id} has no frame")
+        frames.append([record_id, predicate.sense])
+        located = [
+            (sentence.characters(each.start, each.end), each.role) for each in predicate.arguments
+        ]
+        roles += [[record_id, start, end - 1, role] for (start, end), role in located]
+        # A span with two roles is still one span.
+        spans += [[record_id, start, end - 1] for start, end in dict(located)]
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as submission:
+        for task, rows in enumerate((frames, spans, roles), 1):
+            submission.writestr(f"A_task{task}_test.json", records.dump(rows))
+    yield buffer.getvalue()

@@ -1,0 +1,145 @@
+"""Chinese FrameNet, as in the CCL evaluations of 2023 to 2025: one JSON record per target."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import count
+from typing import Any
+
+from srl_plugin.annotation import Predicate, Sentence, Span
+from srl_plugin.errors import SrlError, located
+from srl_plugin.formats import records
+from srl_plugin.formats.character_spans import Element, Target, checked_range, place_targets
+from srl_plugin.formats.files import plain_name
+from srl_plugin.formats.records import Record, optional, optional_list, required, without_blanks
+from srl_plugin.text import split_at
+
+LEXICON_NAME = "frame_info.json"
+# Stands between the pieces of a split target in its lexical unit: 从…到.
+GAP = "…"
+
+
+def select(paths: list[str]) -> list[str]:
+    return [path for path in paths if plain_name(path) != LEXICON_NAME] or paths
+
+
+def read(path: str) -> Iterator[Sentence]:
+    """Records with the same text are one sentence, with a predicate for each."""
+    by_text: dict[str, tuple[dict[Span, str], list[Target]]] = {}
+    for place, value in records.read_records(path):
+        if isinstance(value, dict) and "sentence_id" in value:
+            place += f" (sentence_id {value['sentence_id']})"
+        with located(place):
+            record = records.checked(value, dict, "each record")
+            if "text" not in record and "frame_name" in record:
+                raise SrlError("this is the lexicon and no corpus; name it in SRL_LEXICON_PATH")
+            text = required(record, "text", str)
+            tags, targets = by_text.setdefault(text, ({}, []))
+            targets.append(_target(record, text, place))
+            required(record, "word", list)
+            for word in optional_list(record, "word", dict) or ():
+                tags.setdefault(_range(word, text, "a word"), _name(word, "pos") or "")
+    for text, (tags, targets) in by_text.items():
+        yield _sentence(text, tags, targets)
+
+
+def _name(record: Record, key: str) -> str | None:
+    return (optional(record, key, str) or "").strip() or None
+
+
+def _range(record: Record, text: str, name: str) -> Span:
+    with located(name):
+        start, last = required(record, "start", int), required(record, "end", int)
+    return checked_range(start, last, text, name)
+
+
+def _target(record: Record, text: str, place: str) -> Target:
+    if not record.get("target"):
+        raise SrlError("the record has no target")
+    given = record["target"] if isinstance(record["target"], list) else [record["target"]]
+    pieces = sorted(
+        (
+            _range(records.checked(piece, dict, "target"), text, "the target"),
+            _name(piece, "pos") or "",
+        )
+        for piece in given
+    )
+    elements = []
+    for span in optional_list(record, "cfn_spans", dict) or ():
+        role = required(span, "fe_name", str).strip()
+        elements.append(
+            Element(role, _range(span, text, f"the span {role}"), _name(span, "fe_abbr"))
+        )
+    predicate = Predicate(
+        0,
+        sense=_name(record, "frame"),
+        lexical_unit=GAP.join(text[start:end] for (start, end), _ in pieces),
+        piece_pos=tuple(tag for _, tag in pieces),
+        id=record.get("sentence_id"),
+    )
+    return Target(place, [characters for characters, _ in pieces], elements, predicate)
+
+
+def _sentence(text: str, tags: dict[Span, str], targets: list[Target]) -> Sentence:
+    # Cutting the text itself at each word's edges keeps any characters that no word covers.
+    lines = [match.span() for match in re.finditer(r"[^\r\n]+", text)]
+    words = split_at(lines, (edge for word in tags for edge in word))
+    offsets, predicates = place_targets(words, targets)
+    tag_at = {at: tag for (start, end), tag in reversed(tags.items()) for at in range(start, end)}
+    return Sentence(
+        tuple(text[start:end] for start, end in offsets),
+        predicates,
+        text=text,
+        pos=tuple(tag_at.get(start, "") for start, _ in offsets),
+        complete=False,
+        place=targets[0].place,
+    )
+
+
+def with_ids(sentences: Iterable[Sentence]) -> Iterator[tuple[Any, Sentence, Predicate]]:
+    """Each target, with its record's id, or else its sentence's, or else a running number."""
+    numbers = count(1)
+    for sentence in sentences:
+        for predicate in sentence.predicates:
+            ids = (predicate.id, sentence.id, next(numbers))
+            yield next(each for each in ids if each is not None), sentence, predicate
+
+
+def inclusive(characters: Span) -> dict[str, int]:
+    return {"start": characters[0], "end": characters[1] - 1}
+
+
+def write(sentences: Iterable[Sentence]) -> Iterator[str]:
+    yield "["
+    for number, target in enumerate(with_ids(sentences)):
+        yield (",\n" if number else "\n") + records.dump(_record(*target))
+    yield "\n]\n"
+
+
+def _record(record_id: Any, sentence: Sentence, predicate: Predicate) -> Record:
+    tags = sentence.pos or ("",) * len(sentence.words)
+    piece_tags = predicate.piece_pos
+    if len(piece_tags) != len(predicate.pieces):
+        piece_tags = tuple(tags[start] for start, _ in predicate.pieces)
+    pieces = [
+        {**inclusive(characters), "pos": tag}
+        for characters, tag in zip(sentence.target_characters(predicate), piece_tags, strict=True)
+    ]
+    spans = [
+        without_blanks(
+            **inclusive(sentence.characters(argument.start, argument.end)),
+            fe_name=argument.role,
+            fe_abbr=argument.abbreviation,
+        )
+        for argument in predicate.arguments
+    ]
+    return without_blanks(
+        sentence_id=record_id,
+        text=sentence.text,
+        frame=predicate.sense,
+        target=pieces[0] if len(pieces) == 1 else pieces,
+        cfn_spans=spans if spans or predicate.sense else None,
+        word=[
+            {**inclusive(word), "pos": tag}
+            for word, tag in zip(sentence.offsets, tags, strict=True)
+        ],
+    )

@@ -1,0 +1,70 @@
+"""CoNLL-2009, which LTP's training files also follow."""
+
+from collections.abc import Iterable, Iterator
+
+from srl_plugin.annotation import Sentence
+from srl_plugin.errors import SrlError, located
+from srl_plugin.formats import head_columns
+from srl_plugin.formats.columns import Table, format_table, known, predicates_by_row, read_tables
+from srl_plugin.roles import short_spelling
+from srl_plugin.text import unescape
+
+# Each of these columns is followed by its predicted twin.
+_LEMMA, _POS, _HEAD, _DEPREL = 2, 4, 8, 10
+_FILLPRED, _PRED = 12, 13
+
+
+def read(path: str, columns: str = "gold") -> Iterator[Sentence]:
+    if columns not in ("gold", "predicted"):
+        raise SrlError(f'columns is "gold" or "predicted", not {columns!r}')
+    tables = read_tables(
+        path, head_columns.split_cells, has_comments=True, starts_sentence=lambda row: row[0] == "1"
+    )
+    for table in tables:
+        yield _sentence(table, use_predicted=columns == "predicted")
+
+
+def _sentence(table: Table, use_predicted: bool) -> Sentence:
+    columns = table.columns(14, "CoNLL-2009")
+    table.check_numbering(columns[0], first=1)
+
+    def chosen(gold: int) -> int:
+        """Asking for predicted columns never gives gold ones. Blank gold ones give way."""
+        return gold + (use_predicted or known(columns[gold]) is None)
+
+    sentence = Sentence(
+        tuple(map(unescape, columns[1])),
+        lemmas=known(columns[chosen(_LEMMA)]),
+        pos=known(columns[chosen(_POS)]),
+        heads=head_columns.read_heads(table, chosen(_HEAD)),
+        deps=columns[chosen(_DEPREL)],
+        place=table.place(),
+    )
+    targets = [
+        head_columns.target(row, sense)
+        for row, (flag, sense) in enumerate(zip(columns[_FILLPRED], columns[_PRED], strict=True))
+        if flag == "Y" or sense not in ("_", "-")
+    ]
+    return head_columns.with_role_columns(sentence, table, targets, columns[_PRED + 1 :])
+
+
+def write(sentences: Iterable[Sentence]) -> Iterator[str]:
+    for sentence in sentences:
+        size = len(sentence.words)
+        blank = ["_"] * size
+        with located(sentence.place):
+            predicates = predicates_by_row(sentence)
+            syntax = [sentence.lemmas or blank, sentence.pos or blank, blank]
+            syntax += head_columns.tree_columns(sentence)
+            columns = [
+                [str(row + 1) for row in range(size)],
+                sentence.words,
+                *(column for column in syntax for _ in ("gold", "predicted")),
+                ["Y" if row in predicates else "_" for row in range(size)],
+                head_columns.sense_column(sentence),
+                *(
+                    head_columns.role_column(sentence, each, short_spelling, marks_verb=False)
+                    for each in predicates.values()
+                ),
+            ]
+            yield format_table(columns, "\t")

@@ -1,0 +1,84 @@
+"""FrameNet's full-text XML."""
+
+import os
+import re
+from collections.abc import Iterator
+from xml.etree import ElementTree
+
+from srl_plugin.annotation import Predicate, Sentence, Span
+from srl_plugin.errors import SrlError, located
+from srl_plugin.formats.character_spans import Element, Target, checked_range, place_targets
+from srl_plugin.formats.files import open_text
+
+
+def select(paths: list[str]) -> list[str]:
+    """In FrameNet's own folder, only fulltext/ is the corpus."""
+    return [
+        path for path in paths if os.path.basename(os.path.dirname(path)) == "fulltext"
+    ] or paths
+
+
+def parse_xml(path: str, root_name: str) -> ElementTree.Element:
+    with open_text(path) as stream:
+        try:
+            root = ElementTree.fromstring(stream.read().lstrip())
+        except ElementTree.ParseError as error:
+            raise SrlError(f"{path}: not valid XML: {error}") from None
+    found = root.tag.rpartition("}")[2]
+    if found != root_name:
+        raise SrlError(f"{path}: expected FrameNet's <{root_name}>, and found <{found}>")
+    return root
+
+
+def read(path: str) -> Iterator[Sentence]:
+    for node in parse_xml(path, "fullTextAnnotation").iterfind("{*}sentence"):
+        text = node.findtext("{*}text", "")
+        targets = [
+            _target(annotation, text, f"{path}: annotationSet {annotation.get('ID')}")
+            for annotation in node.iterfind("{*}annotationSet[@frameName]")
+            if annotation.get("status") != "UNANN" and _labels(annotation, "Target")
+        ]
+        words = (match.span() for match in re.finditer(r"\S+", text))
+        offsets, predicates = place_targets(words, targets)
+        yield Sentence(
+            tuple(text[start:end] for start, end in offsets),
+            predicates,
+            text=text,
+            id=node.get("ID"),
+            # The annotators skipped many sentences, and those have no target.
+            complete=bool(predicates),
+            place=f"{path}: sentence {node.get('ID')}",
+        )
+
+
+def _labels(annotation: ElementTree.Element, layer: str) -> list[ElementTree.Element]:
+    """Those of every rank."""
+    return annotation.findall(f"{{*}}layer[@name='{layer}']/{{*}}label")
+
+
+def _range(label: ElementTree.Element, text: str) -> Span:
+    name = f"the label {label.get('name')}"
+    try:
+        start, last = int(label.get("start", "")), int(label.get("end", ""))
+    except ValueError:
+        raise SrlError(f"{name} needs numbers for start and end") from None
+    return checked_range(start, last, text, name)
+
+
+def _target(annotation: ElementTree.Element, text: str, place: str) -> Target:
+    elements, unexpressed = [], []
+    with located(place):
+        pieces = sorted({_range(label, text) for label in _labels(annotation, "Target")})
+        for label in _labels(annotation, "FE"):
+            if label.get("start") is None and label.get("itype"):
+                unexpressed.append((label.get("name", ""), label.get("itype", "")))
+            else:
+                elements.append(Element(label.get("name", ""), _range(label, text)))
+    predicate = Predicate(
+        0,
+        sense=annotation.get("frameName"),
+        lexical_unit=annotation.get("luName") or " ".join(text[start:end] for start, end in pieces),
+        unexpressed=tuple(unexpressed),
+        id=annotation.get("ID"),
+    )
+    return Target(place, pieces, elements, predicate)

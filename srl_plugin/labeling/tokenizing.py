@@ -1,0 +1,42 @@
+"""Text -> words, as character ranges. No word is white space."""
+
+import logging
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import Any
+
+from srl_plugin.annotation import Span
+
+# Splits text into strings that follow each other in it, white space aside.
+Splitter = Callable[[str], Iterable[str]]
+
+# Tokenisers take quadratic time on a long run of symbols. Such a run is no language: keep it whole.
+_LONG_RUN = re.compile(r"([^\s\u3000-\u9fff\uff00-\uffef]{200,})")
+_WORD = re.compile(r"\S+")
+
+
+def spacy_splitter(pipeline: Any) -> Splitter:
+    return lambda text: (token.text for token in pipeline.tokenizer(text))
+
+
+@cache
+def splitter_for(language: str) -> Splitter:
+    if language == "zh":
+        import jieba
+
+        jieba.setLogLevel(logging.WARNING)
+        return jieba.cut
+    import spacy
+
+    return spacy_splitter(spacy.blank("en"))
+
+
+def tokenize(text: str, split: Splitter) -> Iterator[Span]:
+    position = 0
+    for number, part in enumerate(_LONG_RUN.split(text)):
+        for token in [part] if number % 2 else split(part):
+            for word in _WORD.findall(token):
+                start = text.index(word, position)
+                position = start + len(word)
+                yield start, position

@@ -1,0 +1,6 @@
+// FrameNet 1.7, with the settings that measured best.
+(import 'frame_identifier_cfn.jsonnet') {
+  reader:: { type: 'framenet', parser: 'en_core_web_sm' },
+  data_loader+: { batch_sampler+: { max_predicates: 64 } },
+  model+: { context_slots: true, candidates: true },
+}

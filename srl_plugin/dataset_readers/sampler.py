@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import Optional
 
+import torch
 from allennlp.data import BatchSampler, Instance
 
 
@@ -21,10 +22,12 @@ class BudgetBatchSampler(BatchSampler):
     def __init__(self, max_predicates: Optional[int] = None, max_words: int = 8000) -> None:
         self._max_predicates = max_predicates or math.inf
         self._max_words = max_words
+        # Its own generator, so that `--recover` replays the same batches.
+        self._noise = random.Random(torch.initial_seed())
 
     def get_batch_indices(self, instances: Sequence[Instance]) -> Iterator[list[int]]:
-        batches = self._batches(instances, random.Random(random.random()))
-        random.shuffle(batches)
+        batches = self._batches(instances, self._noise)
+        self._noise.shuffle(batches)
         return iter(batches)
 
     def get_num_batches(self, instances: Sequence[Instance]) -> int:

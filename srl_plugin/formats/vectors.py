@@ -1,5 +1,6 @@
 """Word vectors from a GloVe or word2vec text file."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,10 @@ class Vectors(NamedTuple):
     table: NDArray[np.float32]
 
 
+def _is_too_long(word: list[str]) -> bool:
+    return len(word) > 1 and re.fullmatch(r"-?\d+(\.\d+)?(e-?\d+)?", word[-1]) is not None
+
+
 def read(path: str) -> Vectors:
     row_of: dict[str, int] = {}
     rows: list[NDArray[np.float32]] = []
@@ -29,8 +34,8 @@ def read(path: str) -> Vectors:
             dimension = int(cells[1]) if is_header else len(cells) - 1
             if is_header:
                 continue
-        # A few of GloVe's words hold spaces.
-        word = " ".join(cells[:-dimension])
+        # A few of GloVe's words hold spaces, but one that ends in a number is a row too long.
+        word = "" if _is_too_long(cells[:-dimension]) else " ".join(cells[:-dimension])
         try:
             vector = np.array(cells[-dimension:], dtype=np.float32)
         except ValueError:

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any
@@ -23,7 +24,10 @@ def spacy_splitter(pipeline: Any) -> Splitter:
 @cache
 def splitter_for(language: str) -> Splitter:
     if language == "zh":
-        import jieba
+        # jieba imports a deprecated module, which is nothing that a user can act on.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            import jieba
 
         jieba.setLogLevel(logging.WARNING)
         return jieba.cut

@@ -1,0 +1,1 @@
+"""Measurements against real corpora. See docs/benchmarks.md."""

@@ -1,0 +1,71 @@
+"""Accuracy of the small deep BiLSTM: on EWT, beside stock at equal size, or on Chinese."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from allennlp.common import Params
+
+from benchmarks import harness, stock
+from benchmarks.harness import CORPORA, percent
+
+EWT = {split: CORPORA / f"ewt/conll2012/{split}.gold_conll" for split in ("train", "dev", "test")}
+VIEWS = ("overall", "predicates", "pipeline")
+
+
+def small_config(dev: Path | None, **overrides: Any) -> Params:
+    return harness.config("deep_bilstm_small", EWT["train"], dev, overrides)
+
+
+def small_model() -> Path:
+    return harness.trained("deep_bilstm_small", small_config(EWT["dev"]))
+
+
+def report(folder: Path, dev: Path, test: Path) -> dict[str, float]:
+    results = {"dev": harness.evaluated(folder, dev), "test": harness.evaluated(folder, test)}
+    harness.print_table(
+        ("F1", "roles, gold predicates", "predicates", "pipeline"),
+        (
+            (split, *(percent(each[f"f1-measure-{view}"]) for view in VIEWS))
+            for split, each in results.items()
+        ),
+    )
+    print(f"Trained in {harness.minutes(folder)} minutes")
+    return results["test"]
+
+
+def english(_: int) -> None:
+    test = report(small_model(), EWT["dev"], EWT["test"])
+    harness.print_target("test F1", 100 * test["f1-measure-overall"], 70)
+    harness.print_target("predicate F1", 100 * test["f1-measure-predicates"], 90)
+
+
+def chinese(_: int) -> None:
+    train, dev, test = (CORPORA / f"up2-chinese/{split}.conllup" for split in EWT)
+    params = harness.config("deep_bilstm_zh", train, dev, vectors=harness.CHINESE_VECTORS)
+    report(harness.trained("deep_bilstm_zh", params), dev, test)
+
+
+def beside_stock(epochs: int) -> None:
+    overrides = {"trainer.num_epochs": epochs}
+    ours = small_config(None, **overrides)
+    batch = ours["data_loader"]["batch_sampler"]["max_predicates"]
+    theirs = stock.config(
+        ours["model"]["num_layers"], ours["model"]["hidden_size"], batch, overrides
+    )
+    scores, rows = {}, []
+    for name, params, dev in (("ours", ours, EWT["dev"]), ("stock", theirs, stock.corpus("dev"))):
+        folder = harness.trained(f"{name}_{epochs}_epochs", params)
+        scores[name] = 100 * harness.evaluated(folder, dev)["f1-measure-overall"]
+        rows.append((name, f"{scores[name]:.1f}", harness.minutes(folder)))
+    harness.print_table(("system", "dev F1", "minutes"), rows)
+    harness.print_target("our F1", scores["ours"], scores["stock"])
+
+
+if __name__ == "__main__":
+    parts = {"english": english, "stock": beside_stock, "chinese": chinese}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("--epochs", type=int, default=2, help="for the comparison with stock")
+    options = parser.parse_args()
+    parts[options.part](options.epochs)

@@ -1,0 +1,131 @@
+"""The dependency-path model on EWT or on Chinese Universal Propositions, as in the paper's table."""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from benchmarks import harness
+from benchmarks.harness import CORPORA, percent
+from benchmarks.maximum_entropy import MaximumEntropy
+from srl_plugin import Sentence, formats
+from srl_plugin.head_spans import with_heads, with_tree
+from srl_plugin.scoring.comparison import score_roles
+from srl_plugin.scoring.heads import HeadScorer
+from srl_plugin.scoring.spans import SpanScorer
+from srl_plugin.scoring.tally import Tally
+
+SPLITS = ("train", "dev", "test")
+DATA = {
+    "english": {split: CORPORA / f"ewt/conll2009/{split}.txt" for split in SPLITS},
+    "chinese": {split: CORPORA / f"up2-chinese/{split}.conllup" for split in SPLITS},
+}
+FORMATS = {"english": "conll2009", "chinese": "conllu_srl"}
+OWN_TREES = {"dataset_reader.parser": None, "validation_dataset_reader.parser": None}
+SYSTEMS: dict[str, dict[str, tuple[str, dict[str, Any]]]] = {
+    "english": {
+        "BiLSTM with paths": ("dependency_path", {}),
+        "BiLSTM without paths": ("dependency_path", {"model.path_size": 0}),
+        "with paths, on spaCy's trees": ("dependency_path_spacy", {}),
+    },
+    "chinese": {
+        "BiLSTM with paths": ("dependency_path_zh", OWN_TREES),
+        "BiLSTM without paths": ("dependency_path_zh", {**OWN_TREES, "model.path_size": 0}),
+        "with paths, on spaCy's trees": ("dependency_path_zh", {}),
+    },
+}
+# The most words between a predicate and a head in each band.
+DISTANCES = {"0": 0, "1-2": 2, "3-6": 6, "7+": 10**6}
+
+
+def model(language: str, system: str = "BiLSTM with paths") -> Path:
+    name, overrides = SYSTEMS[language][system]
+    vectors = harness.CHINESE_VECTORS if language == "chinese" else harness.ENGLISH_VECTORS
+    params = harness.config(
+        name, DATA[language]["train"], DATA[language]["dev"], overrides, vectors
+    )
+    return harness.trained(
+        f"{language}_{system.replace(' ', '_').replace(',', '')}".replace("'", ""), params
+    )
+
+
+def by_distance(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> list[float]:
+    tallies: dict[str, Tally] = defaultdict(Tally)
+    for wanted, given in zip(gold, predicted, strict=True):
+        wanted = with_heads(with_tree(wanted, given) if given.parser else wanted)
+        bands: dict[str, tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
+        for side, sentence in enumerate((wanted, given)):
+            for each in sentence.predicates:
+                for role, head in HeadScorer().items(each)[1:]:
+                    between = abs(head - each.index) - 1
+                    band = next(name for name, most in DISTANCES.items() if between <= most)
+                    bands[band][side].append((each.index, role, head))
+        for band, sides in bands.items():
+            tallies[band].compare(*sides)
+    return [tallies[band].f1 for band in DISTANCES]
+
+
+def figures(language: str, given: Sequence[Sentence], found: Sequence[Sentence]) -> list[float]:
+    """Predicates, roles, pipeline and spans, all without senses; then F1 by distance."""
+    gold = spans = list(formats.read(DATA[language]["test"], FORMATS[language]))
+    if language == "english":
+        spans = list(formats.read(CORPORA / "ewt/conll2012/test.gold_conll", "conll2012"))
+    roles, pipeline, widened = HeadScorer(), HeadScorer(), SpanScorer()
+    score_roles(roles, gold, given)
+    score_roles(pipeline, gold, found)
+    score_roles(widened, spans, given)
+    tallies = (
+        pipeline.predicates,
+        roles.views()["arguments"],
+        pipeline.views()["arguments"],
+        widened.views()["overall"],
+    )
+    return [*(each.f1 for each in tallies), *by_distance(gold, given)]
+
+
+def maximum_entropy(language: str) -> list[float]:
+    train, test = (
+        list(formats.read(DATA[language][split], FORMATS[language])) for split in ("train", "test")
+    )
+    baseline = MaximumEntropy(train)
+    return figures(
+        language, *([baseline.label(each, find) for each in test] for find in (False, True))
+    )
+
+
+def neural(language: str, folder: Path) -> list[float]:
+    predictors = (harness.predictor_of(folder, find_predicates=find) for find in (False, True))
+    return figures(
+        language, *(harness.predictions(each, DATA[language]["test"]) for each in predictors)
+    )
+
+
+def main(language: str) -> None:
+    folders = {system: model(language, system) for system in SYSTEMS[language]}
+    path = harness.RUNS / f"{language}_maximum_entropy.json"
+    results = {"maximum entropy": harness.remembered(path, lambda: maximum_entropy(language))}
+    for system, folder in folders.items():
+        results[system] = harness.remembered(
+            folder / "table.json", lambda f=folder: neural(language, f)
+        )
+    official = harness.evaluated(folders["BiLSTM with paths"], DATA[language]["test"])
+    harness.print_table(
+        ("test F1", "predicates", "roles", "pipeline", "spans", *DISTANCES),
+        ((system, *map(percent, row)) for system, row in results.items()),
+    )
+    print(
+        {key: percent(official[f"f1-measure-{key}"]) for key in ("overall", "senses", "pipeline")}
+    )
+    print(
+        "Minutes of training:", {system: harness.minutes(each) for system, each in folders.items()}
+    )
+    if language == "english":
+        harness.print_target("argument F1", 100 * official["f1-measure-arguments"], 80)
+        harness.print_target("predicate F1", 100 * official["f1-measure-predicates"], 92)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("language", choices=DATA)
+    main(parser.parse_args().language)

@@ -1,0 +1,54 @@
+import functools
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.support import FIXTURES
+
+# The models are tiny, so more threads only get in each other's way.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    folder = os.environ.get("SRL_CORPUS_DIR")
+    if not folder:
+        pytest.skip("SRL_CORPUS_DIR is not set")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory):
+    """A fixture config's name -> its serialization folder. Each trains once."""
+    from tests.training import train
+
+    @functools.cache
+    def folder_of(name):
+        return train(FIXTURES / name / "experiment.jsonnet", tmp_path_factory.mktemp(name))
+
+    return folder_of
+
+
+@pytest.fixture(scope="session")
+def predictor_for(trained):
+    from tests.training import load_predictor
+
+    return functools.cache(lambda name: load_predictor(trained(name)))
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write a file under tmp_path and give its path."""
+
+    def write_file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return str(path)
+
+    return write_file

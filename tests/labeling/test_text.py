@@ -1,0 +1,43 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from srl_plugin.labeling.batching import batches_by_size
+from srl_plugin.labeling.segmenting import split_sentences
+from srl_plugin.labeling.tokenizing import splitter_for, tokenize
+
+
+@pytest.mark.parametrize(
+    "language, marked",
+    [
+        ("en", "The ferry docked.|\r\n\r\nWe walked ashore\nand ate lunch."),
+        ("en", "A heading|\n \nDr. Lee paid $3.50 at 5 p.m. on Monday.| then he left!!| Why?"),
+        ("en", '"Why?" she asked.| "Because."| Well... maybe.'),
+        ("en", "To do:|\n- buy milk|\n* call Ana|\n1. Sleep.|\n2) Wake|\n• eat"),
+        ("zh", "他说：“来了。”|我们走吧！|好\n不好？|\n一、买书|\n二、看书"),
+    ],
+)
+def test_sentences_end_at_the_bars(language, marked):
+    text = marked.replace("|", "")
+    sentences = split_sentences(text, list(tokenize(text, splitter_for(language))))
+    found = [text[words[0][0] : words[-1][1]] for words in sentences]
+    assert found == [each.strip() for each in marked.split("|")]
+
+
+@given(st.sampled_from(["en", "zh"]), st.text() | st.text("a.\n \t\u3000中。'-"))
+def test_words_hold_every_character_but_white_space(language, text):
+    offsets = list(tokenize(text, splitter_for(language)))
+    assert "".join(text[start:end] for start, end in offsets) == "".join(text.split())
+    assert [word for each in split_sentences(text, offsets) for word in each] == offsets
+
+
+def test_a_long_run_of_symbols_is_one_word():
+    assert list(tokenize("a " + "!" * 50_000, splitter_for("en"))) == [(0, 1), (2, 50_002)]
+
+
+@given(st.lists(st.integers(0, 30)))
+def test_batches_hold_everything_once_within_the_budget(sizes):
+    batches = list(batches_by_size(sizes, 20))
+    assert sorted(each for batch in batches for each in batch) == list(range(len(sizes)))
+    for batch in batches:
+        assert len(batch) == 1 or len(batch) * max(sizes[each] for each in batch) <= 20

@@ -1,0 +1,61 @@
+import pytest
+
+from srl_plugin import Sentence, SrlError
+from srl_plugin.scoring.comparison import score_frames
+from srl_plugin.scoring.frames import FrameScorer
+from srl_plugin.senses import SenseInventory
+from tests.support import predicate
+
+GOLD = Sentence(
+    ("小王", "打", "买", "飞", "电话"),
+    (
+        predicate(1, ("人", 0, 1), ("物", 4, 5), sense="联系", lexical_unit="打"),
+        predicate(2, sense="购买", lexical_unit="买"),
+        predicate(3, sense="运动", lexical_unit="飞"),
+    ),
+)
+# The same text, split differently.
+PREDICTED = Sentence(
+    tuple("小王打买飞电话"),
+    (
+        predicate(2, ("人", 0, 2), ("物", 6, 7), sense="联系", known_senses=("撞击", "联系")),
+        predicate(3, sense="购买", known_senses=("购买",)),
+        predicate(4, sense="购买", known_senses=()),
+    ),
+)
+
+
+@pytest.mark.parametrize(
+    "inventory", [None, SenseInventory([("打", "联系", 0), ("打", "撞击", 2), ("买", "购买", 1)])]
+)
+def test_accuracy_stands_beside_the_baseline_in_each_group(inventory):
+    scorer = FrameScorer(inventory)
+    score_frames(scorer, [GOLD], [PREDICTED])
+    assert scorer.summary() == {
+        "accuracy": 2 / 3,
+        "baseline-accuracy": 1 / 3,
+        "targets": 3,
+        "accuracy-ambiguous": 1,
+        "baseline-accuracy-ambiguous": 0,
+        "targets-ambiguous": 1,
+        "accuracy-unseen": 0,
+        "baseline-accuracy-unseen": 0,
+        "targets-unseen": 1,
+    }
+
+
+def test_the_ccl_scores_are_accuracy_overlap_and_exact_match():
+    scorer = FrameScorer()
+    score_frames(scorer, [GOLD], [PREDICTED])
+    # Three of four gold characters are covered, and one of two roles is exact.
+    tasks = [2 / 3, 6 / 7, 1 / 2]
+    total = 0.3 * tasks[0] + 0.3 * tasks[1] + 0.4 * tasks[2]
+    assert list(scorer.ccl().values()) == pytest.approx([*tasks, total])
+
+
+def test_a_text_on_one_side_only_is_an_error():
+    other = Sentence(("来",), (predicate(0, sense="到达"),))
+    with pytest.raises(SrlError, match="predictions have no sentence"):
+        score_frames(FrameScorer(), [GOLD, other], [PREDICTED])
+    with pytest.raises(SrlError, match="gold data has no sentence"):
+        score_frames(FrameScorer(), [GOLD], [PREDICTED, other])

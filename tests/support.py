@@ -1,0 +1,29 @@
+"""Short ways to write annotation in tests."""
+
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from srl_plugin import Argument, Predicate
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "fixtures"
+CORPORA = FIXTURES / "corpora"
+
+
+def predicate(index, *spans, **fields):
+    return Predicate(index, tuple(Argument(*span) for span in spans), **fields)
+
+
+def spans_of(labelled):
+    return [(each.role, each.start, each.end) for each in labelled.arguments]
+
+
+@st.composite
+def dependency_trees(draw, max_words=9):
+    """Any tree, projective or not, and now and then one with a second root."""
+    order = draw(st.permutations(range(draw(st.integers(1, max_words)))))
+    heads = [-1] * len(order)
+    for rank, word in enumerate(order[1:], 1):
+        heads[word] = draw(st.sampled_from([*order[:rank] * 4, -1]))
+    return tuple(heads)

@@ -1,0 +1,52 @@
+import ast
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT
+
+PACKAGE = ROOT / "srl_plugin"
+BELOW_THE_LINE = {"modules", "dataset_readers", "models", "predictors", "compat", "plugin"}
+
+
+def test_nothing_above_the_line_imports_torch_or_allennlp():
+    barred = ("torch", "allennlp", *(f"srl_plugin.{name}" for name in BELOW_THE_LINE))
+    for path in PACKAGE.rglob("*.py"):
+        if path.relative_to(PACKAGE).parts[0].removesuffix(".py") in BELOW_THE_LINE:
+            continue
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                assert not any((prefix + each.name).startswith(barred) for each in node.names), path
+
+
+def test_importing_the_package_loads_neither_torch_nor_spacy():
+    code = (
+        "import sys, srl_plugin.cli.main, srl_plugin.labeling.labeler, srl_plugin.decoding;"
+        "print(sorted({'torch', 'spacy', 'allennlp'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True, cwd=ROOT) == "[]\n"
+
+
+@pytest.mark.parametrize(
+    "config", sorted((ROOT / "training_config").glob("*.jsonnet")), ids=lambda path: path.stem
+)
+def test_each_config_trains_on_a_fixture(config, tmp_path):
+    from allennlp.common import Params
+
+    from tests.training import metrics_of, train
+
+    name = "chinese_frames.jsonl" if "frame" in config.name else "english.conll2009"
+    corpus = str(ROOT / "fixtures/corpora" / name)
+    variables = {"SRL_TRAIN_DATA_PATH": corpus, "SRL_VALIDATION_DATA_PATH": corpus}
+    variables |= {"SRL_VECTORS_PATH": "", "SRL_LEXICON_PATH": ""}
+    params = Params.from_file(config, ext_vars=variables).as_dict(quiet=True)
+    for reader in ("dataset_reader", "validation_dataset_reader"):
+        params[reader] |= {"type": "srl_jsonl" if "frame" in name else "conll2009", "parser": None}
+    params["trainer"] |= {"num_epochs": 1, "cuda_device": -1}
+    (tmp_path / "config.json").write_text(json.dumps(params))
+    metrics = metrics_of(train(tmp_path / "config.json", tmp_path / "run"))
+    assert metrics["training_loss"] > 0
+    assert "validation_" + params["trainer"]["validation_metric"][1:] in metrics

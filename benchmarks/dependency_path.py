@@ -1,4 +1,4 @@
-"""The dependency-path model on EWT or on Chinese Universal Propositions, as in the paper's table."""
+"""The dependency-path model on EWT or Chinese Universal Propositions, as in the paper's table."""
 
 import argparse
 from collections import defaultdict

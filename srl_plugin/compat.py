@@ -43,7 +43,7 @@ def get_tokenizer(model_name: str, **options: Any) -> Any:
 class ReduceOnPlateau(ReduceOnPlateauLearningRateScheduler):
     """AllenNLP passes `verbose`, which PyTorch has dropped."""
 
-    @functools.wraps(ReduceOnPlateauLearningRateScheduler.__init__)
+    @functools.wraps(ReduceOnPlateauLearningRateScheduler.__init__)  # type: ignore[misc]
     def __init__(self, optimizer: Optimizer, **options: Any) -> None:
         options.pop("verbose", None)
         self.lr_scheduler = torch.optim.lr_scheduler.ReduceLROnPlateau(optimizer, **options)

@@ -82,7 +82,7 @@ class Widener:
         def is_loose(edge: int) -> bool:
             if not self._is_punctuation[edge] or edge in heads:
                 return False
-            others = (self._words[word] for word in range(start, end) if word != edge)
+            others = [self._words[word] for word in range(start, end) if word != edge]
             return _PARTNER.get(self._words[edge]) not in others
 
         while is_loose(start):

@@ -37,9 +37,9 @@ class FixtureModelTestCase(ModelTestCase):
         self.set_up_model(self.config, self.corpus, seed=1)
 
     def test_it_can_train_save_and_load(self):
-        self.ensure_model_can_train_save_and_load(
-            self.param_file, overrides=json.dumps({"trainer.num_epochs": 2})
-        )
+        # All in one batch, since only an ambiguous lemma gives the senses a gradient.
+        overrides = {"trainer.num_epochs": 2, "data_loader.batch_sampler.max_predicates": 100}
+        self.ensure_model_can_train_save_and_load(self.param_file, overrides=json.dumps(overrides))
 
     def test_batch_predictions_are_consistent(self):
         self.ensure_batch_predictions_are_consistent()

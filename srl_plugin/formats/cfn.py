@@ -10,7 +10,13 @@ from srl_plugin.errors import SrlError, located
 from srl_plugin.formats import records
 from srl_plugin.formats.character_spans import Element, Target, checked_range, place_targets
 from srl_plugin.formats.files import plain_name
-from srl_plugin.formats.records import Record, optional, optional_list, required, without_blanks
+from srl_plugin.formats.records import (
+    Record,
+    label,
+    optional_list,
+    required,
+    without_blanks,
+)
 from srl_plugin.text import split_at
 
 LEXICON_NAME = "frame_info.json"
@@ -37,13 +43,9 @@ def read(path: str) -> Iterator[Sentence]:
             targets.append(_target(record, text, place))
             required(record, "word", list)
             for word in optional_list(record, "word", dict) or ():
-                tags.setdefault(_range(word, text, "a word"), _name(word, "pos") or "")
+                tags.setdefault(_range(word, text, "a word"), label(word, "pos") or "")
     for text, (tags, targets) in by_text.items():
         yield _sentence(text, tags, targets)
-
-
-def _name(record: Record, key: str) -> str | None:
-    return (optional(record, key, str) or "").strip() or None
 
 
 def _range(record: Record, text: str, name: str) -> Span:
@@ -59,7 +61,7 @@ def _target(record: Record, text: str, place: str) -> Target:
     pieces = sorted(
         (
             _range(records.checked(piece, dict, "target"), text, "the target"),
-            _name(piece, "pos") or "",
+            label(piece, "pos") or "",
         )
         for piece in given
     )
@@ -67,11 +69,11 @@ def _target(record: Record, text: str, place: str) -> Target:
     for span in optional_list(record, "cfn_spans", dict) or ():
         role = required(span, "fe_name", str).strip()
         elements.append(
-            Element(role, _range(span, text, f"the span {role}"), _name(span, "fe_abbr"))
+            Element(role, _range(span, text, f"the span {role}"), label(span, "fe_abbr"))
         )
     predicate = Predicate(
         0,
-        sense=_name(record, "frame"),
+        sense=label(record, "frame"),
         lexical_unit=GAP.join(text[start:end] for (start, end), _ in pieces),
         piece_pos=tuple(tag for _, tag in pieces),
         id=record.get("sentence_id"),

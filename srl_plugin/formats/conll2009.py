@@ -54,8 +54,8 @@ def write(sentences: Iterable[Sentence]) -> Iterator[str]:
         blank = ["_"] * size
         with located(sentence.place):
             predicates = predicates_by_row(sentence)
-            syntax = [sentence.lemmas or blank, sentence.pos or blank, blank]
-            syntax += head_columns.tree_columns(sentence)
+            tree = head_columns.tree_columns(sentence)
+            syntax = [sentence.lemmas or blank, sentence.pos or blank, blank, *tree]
             columns = [
                 [str(row + 1) for row in range(size)],
                 sentence.words,

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Iterator
-from itertools import chain
-from typing import Any, TypeVar
+from itertools import chain, dropwhile, islice
+from typing import Any, TypeVar, cast
 
-from srl_plugin.errors import SrlError
+from srl_plugin.errors import SrlError, located
 from srl_plugin.formats.files import numbered_lines
 
 Record = dict[str, Any]
@@ -42,21 +42,21 @@ def dump(value: Any) -> str:
 
 def read_records(path: str, errors: str = "strict") -> Iterator[tuple[str, Any]]:
     """(place, value) for JSON lines or for one JSON array. Bad JSON gives an `SrlError` value."""
-    lines = numbered_lines(path, errors)
-    is_first = True
-    for number, line in lines:
+    lines = dropwhile(lambda each: not each[1].strip(), numbered_lines(path, errors))
+    opening = list(islice(lines, 1))
+    if opening and opening[0][1].lstrip()[0] == "[":
+        number, first = opening[0]
+        opening += lines
+        rest = [line for _, line in opening[1:]]
+        # A list that ends on its line, with more lines after it, is just one bad line.
+        if not (first.rstrip().endswith("]") and "".join(rest).lstrip().startswith("{")):
+            with located(path):
+                array = parse("\n" * (number - 1) + "\n".join([first, *rest]))
+            yield from ((f"{path}: record {n}", value) for n, value in enumerate(array, 1))
+            return
+    for number, line in chain(opening, lines):
         if not line.strip():
             continue
-        if is_first and line.strip()[0] == "[" and line.strip()[1:].lstrip()[:1] in ("", "{", "]"):
-            text = "\n".join(chain([""] * (number - 1), [line], (rest for _, rest in lines)))
-            try:
-                array = parse(text)
-            except SrlError as error:
-                raise SrlError(f"{path}: {error}") from None
-            for position, value in enumerate(array, 1):
-                yield f"{path}: record {position}", value
-            return
-        is_first = False
         try:
             value = parse(line)
         except SrlError as error:
@@ -67,8 +67,11 @@ def read_records(path: str, errors: str = "strict") -> Iterator[tuple[str, Any]]
 def checked(value: Any, kind: type[T], name: str) -> T:
     if isinstance(value, SrlError):
         raise value
+    # JSON has one kind of number, and pandas writes 2 as 2.0.
     if kind is float and type(value) is int:
-        return value  # type: ignore[return-value]
+        return cast(T, value)
+    if kind is int and type(value) is float and value.is_integer():
+        return cast(T, int(value))
     if type(value) is not kind:
         raise SrlError(f"{name} must be a {_KIND_NAMES[kind]}, not {dump(value)[:40]}")
     if isinstance(value, str) and not value.isascii():
@@ -99,13 +102,24 @@ def optional_list(record: Record, key: str, kind: type[T]) -> tuple[T, ...] | No
     return tuple(checked(value, kind, f"each of {key}") for value in values)
 
 
+def label(record: Record, key: str) -> str | None:
+    """A name from a closed set, which spaces around it must not turn into another."""
+    return (optional(record, key, str) or "").strip() or None
+
+
+def labels(record: Record, key: str) -> tuple[str, ...] | None:
+    values = optional_list(record, key, str)
+    return None if values is None else tuple(value.strip() for value in values)
+
+
 def ranges(record: Record, key: str) -> list[tuple[int, int]]:
     """A list of [start, end] pairs."""
     pairs = optional(record, key, list) or []
     for pair in pairs:
-        if type(pair) is not list or [type(edge) for edge in pair] != [int, int]:
+        if type(pair) is not list or len(pair) != 2:
             raise SrlError(f"each of {key} must be [start, end], not {dump(pair)[:40]}")
-    return [(start, end) for start, end in pairs]
+    edges = [checked(edge, int, f"an end of one of {key}") for pair in pairs for edge in pair]
+    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def without_blanks(**fields: Any) -> Record:

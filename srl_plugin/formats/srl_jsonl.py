@@ -42,10 +42,10 @@ def words_from_json(record: Record, text: str, place: str = "") -> Sentence:
         words,
         text=text,
         lemmas=optional_list(record, "lemmas", str),
-        pos=optional_list(record, "pos", str),
-        upos=optional_list(record, "upos", str),
+        pos=records.labels(record, "pos"),
+        upos=records.labels(record, "upos"),
         heads=optional_list(record, "heads", int),
-        deps=optional_list(record, "deps", str),
+        deps=records.labels(record, "deps"),
         parser=optional(record, "parser", str),
         tree=tree,
         place=place,
@@ -74,7 +74,7 @@ def _predicate(verb: Record, sentence: Sentence) -> Predicate:
         arguments=tuple(map(_argument, optional_list(verb, "arguments", dict) or ())),
         pieces=tuple(records.ranges(verb, "pieces")),
         lemma=optional(verb, "lemma", str),
-        sense=optional(verb, "sense", str),
+        sense=records.label(verb, "sense"),
         lexical_unit=optional(verb, "lexical_unit", str),
         piece_pos=optional_list(verb, "piece_pos", str) or (),
         unexpressed=tuple(
@@ -90,7 +90,7 @@ def _predicate(verb: Record, sentence: Sentence) -> Predicate:
         known_senses=optional_list(verb, "known_senses", str),
         exact=optional(verb, "exact", bool) is not False,
     )
-    tags = optional_list(verb, "tags", str)
+    tags = records.labels(verb, "tags")
     has_arguments = verb.get("arguments") is not None
     if tags is None:
         if not has_arguments and predicate.sense is None:
@@ -117,7 +117,7 @@ def _predicate(verb: Record, sentence: Sentence) -> Predicate:
 def _argument(record: Record) -> Argument:
     head = optional(record, "head", int)
     return Argument(
-        required(record, "role", str),
+        required(record, "role", str).strip(),
         required(record, "start", int),
         required(record, "end", int),
         heads=optional_list(record, "heads", int) or (() if head is None else (head,)),

@@ -66,13 +66,8 @@ def from_words(record: Record) -> Request:
 
 
 def _indices(entry: Any) -> list[int]:
-    indices = entry if type(entry) is list else [entry]
-    if not indices or any(type(index) is not int for index in indices):
-        raise SrlError(
-            "each of predicates must be a word index or a list of them, "
-            f"not {records.dump(entry)[:40]}"
-        )
-    return indices
+    indices = entry if type(entry) is list and entry else [entry]
+    return [records.checked(index, int, "a word index in predicates") for index in indices]
 
 
 def from_sentence(record: Record, split: Splitter) -> Request:

@@ -76,8 +76,9 @@ class WordVectors(TokenEmbedder):
         self.word_dropout = nn.Dropout(word_dropout)
 
     def get_output_dim(self) -> int:
-        is_joined = self.trained is not None and not self._is_offset
-        return self.pretrained.shape[1] + (self.trained.embedding_dim if is_joined else 0)
+        if self.trained is None or self._is_offset:
+            return self.pretrained.shape[1]
+        return self.pretrained.shape[1] + self.trained.embedding_dim
 
     def forward(self, tokens: Tensor) -> Tensor:
         tokens = tokens.masked_fill(tokens >= len(self.rows), _UNKNOWN)

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from srl_plugin import SrlError, formats
-from srl_plugin.formats import vectors
+from srl_plugin.formats import records, vectors
 from tests.support import CORPORA
 
 SAMPLES = {
@@ -39,6 +39,11 @@ def test_a_json_array_reads_like_json_lines(write):
     assert list(formats.read(write("a", array), "srl_jsonl")) == list(
         formats.read(clean, "srl_jsonl")
     )
+
+
+def test_a_list_on_the_first_of_several_lines_is_only_that_line(write):
+    values = [value for _, value in records.read_records(write("a", '["a"]\n{"b": 1}\n'))]
+    assert values == [["a"], {"b": 1}]
 
 
 @pytest.mark.parametrize("name", formats.READABLE)

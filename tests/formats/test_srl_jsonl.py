@@ -57,3 +57,9 @@ def test_a_bad_verb_gives_the_line_and_cause(write, verb, message):
     path = write("a.jsonl", "\n" + json.dumps({"words": WORDS, "verbs": [verb]}))
     with pytest.raises(SrlError, match=f"a.jsonl:2: .*{message}"):
         list(formats.read(path, "srl_jsonl"))
+
+
+def test_padded_labels_and_whole_floats_read_like_clean_ones():
+    padded = [{"role": " ARG0 ", "start": 0.0, "end": 1.0}, ARGUMENTS[1]]
+    verb = {"index": 1.0, "arguments": padded, "tags": [tag + " " for tag in TAGS]}
+    assert srl_jsonl.from_json({"words": WORDS, "verbs": [verb]}).predicates == (GAVE_UP,)

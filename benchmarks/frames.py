@@ -11,7 +11,7 @@ from typing import Any
 from benchmarks import harness
 from benchmarks.harness import CORPORA, RUNS, percent
 from srl_plugin import formats
-from srl_plugin.labeling.parsing import load_pipeline
+from srl_plugin.labeling.pipelines import load_pipeline
 from srl_plugin.scoring.frames import GROUPS
 
 Metrics = dict[str, float]
@@ -149,10 +149,14 @@ def ablation() -> None:
         model = {"encoder": encoder, "hidden_sizes": sizes, "target_vector": target, "depth": depth}
         model |= {"priors": False, "candidates": False, "context_slots": False}
         overrides = {f"model.{name}": value for name, value in model.items()}
+        overrides |= {"model.dropout": 0.2, "trainer.optimizer.lr": 3e-3}
+        overrides |= {"data_loader.batch_sampler.max_predicates": 64}
         run = f"{encoder}.{target}.{depth}"
-        chinese = cross_validated(run, "frame_identifier_cfn", overrides)
+        chinese = cross_validated(
+            run, "frame_identifier_cfn", overrides | {"trainer.num_epochs": 10}
+        )
         english = framenet_dev(
-            run, "frame_identifier_framenet", overrides | {"trainer.num_epochs": 4}
+            run, "frame_identifier_framenet", overrides | {"trainer.num_epochs": 3}
         )
         slots = "+".join(f"T{number + 1}" for number in range(depth))
         figures = (chinese["accuracy"], chinese["accuracy-unseen"], english["accuracy"])

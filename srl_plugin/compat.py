@@ -3,6 +3,7 @@
 import functools
 import gzip
 import inspect
+import io
 import os
 import shutil
 import sys
@@ -95,8 +96,9 @@ class PredictManager(predict._PredictManager):
                 with suppress(SrlError):  # The reader reports a missing input.
                     sources = files.expand(self._input_file, [""])
                 files.refuse_overwriting(self._output_path, sources)
-                scratch = stack.enter_context(files.replacing(self._output_path))
-                self._output_file = stack.enter_context(open(scratch, "w", encoding="utf-8"))
+                stream = stack.enter_context(files.open_output(self._output_path))
+                # AllenNLP closes this, and with it the stream, before the file gets its name.
+                self._output_file = io.TextIOWrapper(stream, encoding="utf-8")
             super().run()
 
 

@@ -3,8 +3,9 @@
   model+: {
     encoder: 'convolution',
     hidden_sizes: [400],
-    dropout: 0.3,
+    dropout: 0.5,
     target_vector: true,
+    context_slots: true,
     priors: true,
   },
   trainer+: {

@@ -2,5 +2,6 @@
 (import 'frame_identifier_cfn.jsonnet') {
   reader:: { type: 'framenet', parser: 'en_core_web_sm' },
   data_loader+: { batch_sampler+: { max_predicates: 64 } },
-  model+: { context_slots: true, candidates: true },
+  model+: { dropout: 0.3, candidates: true },
+  trainer+: { num_epochs: 8 },
 }

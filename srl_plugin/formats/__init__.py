@@ -104,3 +104,4 @@ def write(sentences: Iterable[Sentence], path: str | os.PathLike[str], name: str
     with files.open_output(os.fspath(path)) as stream:
         for chunk in write_file(sentences):
             stream.write(chunk.encode() if isinstance(chunk, str) else chunk)
+        stream.flush()

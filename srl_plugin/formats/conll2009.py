@@ -32,6 +32,8 @@ def _sentence(table: Table, use_predicted: bool) -> Sentence:
         """Asking for predicted columns never gives gold ones. Blank gold ones give way."""
         return gold + (use_predicted or known(columns[gold]) is None)
 
+    if known(columns[chosen(_DEPREL)]) is None:
+        raise table.error(0, f"column {chosen(_DEPREL) + 1}, of dependency relations, is blank")
     sentence = Sentence(
         tuple(map(unescape, columns[1])),
         lemmas=known(columns[chosen(_LEMMA)]),

@@ -100,7 +100,6 @@ def open_output(path: str) -> Iterator[IO[bytes]]:
     """Open standard output, or a file (gzipped if so named) that appears only when whole."""
     if path == STANDARD_STREAM:
         yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
         return
     opener = gzip.open if path.lower().endswith(".gz") else open
     with replacing(path) as scratch, opener(scratch, "wb") as stream:

@@ -1,6 +1,7 @@
 """JSON records, and checked access to their fields."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import chain, dropwhile, islice
 from typing import Any, TypeVar, cast
@@ -11,6 +12,7 @@ from srl_plugin.formats.files import numbered_lines
 Record = dict[str, Any]
 T = TypeVar("T")
 
+_ARRAY_OF_RECORDS = re.compile(r"\s*\[\s*(\{|$)")
 _KIND_NAMES = {
     str: "string",
     int: "whole number",
@@ -44,16 +46,12 @@ def read_records(path: str, errors: str = "strict") -> Iterator[tuple[str, Any]]
     """(place, value) for JSON lines or for one JSON array. Bad JSON gives an `SrlError` value."""
     lines = dropwhile(lambda each: not each[1].strip(), numbered_lines(path, errors))
     opening = list(islice(lines, 1))
-    if opening and opening[0][1].lstrip()[0] == "[":
+    if opening and _ARRAY_OF_RECORDS.match(opening[0][1]):
         number, first = opening[0]
-        opening += lines
-        rest = [line for _, line in opening[1:]]
-        # A list that ends on its line, with more lines after it, is just one bad line.
-        if not (first.rstrip().endswith("]") and "".join(rest).lstrip().startswith("{")):
-            with located(path):
-                array = parse("\n" * (number - 1) + "\n".join([first, *rest]))
-            yield from ((f"{path}: record {n}", value) for n, value in enumerate(array, 1))
-            return
+        with located(path):
+            array = parse("\n".join([""] * (number - 1) + [first] + [line for _, line in lines]))
+        yield from ((f"{path}: record {n}", value) for n, value in enumerate(array, 1))
+        return
     for number, line in chain(opening, lines):
         if not line.strip():
             continue

@@ -100,7 +100,7 @@ class Labeler:
     def _splitter(self) -> tokenizing.Splitter:
         # A Chinese parser is best on the words of its own segmenter.
         if self._backend.language == "zh" and self._backend.parser:
-            return tokenizing.spacy_splitter(parsing.load_pipeline(self._backend.parser))
+            return tokenizing.spacy_splitter(self._backend.parser)
         return tokenizing.splitter_for(self._backend.language)
 
     def _parsed(self, pending: Sequence[Request]) -> list[Request]:

@@ -2,27 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
 from itertools import compress, islice
-from typing import Any
 
 from srl_plugin.annotation import Sentence
 from srl_plugin.errors import SetupError
 from srl_plugin.head_spans import with_tree
+from srl_plugin.labeling.pipelines import load_pipeline
 
 _BATCH_SENTENCES = 256
-
-
-@cache
-def load_pipeline(name: str) -> Any:
-    import spacy
-
-    try:
-        return spacy.load(name, exclude=["ner", "senter", "lemmatizer"])
-    except OSError:
-        raise SetupError(
-            f"the spaCy pipeline {name} is not installed; run: python -m spacy download {name}"
-        ) from None
 
 
 def parse(sentences: Iterable[Sentence], name: str) -> Iterator[Sentence]:

@@ -8,6 +8,11 @@ from srl_plugin.annotation import Span
 _STOP = re.compile(r"[.!?…。！？]+")
 _CHINESE_STOPS = frozenset("。！？")
 _CLOSERS = frozenset("\"')]}”’»」』）》")
+# The tokeniser keeps the full stop of "Dr." and "p.m." attached, but not of these.
+_ABBREVIATION = re.compile(
+    r"\b(?:(?:al|approx|cf|dept|esp|etc|govt|incl|misc|resp|viz)\.\s*[a-z\d(]"
+    r"|(?:[Cc]h|[Ee]qs?|[Ff]igs?|[Nn]os?|pp?|[Rr]ef|[Ss]ec|[Tt]el|[Vv]ol)\.\s*\d)"
+)
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\x85\u2028]")
 _LIST_MARKER = re.compile(
     r"(?:[-*+–—]|\(?(?:\d{1,2}|[a-zA-Z])\)|\d{1,2}\.|[a-z]\.)(?=[ \t])"
@@ -16,7 +21,6 @@ _LIST_MARKER = re.compile(
 
 
 def split_sentences(text: str, words: Sequence[Span]) -> Iterator[Sequence[Span]]:
-    """Abbreviations need no list here: the tokeniser keeps their full stops attached."""
     first = marker_end = previous_end = 0
     stop = ""
     for number, (start, end) in enumerate(words):
@@ -29,7 +33,7 @@ def split_sentences(text: str, words: Sequence[Span]) -> Iterator[Sequence[Span]
             first = number
         if marker:
             marker_end = marker.end()
-        if _STOP.fullmatch(word) and end > marker_end:
+        if _STOP.fullmatch(word) and end > marker_end and not _is_abbreviation(text, words, number):
             stop = word
         elif is_trailing and stop:
             stop += word
@@ -38,6 +42,10 @@ def split_sentences(text: str, words: Sequence[Span]) -> Iterator[Sequence[Span]
         previous_end = end
     if words:
         yield words[first:]
+
+
+def _is_abbreviation(text: str, words: Sequence[Span], stop: int) -> bool:
+    return stop > 0 and _ABBREVIATION.match(text, words[stop - 1][0]) is not None
 
 
 def _ends(stop: str, gap: str, next_word: str) -> bool:

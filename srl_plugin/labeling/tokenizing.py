@@ -5,9 +5,9 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import Any
 
 from srl_plugin.annotation import Span
+from srl_plugin.labeling.pipelines import load_pipeline
 
 # Splits text into strings that follow each other in it, white space aside.
 Splitter = Callable[[str], Iterable[str]]
@@ -17,8 +17,8 @@ _LONG_RUN = re.compile(r"([^\s\u3000-\u9fff\uff00-\uffef]{200,})")
 _WORD = re.compile(r"\S+")
 
 
-def spacy_splitter(pipeline: Any) -> Splitter:
-    return lambda text: (token.text for token in pipeline.tokenizer(text))
+def spacy_splitter(pipeline: str) -> Splitter:
+    return lambda text: (token.text for token in load_pipeline(pipeline).tokenizer(text))
 
 
 @cache
@@ -31,9 +31,7 @@ def splitter_for(language: str) -> Splitter:
 
         jieba.setLogLevel(logging.WARNING)
         return jieba.cut
-    import spacy
-
-    return spacy_splitter(spacy.blank("en"))
+    return spacy_splitter("blank:en")
 
 
 def tokenize(text: str, split: Splitter) -> Iterator[Span]:

@@ -104,11 +104,12 @@ class DeepBiLstmSrl(SrlModel):
             if with_loss:
                 losses.append(self._loss(log_probabilities, predicates, lengths) / len(jobs))
             if not self.training:
+                told = map(self.from_corpus, predicates) if with_loss else predicates
                 problems = [
                     Problem(scores.numpy(), predicate.unlabelled(), constituents[row])
                     for scores, predicate, row in zip(
                         log_probabilities.detach().cpu().split(lengths),
-                        predicates,
+                        told,
                         rows,
                         strict=True,
                     )

@@ -81,6 +81,7 @@ class DependencyPathSrl(SrlModel):
         self.tag_set = TagSet(vocabulary.listed(vocab, vocabulary.ROLES))
         self._role_ids = {role: number for number, role in enumerate(self.tag_set.roles)}
         self.scheme = TreeScheme(vocab)
+        self.parser = self.scheme.parser
         self.dropout = nn.Dropout(dropout)
 
         self.embedder = text_field_embedder
@@ -167,6 +168,9 @@ class DependencyPathSrl(SrlModel):
         first_words, sizes = encoded.forest.first_word[rows], encoded.forest.sizes[rows]
         own_words = first_words + [predicate.index for _, predicate in jobs]
         loss, predicates = self.sense_chooser(_take(encoded.contexts, own_words), jobs, with_loss)
+
+        if with_loss:
+            predicates = list(map(self.from_corpus, predicates))
 
         decoder = HeadDecoder(self.tag_set, constraints)
         # The sort is stable, so a sentence's predicates stay together and in order.

@@ -73,6 +73,7 @@ class FrameIdentifier(SrlModel):
         self._frame_ids = vocabulary.numbered(vocab, vocabulary.SENSES)
         self.inventory = vocabulary.sense_inventory(vocab)
         self.scheme = TreeScheme(vocab)
+        self.parser = self.scheme.parser
         self._has_candidates = candidates
 
         names = vocabulary.listed(vocab, vocabulary.PATHS.format(1))
@@ -93,6 +94,10 @@ class FrameIdentifier(SrlModel):
 
     def new_scorer(self) -> FrameScorer:
         return FrameScorer(self.inventory, scores_roles=False)
+
+    def from_corpus(self, predicate: Predicate) -> Predicate:
+        """A target is given whole."""
+        return predicate
 
     def check(self, example: Example, constraints: Constraints) -> None:
         self.scheme.check(example.sentence, needs_tags=False)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Optional
 
 import torch
@@ -28,6 +29,8 @@ class SrlModel(Model, ABC):
     """
 
     default_predictor = "constrained_srl"
+    # The spaCy pipeline whose trees the model was trained on, if it reads trees.
+    parser: Optional[str] = None
 
     def __init__(
         self, vocab: Vocabulary, constraints: Optional[dict[str, Any]] = None, **kwargs: Any
@@ -55,6 +58,10 @@ class SrlModel(Model, ABC):
     @abstractmethod
     def new_scorer(self) -> Any:
         """Something with the `add`, `summary` and `details` of a `RoleScorer`."""
+
+    def from_corpus(self, predicate: Predicate) -> Predicate:
+        """A corpus gives a predicate's word. Its other pieces are part of the answer."""
+        return replace(predicate, pieces=())
 
     def check(self, example: Example, constraints: Constraints) -> None:
         """Raise an `SrlError` if the model needs something that the sentence lacks."""
@@ -126,10 +133,7 @@ class SrlModel(Model, ABC):
                 'add a validation_dataset_reader with "held_out": true'
             )
         # The pipeline view needs labels only for the found predicates that were not given.
-        known = [
-            {each.index for each in example.sentence.predicates if each.is_one_word}
-            for example in examples
-        ]
+        known = [{each.index for each in example.sentence.predicates} for example in examples]
         unlabelled = [
             example.sentence.with_predicates([each for each in own if each.index not in given])
             for example, own, given in zip(examples, found, known, strict=True)

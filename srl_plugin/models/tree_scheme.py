@@ -16,6 +16,7 @@ class TreeScheme:
         self.relations = vocabulary.numbered(vocab, vocabulary.RELATIONS, first=1)
         self.tags = vocabulary.numbered(vocab, vocabulary.POS, first=1)
         self._sources = vocabulary.listed(vocab, vocabulary.TREE_SOURCES)
+        self.parser = next((each for each in self._sources if each != vocabulary.GIVEN_TREES), None)
 
     def check(self, sentence: Sentence, needs_tags: bool) -> None:
         if not sentence.words:
@@ -34,6 +35,11 @@ class TreeScheme:
                     f"of {source}: train it with the parser that it will be used with"
                 )
             return
+        if vocabulary.GIVEN_TREES not in self._sources:
+            raise SrlError(
+                f"this model reads the trees of {self.parser}, and these may be of another scheme: "
+                f'leave out "heads" and "deps", or add "parser": "{self.parser}" if it made them'
+            )
         # Schemes share many names, but few call the root the same.
         root = sentence.deps[sentence.heads.index(-1)]
         if root not in self.relations:

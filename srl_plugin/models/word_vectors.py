@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from srl_plugin.dataset_readers.vocabulary import listed
 from srl_plugin.formats import vectors as vector_files
 from srl_plugin.formats.vectors import Vectors
-from srl_plugin.labeling.parsing import load_pipeline
+from srl_plugin.labeling.pipelines import load_pipeline
 
 _NAMESPACE = "tokens"
 # The sizes of the tables, which a loading archive needs before it sees the weights.

@@ -34,7 +34,7 @@ class _ModelBackend:
     def __init__(self, model: SrlModel, reader: SrlReader, constraints: Constraints) -> None:
         self._model, self._reader, self._constraints = model, reader, constraints
         self.language = model.language
-        self.parser = reader.parser
+        self.parser = reader.parser or model.parser
 
     def check(self, request: Request) -> None:
         self._model.check(_example(request), self._constraints)
@@ -68,7 +68,13 @@ class ConstrainedSrlPredictor(Predictor):
         frozen: bool = True,
         constraints: Optional[dict[str, Any]] = None,
         find_predicates: bool = False,
+        **unknown: Any,
     ) -> None:
+        if unknown:
+            raise SrlError(
+                f"the predictor has no argument {min(unknown)!r}; its arguments are like "
+                '{"constraints": {"reference": "hard"}, "find_predicates": true}'
+            )
         super().__init__(model, dataset_reader, frozen)
         backend = _ModelBackend(model, dataset_reader, model.constraints.updated(constraints))
         self._labeler = Labeler(backend)
@@ -108,7 +114,8 @@ class ConstrainedSrlPredictor(Predictor):
     def _request(self, sentence: Sentence) -> Request:
         if self._find_predicates or not sentence.is_annotated:
             return Request(replace(sentence, predicates=(), complete=True), True)
-        return Request(sentence, False)
+        given = [self._model.from_corpus(each) for each in sentence.predicates]
+        return Request(sentence.with_predicates(given), False)
 
     def read_lines(self, path: str) -> Iterator[Record]:
         """`allennlp predict` reads its input with this, so that messages can name the line."""

@@ -1,3 +1,4 @@
+import gzip
 import json
 import logging
 import os
@@ -81,6 +82,19 @@ def test_predict_never_harms_its_input_or_an_earlier_output(srl, archive, write,
         status, _, errors = srl("predict", archive, source, "--output-file", path)
         assert status == 1 and message in errors
     assert Path(path).read_text() == '{"sentence": "Dogs bark."}\n'
+
+
+def test_predict_gzips_by_name_and_explains_a_misplaced_argument(srl, archive, tmp_path):
+    command = (
+        "predict",
+        archive,
+        FIXTURES / "demo.jsonl",
+        "--output-file",
+        tmp_path / "a.jsonl.gz",
+    )
+    assert '{"constraints": ' in srl(*command, "--predictor-args", '{"reference": 1}')[2]
+    assert srl(*command)[0] == 0
+    assert len(gzip.decompress((tmp_path / "a.jsonl.gz").read_bytes()).splitlines()) == 3
 
 
 def test_allennlp_predict_writes_utf8_and_goes_past_bad_lines(archive, write, tmp_path):

@@ -90,6 +90,7 @@ def test_version_2_gives_heads_and_spans(write):
         (CONLL2009.replace("0 0 ROOT", "1 0 ROOT"), "conll2009", ":1: the tree has no root"),
         (CONLL2009.replace("3 3 SBJ", "9 3 SBJ"), "conll2009", ":2: the head '9' is not a number"),
         (CONLL2009.replace("_ - A0", "Y 王.01 A0"), "conll2009", ":1: this sentence marks 2"),
+        ("1 a a a N N _ _ 0 0 _ _ _ _", "conll2009", ":1: column 12, of dependency relations"),
         (UP2.replace("A1:4-4", "A1:4-9"), "conllu_srl", ":4: 'A1:4-9' is not like"),
     ],
 )

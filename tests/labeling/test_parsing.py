@@ -59,8 +59,12 @@ def test_an_archive_trained_with_a_parser_takes_raw_text(parser, tmp_path, name,
     predictor = load_predictor(train(FIXTURES / name / "experiment.jsonnet", tmp_path, overrides))
     output = predictor.predict_json({"sentence": "Ana picked it up.", "targets": [[4, 10]]})
     assert output["parser"] == parser and output["verbs"][0]["sense"]
-    foreign = {"words": ["Go"], "heads": [-1], "deps": ["HED"], "pos": ["v"]}
-    assert "another scheme" in predictor.predict_json(foreign)["error"]
+    given = {key: output[key] for key in ("words", "heads", "deps", "pos")}
+    assert "another scheme" in predictor.predict_json(given)["error"]
+    assert "verbs" in predictor.predict_json({**given, "parser": parser})
+    # The archive knows the pipeline even where the reader does not name it.
+    unnamed = load_predictor(tmp_path, {"validation_dataset_reader.parser": None})
+    assert unnamed.predict("Dogs bark.")["parser"] == parser
 
 
 def test_a_model_is_never_fed_a_parser_that_it_was_not_trained_with(parser, trained):

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from srl_plugin.labeling import pipelines
 from srl_plugin.labeling.batching import batches_by_size
 from srl_plugin.labeling.segmenting import split_sentences
 from srl_plugin.labeling.tokenizing import splitter_for, tokenize
@@ -13,6 +14,7 @@ from srl_plugin.labeling.tokenizing import splitter_for, tokenize
         ("en", "The ferry docked.|\r\n\r\nWe walked ashore\nand ate lunch."),
         ("en", "A heading|\n \nDr. Lee paid $3.50 at 5 p.m. on Monday.| then he left!!| Why?"),
         ("en", '"Why?" she asked.| "Because."| Well... maybe.'),
+        ("en", "See fig. 2 for more.| It is approx. five, etc.| He said no.| then left."),
         ("en", "To do:|\n- buy milk|\n* call Ana|\n1. Sleep.|\n2) Wake|\n• eat"),
         ("zh", "他说：“来了。”|我们走吧！|好\n不好？|\n一、买书|\n二、看书"),
     ],
@@ -33,6 +35,15 @@ def test_words_hold_every_character_but_white_space(language, text):
 
 def test_a_long_run_of_symbols_is_one_word():
     assert list(tokenize("a " + "!" * 50_000, splitter_for("en"))) == [(0, 1), (2, 50_002)]
+
+
+def test_a_pipeline_that_has_seen_many_strings_is_replaced(monkeypatch):
+    monkeypatch.setattr(pipelines, "MAX_NEW_STRINGS", 500)
+    sizes = []
+    for first in range(0, 2000, 200):
+        list(tokenize(" ".join(f"id{n}" for n in range(first, first + 200)), splitter_for("en")))
+        sizes.append(len(pipelines.load_pipeline("blank:en").vocab.strings))
+    assert max(sizes) - min(sizes) <= 500
 
 
 @given(st.lists(st.integers(0, 30)))

@@ -38,6 +38,12 @@ class TestDeepBiLstm(FixtureModelTestCase):
         assert output["loss"].isfinite()
         assert self.model.get_metrics(reset=True)["recall-ARGM-NEW"] == 0
 
+    def test_a_gold_predicates_later_pieces_are_not_given_away(self):
+        self.model.eval()
+        self.model.tag_projection.bias.data[0] = 100
+        gold = Sentence(("gave", "it", "up"), (predicate(0, pieces=((0, 1), (2, 3))),))
+        assert self.run(gold)["labelled"][0].predicates[0].is_one_word
+
     def test_an_unannotated_sentence_is_neither_learned_nor_scored(self):
         self.model.eval()
         assert self.run(Sentence(("a", "b"), complete=False), Sentence(()))["loss"] == 0

@@ -27,7 +27,8 @@ class TestFrameIdentifier(FixtureModelTestCase):
         filled = {
             names[slot].strip(): vector.item() for slot, vector in zip(slots, vectors, strict=True)
         }
-        assert filled == {"ADV": 1.5, "VOB": 16, "VOB ATT": 8, "target": 4}
+        paths, context = {"ADV": 1.5, "VOB": 16, "VOB ATT": 8}, {"before": 2, "after": 8}
+        assert filled == {**paths, "target": 4, **context, "sentence": 6.75}
 
 
 def test_it_learns_its_fixture_better_than_the_baseline(trained):
@@ -43,6 +44,7 @@ def test_the_papers_slots_are_the_commonest_training_paths_and_candidates_limit_
         "encoder": "tanh",
         "target_vector": False,
         "priors": False,
+        "context_slots": False,
         "paths_per_depth": 1,
         "candidates": True,
     }

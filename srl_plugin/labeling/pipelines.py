@@ -1,0 +1,28 @@
+"""Loaded spaCy pipelines."""
+
+from typing import Any
+
+from srl_plugin.errors import SetupError
+
+# A pipeline keeps every string that it has seen, so a long job needs a fresh one now and then.
+MAX_NEW_STRINGS = 100_000
+
+_loaded: dict[str, tuple[Any, int]] = {}
+
+
+def load_pipeline(name: str) -> Any:
+    """`name` is a package, a folder, or "blank:" and a language."""
+    if name in _loaded:
+        pipeline, own_strings = _loaded[name]
+        if len(pipeline.vocab.strings) - own_strings <= MAX_NEW_STRINGS:
+            return pipeline
+    import spacy
+
+    try:
+        pipeline = spacy.load(name, exclude=["ner", "senter", "lemmatizer"])
+    except OSError:
+        raise SetupError(
+            f"the spaCy pipeline {name} is not installed; run: python -m spacy download {name}"
+        ) from None
+    _loaded[name] = pipeline, len(pipeline.vocab.strings)
+    return pipeline

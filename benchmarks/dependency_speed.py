@@ -61,7 +61,11 @@ def main() -> None:
     with patch.object(PathEncoder, "forward", per_pair):
         ratio = batched / rate(predictor, sample)
 
-    stream = itertools.islice(itertools.cycle(lines_of("train")), LONG_RUN)
+    # Each sentence ends in a word of its own, so that any cache of strings keeps growing.
+    stream = (
+        {**line, "words": [*line["words"][:-1], f"word{number}"]}
+        for number, line in zip(range(LONG_RUN), itertools.cycle(lines_of("train")))
+    )
     memory = [
         (count, f"{resident_megabytes():.0f}")
         for count, _ in enumerate(labelled(predictor, stream), 1)

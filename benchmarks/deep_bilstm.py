@@ -54,9 +54,10 @@ def beside_stock(epochs: int) -> None:
         ours["model"]["num_layers"], ours["model"]["hidden_size"], batch, overrides
     )
     scores, rows = {}, []
-    for name, params, dev in (("ours", ours, EWT["dev"]), ("stock", theirs, stock.corpus("dev"))):
+    for name, params in (("ours", ours), ("stock", theirs)):
         folder = harness.trained(f"{name}_{epochs}_epochs", params)
-        scores[name] = 100 * harness.evaluated(folder, dev)["f1-measure-overall"]
+        dev = harness.evaluated(folder, EWT["dev"]) if name == "ours" else stock.dev_metrics(folder)
+        scores[name] = 100 * dev["f1-measure-overall"]
         rows.append((name, f"{scores[name]:.1f}", harness.minutes(folder)))
     harness.print_table(("system", "dev F1", "minutes"), rows)
     harness.print_target("our F1", scores["ours"], scores["stock"])

@@ -1,6 +1,8 @@
 """He, Lee, Lewis and Zettlemoyer, "Deep Semantic Role Labeling: What Works and What's Next"."""
 
+import logging
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, Optional
 
 import torch
@@ -145,14 +147,25 @@ class DeepBiLstmSrl(SrlModel):
     def _loss(
         self, log_probabilities: Tensor, predicates: Sequence[Predicate], lengths: Sequence[int]
     ) -> Tensor:
-        # A label that training never saw has no output to be scored on.
-        gold = [
-            self.tag_set.tag_ids.get(tag, IGNORED)
-            for predicate, length in zip(predicates, lengths, strict=True)
-            for tag in bio.spans_to_tags(bio.flat_spans(predicate), length)
-        ]
+        gold = []
+        for predicate, length in zip(predicates, lengths, strict=True):
+            spans = bio.flat_spans(predicate)
+            if len(spans) < len(predicate.pieces) + len(predicate.arguments):
+                _warn_of_nested_spans()
+            # A label that training never saw has no output to be scored on.
+            gold += [
+                self.tag_set.tag_ids.get(tag, IGNORED) for tag in bio.spans_to_tags(spans, length)
+            ]
         targets = torch.tensor(gold, device=log_probabilities.device)
         return nn.functional.nll_loss(log_probabilities, targets, reduction="sum")
+
+
+@cache
+def _warn_of_nested_spans() -> None:
+    logging.getLogger(__name__).warning(
+        "Some arguments overlap another or the predicate. One row of tags cannot hold those, "
+        "so they are not learned, though they are scored."
+    )
 
 
 def _rows(words: Tensor, sentence: Tensor, position: Tensor) -> Tensor:

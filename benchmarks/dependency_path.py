@@ -10,7 +10,7 @@ from benchmarks import harness
 from benchmarks.harness import CORPORA, percent
 from benchmarks.maximum_entropy import MaximumEntropy
 from srl_plugin import Sentence, formats
-from srl_plugin.head_spans import with_heads, with_tree
+from srl_plugin.head_spans import Widener, with_heads, with_tree
 from srl_plugin.scoring.comparison import score_roles
 from srl_plugin.scoring.heads import HeadScorer
 from srl_plugin.scoring.spans import SpanScorer
@@ -84,6 +84,19 @@ def figures(language: str, given: Sequence[Sentence], found: Sequence[Sentence])
     return [*(each.f1 for each in tallies), *by_distance(gold, given)]
 
 
+def widened_gold(language: str) -> float:
+    """The span F1 of the gold heads themselves: what widening loses."""
+    sentences = []
+    for sentence in formats.read(DATA[language]["test"], FORMATS[language]):
+        widener = Widener(sentence)
+        predicates = [
+            widener.labelled(each, [(head, a.role) for a in each.arguments for head in a.heads])
+            for each in sentence.predicates
+        ]
+        sentences.append(sentence.with_predicates(predicates))
+    return figures(language, sentences, sentences)[3]
+
+
 def maximum_entropy(language: str) -> list[float]:
     train, test = (
         list(formats.read(DATA[language][split], FORMATS[language])) for split in ("train", "test")
@@ -117,6 +130,7 @@ def main(language: str) -> None:
     print(
         {key: percent(official[f"f1-measure-{key}"]) for key in ("overall", "senses", "pipeline")}
     )
+    print("Span F1 of the gold heads, widened:", percent(widened_gold(language)))
     print(
         "Minutes of training:", {system: harness.minutes(each) for system, each in folders.items()}
     )

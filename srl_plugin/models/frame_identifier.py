@@ -139,8 +139,9 @@ class FrameIdentifier(SrlModel):
                 gold = [self._frame_ids.get(target.sense or "", IGNORED) for _, target in batch]
                 targets = torch.tensor(gold, device=logits.device)
                 # The open choice is always trained, since an unseen target has no candidates.
-                for scores in (logits, allowed)[: 1 + (self._has_candidates and self.training)]:
-                    losses.append(nn.functional.cross_entropy(scores, targets, reduction="sum"))
+                losses.append(nn.functional.cross_entropy(logits, targets, reduction="sum"))
+                if self._has_candidates and self.training:
+                    losses.append(nn.functional.cross_entropy(allowed, targets, reduction="sum"))
             if not self.training:
                 for (row, target), unit, ranked in zip(
                     batch, units, self._ranked(allowed), strict=True

@@ -40,6 +40,8 @@ class Argument:
     # CFN's short name for the role.
     abbreviation: str | None = None
     score: float | None = field(default=None, compare=False)
+    # What the role is for the predicate's sense: "seller".
+    meaning: str | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         if not self.role or not self.role.isprintable():

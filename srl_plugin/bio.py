@@ -26,13 +26,18 @@ def with_spans(predicate: Predicate, spans: Sequence[Argument]) -> Predicate:
     )
 
 
+def outermost(spans: Iterable[Argument]) -> list[Argument]:
+    """Those that overlap no earlier one that was kept, in sentence order."""
+    kept: list[Argument] = []
+    for span in spans:
+        if all(span.end <= other.start or other.end <= span.start for other in kept):
+            kept.append(span)
+    return sorted(kept, key=lambda span: span.start)
+
+
 def flat_spans(predicate: Predicate) -> list[Argument]:
     """The spans that one row of tags can hold: the predicate, then the outermost arguments."""
-    kept = verb_spans(predicate)
-    for argument in predicate.arguments:
-        if all(argument.end <= other.start or other.end <= argument.start for other in kept):
-            kept.append(argument)
-    return sorted(kept, key=lambda span: span.start)
+    return outermost([*verb_spans(predicate), *predicate.arguments])
 
 
 def spans_to_tags(spans: Iterable[Argument], num_words: int) -> list[str]:

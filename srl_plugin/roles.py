@@ -6,6 +6,33 @@ from functools import lru_cache
 VERB = "V"
 VERB_CONTINUATION = "C-V"
 
+MODIFIER_MEANINGS = {
+    "ARGA": "secondary agent",
+    "ARGM-ADJ": "description",
+    "ARGM-ADV": "adverbial",
+    "ARGM-CAU": "cause",
+    "ARGM-COM": "companion",
+    "ARGM-CXN": "construction",
+    "ARGM-DIR": "direction",
+    "ARGM-DIS": "discourse marker",
+    "ARGM-DSP": "direct speech",
+    "ARGM-EXT": "extent",
+    "ARGM-GOL": "goal",
+    "ARGM-LOC": "place",
+    "ARGM-LVB": "light verb",
+    "ARGM-MNR": "manner",
+    "ARGM-MOD": "modal",
+    "ARGM-NEG": "negation",
+    "ARGM-PNC": "purpose",
+    "ARGM-PRD": "secondary predicate",
+    "ARGM-PRP": "purpose",
+    "ARGM-PRR": "the light verb's true predicate",
+    "ARGM-REC": "reciprocal",
+    "ARGM-TMP": "time",
+}
+# The senses of be, have, do and get in "is walking", "has left", "did not go" and "got fired".
+AUXILIARY_SENSES = frozenset({"be.03", "have.01", "do.01", "get.03"})
+
 _NUMBERED = re.compile(r"^((?:[CR]-)*)A(?:RG)?(?=[0-9AM](?:-|$))")
 _CORE = re.compile(r"A(RG)?[0-5A]")
 

@@ -35,6 +35,12 @@ def lemmatize(word: str) -> str:
     return simplemma.lemmatize(word, lang="en").lower()
 
 
+def is_listed_word(word: str) -> bool:
+    import simplemma
+
+    return bool(word.strip()) and simplemma.is_known(word, lang="en")
+
+
 def lemma_at(sentence: Sentence, index: int) -> str:
     if sentence.lemmas and sentence.lemmas[index] != "_":
         return sentence.lemmas[index].lower()
@@ -75,12 +81,16 @@ class SenseInventory:
         """Commonest first; empty for a unit that is unseen."""
         return self._counts.get(unit, {})
 
-    def unit_of(self, sentence: Sentence, predicate: Predicate) -> str:
-        """A target's lexical unit: as given, or known by its tag, or by its name, or else new."""
+    def units_of(self, sentence: Sentence, predicate: Predicate) -> list[str]:
+        """What a target can be: as given, or known by its tag, or by its name, or else new."""
         if predicate.lexical_unit:
-            return predicate.lexical_unit
-        known = sorted(self._matches(sentence, predicate.pieces), key=lambda match: not match[1])
-        return known[0][0] if known else target_form(sentence.words, predicate.pieces)
+            return [predicate.lexical_unit]
+        known = dict(self._matches(sentence, predicate.pieces))
+        agreeing = [unit for unit, agrees in known.items() if agrees]
+        return agreeing or list(known) or [target_form(sentence.words, predicate.pieces)]
+
+    def unit_of(self, sentence: Sentence, predicate: Predicate) -> str:
+        return self.units_of(sentence, predicate)[0]
 
     def find_targets(self, sentence: Sentence) -> Iterator[Predicate]:
         """The longest known unit at each place, from the left, where its tag agrees."""

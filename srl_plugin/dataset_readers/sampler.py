@@ -15,11 +15,18 @@ class BudgetBatchSampler(BatchSampler):
 
     max_predicates: the most predicates in a batch. A sentence with none counts as one.
     max_words: the most words in a batch, counting a sentence once for each predicate.
+    max_pieces: the most word pieces in a batch, padding included, for a model that reads them.
 
     A sentence that is over a limit by itself is a batch of its own.
     """
 
-    def __init__(self, max_predicates: Optional[int] = None, max_words: int = 8000) -> None:
+    def __init__(
+        self,
+        max_predicates: Optional[int] = None,
+        max_words: int = 8000,
+        max_pieces: Optional[int] = None,
+    ) -> None:
+        self._max_pieces = max_pieces
         self._max_predicates = max_predicates or math.inf
         self._max_words = max_words
         # Its own generator, so that `--recover` replays the same batches.
@@ -37,15 +44,25 @@ class BudgetBatchSampler(BatchSampler):
     def _batches(self, instances: Sequence[Instance], noise: random.Random) -> list[list[int]]:
         sentences = [instance["examples"].metadata.sentence for instance in instances]
         order = [number for number, sentence in enumerate(sentences) if sentence.is_annotated]
-        order.sort(key=lambda number: len(sentences[number].words) * noise.uniform(0.8, 1.2))
+        lengths, spread = [len(sentence.words) for sentence in sentences], 0.2
+        if self._max_pieces:
+            # A transformer pays in full for padding, so its batches are more even.
+            lengths, spread = list(map(_num_pieces, instances)), 0.02
+        order.sort(key=lambda number: lengths[number] * noise.uniform(1 - spread, 1 + spread))
         batches: list[list[int]] = []
         predicates = words = 0
         for number in order:
             count = max(len(sentences[number].predicates), 1)
             work = count * len(sentences[number].words)
             predicates, words = predicates + count, words + work
-            if not batches or predicates > self._max_predicates or words > self._max_words:
+            is_full = not batches or predicates > self._max_predicates or words > self._max_words
+            if is_full or (len(batches[-1]) + 1) * lengths[number] > (self._max_pieces or math.inf):
                 batches.append([])
                 predicates, words = count, work
             batches[-1].append(number)
         return batches
+
+
+def _num_pieces(instance: Instance) -> int:
+    """With the two special ones that encoders put around a sentence."""
+    return 2 + max(instance["tokens"].get_padding_lengths().values())

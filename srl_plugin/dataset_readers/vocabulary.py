@@ -4,9 +4,9 @@ A namespace lists its items commonest first, and models rely on that order.
 """
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Optional
+from typing import Any, Optional
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Instance, Vocabulary
@@ -15,6 +15,7 @@ from srl_plugin import senses
 from srl_plugin.annotation import Sentence
 from srl_plugin.dependency_slots import paths_below
 from srl_plugin.formats import lexicon as lexicon_files
+from srl_plugin.joint.blueprint import Blueprint, Labels
 from srl_plugin.text import language_of
 
 ROLES = "role_labels"
@@ -29,8 +30,12 @@ TREE_SOURCES = "tree_source_labels"
 GIVEN_TREES = "(given)"
 # For each length, the dependency paths below predicates.
 PATHS = "path{}_labels"
-# Items are [unit, sense] while they are counted, and [unit, sense, count] once stored.
-_INVENTORY = "inventory_labels"
+# A joint model's `Blueprint`, as its one item.
+BLUEPRINT = "blueprint_labels"
+# Items are [unit or word, sense] while they are counted, and gain the count once stored.
+_INVENTORY, _FORMS = "inventory_labels", "form_labels"
+# Items are [sense, role, meaning].
+_ELEMENTS = "element_labels"
 
 
 def items_of(sentence: Sentence) -> Iterator[tuple[str, str]]:
@@ -42,13 +47,17 @@ def items_of(sentence: Sentence) -> Iterator[tuple[str, str]]:
     if sentence.deps:
         yield TREE_SOURCES, sentence.parser or GIVEN_TREES
         yield from ((RELATIONS, relation) for relation in sentence.deps if relation)
-        yield from ((POS, tag) for tag in sentence.pos or () if tag)
+    yield from ((POS, tag) for tag in sentence.pos or () if tag)
     for predicate in sentence.predicates:
         yield from ((ROLES, argument.role) for argument in predicate.arguments)
         if predicate.sense:
             yield SENSES, predicate.sense
             for key in senses.lookup_keys(sentence, predicate):
                 yield _INVENTORY, json.dumps([key, predicate.sense])
+            word = sentence.words[predicate.index].lower().replace("’", "'")
+            yield _FORMS, json.dumps([word, predicate.sense])
+            for argument in predicate.arguments:
+                yield _ELEMENTS, json.dumps([predicate.sense, argument.role, ""])
         if sentence.deps:
             for length, path in {found[:2] for found in paths_below(sentence, predicate)}:
                 yield PATHS.format(length), path
@@ -65,35 +74,70 @@ def numbered(vocab: Vocabulary, namespace: str, first: int = 0) -> dict[str, int
     return {item: number for number, item in enumerate(listed(vocab, namespace), first)}
 
 
-def sense_inventory(vocab: Vocabulary) -> senses.SenseInventory:
-    entries = list(map(json.loads, listed(vocab, _INVENTORY)))
+def _entries(vocab: Vocabulary, namespace: str) -> list[Any]:
+    entries = list(map(json.loads, listed(vocab, namespace)))
     if any(len(entry) != 3 for entry in entries):
         raise ConfigurationError('this model needs "vocabulary": {"type": "srl"} in its config')
-    return senses.SenseInventory(entries)
+    return entries
+
+
+def sense_inventory(vocab: Vocabulary) -> senses.SenseInventory:
+    return senses.SenseInventory(_entries(vocab, _INVENTORY))
+
+
+def blueprint(vocab: Vocabulary) -> Blueprint:
+    if not listed(vocab, BLUEPRINT):
+        raise ConfigurationError(
+            'joint_srl needs an encoder in "network": {"pretrained_file": ...}, '
+            'or a vocabulary with the "archive" of another joint_srl'
+        )
+    return Blueprint(**json.loads(listed(vocab, BLUEPRINT)[0]))
+
+
+def labels(vocab: Vocabulary) -> Labels:
+    return Labels(
+        listed(vocab, ROLES),
+        listed(vocab, SENSES),
+        *(_entries(vocab, namespace) for namespace in (_INVENTORY, _FORMS, _ELEMENTS)),
+        language=next(iter(listed(vocab, LANGUAGES)), "en"),
+        is_complete=bool(listed(vocab, COMPLETE)),
+    )
 
 
 @Vocabulary.register("srl", constructor="from_corpus")
 class SrlVocabulary(Vocabulary):
     @classmethod
     def from_corpus(
-        cls, instances: Iterable[Instance], lexicon: Optional[str] = None
+        cls,
+        instances: Iterable[Instance],
+        lexicon: Optional[str] = None,
+        archive: Optional[str] = None,
     ) -> "SrlVocabulary":
         """
-        lexicon: CFN's frame_info.json or FrameNet's folder, for frames that training lacks.
+        lexicon: CFN's frame_info.json, FrameNet's folder or PropBank's frames, for the senses
+            and roles that training lacks.
+        archive: a model whose labels and counts are kept, and added to.
         """
-        counts: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
         for instance in instances:
             instance.count_vocab_items(counts)
-        # Equally common items go in alphabetical order, and not in order of arrival, because
-        # `--recover` builds the vocabulary again and loader workers deliver in no fixed order.
-        ordered = {namespace: dict(sorted(each.items())) for namespace, each in counts.items()}
-        entries = [
-            [*json.loads(pair), count] for pair, count in ordered.pop(_INVENTORY, {}).items()
-        ]
-        vocab = cls(ordered)
-        if lexicon:
-            frames, units = lexicon_files.read(lexicon)
-            vocab.add_tokens_to_namespace(list(frames), SENSES)
-            entries += [[unit, frame, 0] for unit, frame in units]
-        vocab.add_tokens_to_namespace(list(map(json.dumps, entries)), _INVENTORY)
+        earlier = Vocabulary.from_files(archive) if archive else Vocabulary()
+        known = lexicon_files.read(lexicon) if lexicon else lexicon_files.Lexicon()
+        uncounted = {_INVENTORY: [[*pair, 0] for pair in known.units], _FORMS: []}
+        vocab = cls()
+        for namespace in sorted({*counts, *earlier.get_namespaces(), *uncounted}):
+            own, items = counts[namespace], listed(earlier, namespace)
+            if namespace in uncounted:
+                stored = _entries(earlier, namespace)
+                own.update({json.dumps(entry[:2]): entry[2] for entry in stored})
+                entries = [[*json.loads(pair), n] for pair, n in sorted((+own).items())]
+                entries += [entry for entry in stored if not entry[2]] + uncounted[namespace]
+                items = list(map(json.dumps, entries))
+            else:
+                # Equally common items go in alphabetical order, and not in order of arrival:
+                # `--recover` counts again, and loader workers deliver in no fixed order.
+                items += sorted(sorted(own), key=own.__getitem__, reverse=True)
+            vocab.add_tokens_to_namespace(items, namespace)
+        vocab.add_tokens_to_namespace(list(known.frames), SENSES)
+        vocab.add_tokens_to_namespace(list(map(json.dumps, known.elements)), _ELEMENTS)
         return vocab

@@ -1,7 +1,7 @@
 """The decoder tries the cheapest answer first: each word's best tag, then Viterbi, then A*."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -60,22 +60,30 @@ class Decoder:
                 answers[number] = self._search(problems[number], lattice, future)
         return answers
 
-    def label(self, problems: Sequence[Problem]) -> list[Predicate]:
+    def label(
+        self,
+        problems: Sequence[Problem],
+        meaning: Callable[[str | None, str], str | None] = lambda sense, role: None,
+    ) -> list[Predicate]:
         """Each problem's predicate, with its answer as pieces and arguments."""
         predicates = []
         for (scores, predicate, _), answer in zip(problems, self.decode(problems), strict=True):
             assert predicate is not None
-            spans = [self.argument(span, scores) for span in answer.spans]
+            spans = [
+                self.argument(span, scores, meaning(predicate.sense, self.tag_set.roles[span.role]))
+                for span in answer.spans
+            ]
             predicate = bio.with_spans(predicate, spans)
             predicates.append(predicate if answer.exact else replace(predicate, exact=False))
         return predicates
 
-    def argument(self, span: RoleSpan, scores: Scores) -> Argument:
+    def argument(self, span: RoleSpan, scores: Scores, meaning: str | None = None) -> Argument:
         """Its score is the geometric mean of its tags' probabilities."""
         role, start, end, is_stray = span
         total = scores.item(start, 2 * role - 1 + is_stray)
         total += sum(scores[start + 1 : end, 2 * role].tolist())
-        return Argument(self.tag_set.roles[role], start, end, score=math.exp(total / (end - start)))
+        score = math.exp(total / (end - start))
+        return Argument(self.tag_set.roles[role], start, end, score=score, meaning=meaning)
 
     def _breaches(self, spans: list[RoleSpan], problem: Problem) -> list[tuple[str, RoleSpan]]:
         return [

@@ -26,7 +26,7 @@ def parse_xml(path: str, root_name: str) -> ElementTree.Element:
             raise SrlError(f"{path}: not valid XML: {error}") from None
     found = root.tag.rpartition("}")[2]
     if found != root_name:
-        raise SrlError(f"{path}: expected FrameNet's <{root_name}>, and found <{found}>")
+        raise SrlError(f"{path}: expected <{root_name}>, and found <{found}>")
     return root
 
 

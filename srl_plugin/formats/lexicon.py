@@ -1,5 +1,6 @@
-"""Frame lexicons: CFN's frame_info.json, or FrameNet's folder."""
+"""Lexicons: CFN's frame_info.json, FrameNet's folder, or PropBank's folder of frame files."""
 
+import glob
 import os
 from typing import NamedTuple
 
@@ -13,26 +14,67 @@ class Lexicon(NamedTuple):
     frames: tuple[str, ...] = ()
     # (lexical unit, frame), in the lexicon's order. CFN's file lists none.
     units: tuple[tuple[str, str], ...] = ()
+    # (frame, role, meaning). Only PropBank's numbered roles need a meaning.
+    elements: tuple[tuple[str, str, str], ...] = ()
 
 
 def read(path: str) -> Lexicon:
     path = os.path.expanduser(path)
     if os.path.isdir(path):
         files = [os.path.join(path, name) for name in ("luIndex.xml", LEXICON_NAME)]
-        if not any(map(os.path.isfile, files)):
-            raise SrlError(f"{path}: a lexicon's folder holds luIndex.xml or {LEXICON_NAME}")
-        path = next(filter(os.path.isfile, files))
-    if path.lower().endswith(".xml"):
-        nodes = parse_xml(path, "luIndex").iterfind("{*}lu[@name][@frameName]")
-        units = tuple((node.attrib["name"], node.attrib["frameName"]) for node in nodes)
-        lexicon = Lexicon(tuple(dict.fromkeys(frame for _, frame in units)), units)
+        path = next(filter(os.path.isfile, files), path)
+    if os.path.isdir(path):
+        lexicon = _propbank(path)
     else:
-        frames = []
-        for place, value in records.read_records(path):
-            with located(place):
-                record = records.checked(value, dict, "each frame")
-                frames.append(records.required(record, "frame_name", str).strip())
-        lexicon = Lexicon(tuple(frames))
+        lexicon = _framenet(path) if path.lower().endswith(".xml") else _cfn(path)
     if not lexicon.frames:
         raise SrlError(f"{path}: the lexicon has no frames")
     return lexicon
+
+
+def _xml_files(*folder: str) -> list[str]:
+    return sorted(glob.glob(os.path.join(glob.escape(os.path.join(*folder)), "*.xml")))
+
+
+def _framenet(path: str) -> Lexicon:
+    nodes = parse_xml(path, "luIndex").iterfind("{*}lu[@name][@frameName]")
+    units = tuple((node.attrib["name"], node.attrib["frameName"]) for node in nodes)
+    elements = []
+    for file in _xml_files(os.path.dirname(path), "frame"):
+        frame = parse_xml(file, "frame")
+        names = [node.attrib["name"] for node in frame.iterfind("{*}FE[@name]")]
+        elements += [(frame.get("name", ""), name, "") for name in names]
+    return Lexicon(tuple(dict.fromkeys(frame for _, frame in units)), units, tuple(elements))
+
+
+def _cfn(path: str) -> Lexicon:
+    frames, elements = [], []
+    for place, value in records.read_records(path):
+        with located(place):
+            record = records.checked(value, dict, "each frame")
+            frames.append(records.required(record, "frame_name", str).strip())
+            for element in records.optional_list(record, "fes", dict) or ():
+                elements.append((frames[-1], records.required(element, "fe_name", str).strip(), ""))
+    return Lexicon(tuple(frames), elements=tuple(elements))
+
+
+def _propbank(folder: str) -> Lexicon:
+    files = _xml_files(folder, "frames") or _xml_files(folder)
+    if not files:
+        raise SrlError(
+            f"{folder}: a lexicon's folder holds luIndex.xml, {LEXICON_NAME} or PropBank's frames"
+        )
+    senses, units, elements = [], [], []
+    for file in files:
+        for roleset in parse_xml(file, "frameset").iterfind(".//roleset[@id]"):
+            sense = roleset.attrib["id"]
+            senses.append(sense)
+            # A light verb's alias, such as make_sale, does not give "make" the noun's sense.
+            for alias in roleset.iterfind("aliases/alias"):
+                if alias.get("pos") != "l" and (name := (alias.text or "").strip().lower()):
+                    units.append((name.partition("_")[0], sense))
+            for role in roleset.iterfind("roles/role[@n][@descr]"):
+                if role.attrib["n"].isdecimal():
+                    meaning = " ".join(role.attrib["descr"].lower().split())
+                    elements.append((sense, "ARG" + role.attrib["n"], meaning))
+    return Lexicon(tuple(senses), tuple(dict.fromkeys(units)), tuple(elements))

@@ -123,6 +123,7 @@ def _argument(record: Record) -> Argument:
         heads=optional_list(record, "heads", int) or (() if head is None else (head,)),
         abbreviation=optional(record, "abbreviation", str),
         score=optional(record, "score", float),
+        meaning=optional(record, "meaning", str),
     )
 
 
@@ -190,6 +191,7 @@ def _argument_json(argument: Argument, sentence: Sentence, shift: int) -> Record
         heads=argument.heads if len(argument.heads) > 1 else None,
         abbreviation=argument.abbreviation,
         score=_rounded(argument.score),
+        meaning=argument.meaning,
     )
 
 

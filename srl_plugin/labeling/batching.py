@@ -3,13 +3,21 @@
 from collections.abc import Iterator, Sequence
 
 
-def batches_by_size(sizes: Sequence[int], budget: int | None) -> Iterator[list[int]]:
-    """Group positions, smallest first, so that count times largest size stays within `budget`."""
+def batches_by_size(
+    sizes: Sequence[int], budget: int | None, padding: float | None = None
+) -> Iterator[list[int]]:
+    """Group positions, smallest first, so that count times largest size stays within `budget`.
+
+    With `padding`, a group also ends before more than that share of it would be padding.
+    """
     batch: list[int] = []
+    used = 0
     for position in sorted(range(len(sizes)), key=sizes.__getitem__):
-        if batch and budget is not None and (len(batch) + 1) * sizes[position] > budget:
+        padded, used = (len(batch) + 1) * sizes[position], used + sizes[position]
+        is_full = budget is not None and padded > budget
+        if batch and (is_full or (padding is not None and padded - used > padding * padded)):
             yield batch
-            batch = []
+            batch, used = [], sizes[position]
         batch.append(position)
     if batch:
         yield batch

@@ -17,8 +17,9 @@ from srl_plugin.annotation import Predicate, Sentence
 from srl_plugin.dataset_readers import vocabulary
 from srl_plugin.decoding import Constraints, Decoder, Problem, TagSet
 from srl_plugin.labeling.batching import batches_by_size
+from srl_plugin.models.bio_model import BioModel, Experts, mean_logits
 from srl_plugin.models.predicate_finding import IGNORED, find_predicates
-from srl_plugin.models.srl_model import Outcome, SrlModel
+from srl_plugin.models.srl_model import Outcome
 from srl_plugin.modules.highway_lstm import HighwayLstm
 from srl_plugin.modules.packing import Packing
 from srl_plugin.modules.precision import fast_products
@@ -29,7 +30,7 @@ _PASS_WORDS = 8000
 
 
 @Model.register("deep_bilstm_srl")
-class DeepBiLstmSrl(SrlModel):
+class DeepBiLstmSrl(BioModel):
     """A highway BiLSTM tags the sentence once for each predicate. A smaller one finds them.
 
     The defaults are the paper's.
@@ -77,15 +78,18 @@ class DeepBiLstmSrl(SrlModel):
         # Shape: (num_sentences, num_words, word_dim)
         return self.embedding_dropout(self.embedder(tokens))
 
-    def find(self, encoded: Tensor, sentences: Sequence[Sentence], with_loss: bool) -> Outcome:
-        packing = Packing([len(sentence.words) for sentence in sentences], encoded.device)
-        hidden = self.finder(_rows(encoded, packing.sequence, packing.position), packing)
-        logits = packing.in_sequence_order(self.finder_projection(hidden))
+    def find_by(self, experts: Experts, sentences: Sequence[Sentence], with_loss: bool) -> Outcome:
+        logits = mean_logits(experts, DeepBiLstmSrl._finder_logits, sentences)
         return find_predicates(logits, sentences, with_loss, self.training)
 
-    def label(
+    def _finder_logits(self, encoded: Tensor, sentences: Sequence[Sentence]) -> Tensor:
+        packing = Packing([len(sentence.words) for sentence in sentences], encoded.device)
+        hidden = self.finder(_rows(encoded, packing.sequence, packing.position), packing)
+        return packing.in_sequence_order(self.finder_projection(hidden))
+
+    def label_by(
         self,
-        encoded: Tensor,
+        experts: Experts,
         sentences: Sequence[Sentence],
         with_loss: bool,
         constraints: Constraints,
@@ -102,7 +106,8 @@ class DeepBiLstmSrl(SrlModel):
             rows, predicates = zip(*(jobs[number] for number in numbers), strict=True)
             lengths = [sizes[number] for number in numbers]
             # Shape: (total_words, num_tags)
-            log_probabilities = self.log_probabilities(encoded, rows, predicates, lengths)
+            logits = mean_logits(experts, DeepBiLstmSrl.tag_logits, rows, predicates, lengths)
+            log_probabilities = logits.log_softmax(dim=-1)
             if with_loss:
                 losses.append(self._loss(log_probabilities, predicates, lengths) / len(jobs))
             if not self.training:
@@ -123,7 +128,7 @@ class DeepBiLstmSrl(SrlModel):
             labelled[jobs[number][0]].append(predicate)
         return torch.stack(losses).sum() if losses else None, labelled
 
-    def log_probabilities(
+    def tag_logits(
         self,
         words: Tensor,
         rows: Sequence[int],
@@ -142,7 +147,7 @@ class DeepBiLstmSrl(SrlModel):
         )
         with fast_products(words.device, self._bfloat16 and self.training):
             logits = self.tag_projection(self.encoder(inputs, packing))
-        return packing.in_sequence_order(logits).float().log_softmax(dim=-1)
+        return packing.in_sequence_order(logits)
 
     def _loss(
         self, log_probabilities: Tensor, predicates: Sequence[Predicate], lengths: Sequence[int]

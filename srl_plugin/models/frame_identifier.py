@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, Optional
 
+import numpy as np
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
@@ -18,7 +19,7 @@ from srl_plugin.dataset_readers import vocabulary
 from srl_plugin.dataset_readers.example import Example
 from srl_plugin.decoding import Constraints
 from srl_plugin.dependency_slots import MAX_DEPTH, paths_below
-from srl_plugin.models.frame_priors import FramePriors
+from srl_plugin.frame_features import INITIAL_WEIGHTS, FrameFeatures
 from srl_plugin.models.predicate_finding import IGNORED
 from srl_plugin.models.srl_model import Outcome, SrlModel
 from srl_plugin.models.tree_scheme import TreeScheme
@@ -88,7 +89,8 @@ class FrameIdentifier(SrlModel):
         word_dim = text_field_embedder.get_output_dim()
         self.encoder = _ENCODERS[encoder](max(len(names), 1), word_dim, sizes, dropout)
         self.frame_projection = nn.Linear(sizes[-1], len(self.frames))
-        self.priors = FramePriors(self.inventory, self._frame_ids) if priors else None
+        self._features = FrameFeatures(self.inventory, self._frame_ids)
+        self.prior_weights = nn.Parameter(torch.tensor(INITIAL_WEIGHTS)) if priors else None
         if initializer is not None:
             initializer(self)
 
@@ -131,9 +133,10 @@ class FrameIdentifier(SrlModel):
             logits = self.frame_projection(
                 self.encoder(*self.filled_slots(encoded, sentences, batch), len(batch))
             )
-            if self.priors:
+            if self.prior_weights is not None:
                 held_out = [target.sense if self.training else None for _, target in batch]
-                logits = logits + self.priors(units, held_out)
+                features = np.stack(list(map(self._features.of, units, held_out)))
+                logits = logits + self.prior_weights @ torch.as_tensor(features).to(logits)
             allowed = self._among_candidates(logits, units) if self._has_candidates else logits
             if with_loss:
                 gold = [self._frame_ids.get(target.sense or "", IGNORED) for _, target in batch]

@@ -12,7 +12,7 @@ from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from torch import Tensor
 
-from srl_plugin.annotation import Predicate, Sentence
+from srl_plugin.annotation import Predicate, Sentence, Span
 from srl_plugin.dataset_readers import vocabulary
 from srl_plugin.dataset_readers.example import Example
 from srl_plugin.decoding import Constraints
@@ -133,9 +133,9 @@ class SrlModel(Model, ABC):
                 'add a validation_dataset_reader with "held_out": true'
             )
         # The pipeline view needs labels only for the found predicates that were not given.
-        known = [{each.index for each in example.sentence.predicates} for example in examples]
+        known = [set(map(self._place, example.sentence.predicates)) for example in examples]
         unlabelled = [
-            example.sentence.with_predicates([each for each in own if each.index not in given])
+            example.sentence.with_predicates([p for p in own if self._place(p) not in given])
             for example, own, given in zip(examples, found, known, strict=True)
         ]
         _, further = self.label(encoded, unlabelled, False, constraints)
@@ -144,9 +144,12 @@ class SrlModel(Model, ABC):
             examples, labelled, found, known, further, strict=True
         ):
             if example.sentence.is_annotated:
-                shared = {each.index for each in own} & given
-                reused = [each for each in answer.predicates if each.index in shared]
+                shared = set(map(self._place, own)) & given
+                reused = [each for each in answer.predicates if self._place(each) in shared]
                 self._scorer.add(example.sentence, answer, answer.with_predicates(reused + more))
+
+    def _place(self, predicate: Predicate) -> tuple[Span, ...]:
+        return self.from_corpus(predicate).pieces
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         """Nothing is decoded in training, so only validation and `evaluate` have scores."""

@@ -23,16 +23,25 @@ class BiLstm(nn.Module):
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
         """(num_sequences, longest, input_size) -> (total_words, 2 * hidden_size)"""
-        num_sequences, longest = mask.shape
-        position = torch.arange(longest, device=mask.device)
-        mirrored = torch.where(mask, mask.sum(dim=1, keepdim=True) - 1 - position, position)
-        rows = mirrored + longest * torch.arange(num_sequences, device=mask.device)[:, None]
+        states = self.padded(inputs, mask)
+        return states.flatten(0, 1).index_select(0, mask.flatten().nonzero().flatten())
+
+    def padded(self, inputs: Tensor, mask: Tensor | None) -> Tensor:
+        """The same, with the padding kept. Sequences of one length need no mask."""
+        if mask is not None:
+            num_sequences, longest = mask.shape
+            position = torch.arange(longest, device=mask.device)
+            mirrored = torch.where(mask, mask.sum(dim=1, keepdim=True) - 1 - position, position)
+            rows = mirrored + longest * torch.arange(num_sequences, device=mask.device)[:, None]
 
         def reverse(states: Tensor) -> Tensor:
+            if mask is None:
+                return states.flip(1)
             return states.flatten(0, 1).index_select(0, rows.flatten()).view(states.shape)
 
         for ahead, behind in zip(self.forwards, self.backwards, strict=True):
-            states = torch.cat([ahead(inputs)[0], reverse(behind(reverse(inputs))[0])], dim=2)
-            # One mask for each sequence, which is far cheaper to draw than one for each word.
-            inputs = states * self.dropout(torch.ones_like(states[:, :1]))
-        return inputs.flatten(0, 1).index_select(0, mask.flatten().nonzero().flatten())
+            inputs = torch.cat([ahead(inputs)[0], reverse(behind(reverse(inputs))[0])], dim=2)
+            if self.training:
+                # One mask for each sequence, which is far cheaper to draw than one for each word.
+                inputs = inputs * self.dropout(torch.ones_like(inputs[:, :1]))
+        return inputs

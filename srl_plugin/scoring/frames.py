@@ -77,5 +77,35 @@ class FrameScorer:
         return self.ccl() if self._scores_roles else {}
 
 
+class FrameParseScorer(FrameScorer):
+    """Also the views of a `RoleScorer`, for a system that finds targets and frame elements."""
+
+    def __init__(self, inventory: SenseInventory) -> None:
+        super().__init__(inventory)
+        self.targets, self.pipeline = Tally(), Tally()
+
+    def add(self, gold: Sentence, *predicted: Sentence) -> None:
+        """`predicted` labels the gold targets, and then the system's own."""
+        answer, found = predicted
+        super().add(gold, answer)
+        if gold.complete:
+            self.targets.compare(*({each.pieces for each in s.predicates} for s in (gold, found)))
+            self.pipeline.compare(_framed_elements(gold), _framed_elements(found))
+
+    def summary(self) -> dict[str, float]:
+        figures = {**super().summary(), **self.roles.metrics("overall")}
+        if self.targets.gold:
+            figures |= self.targets.metrics("predicates") | self.pipeline.metrics("pipeline")
+        return figures
+
+
+def _framed_elements(sentence: Sentence) -> set[object]:
+    return {
+        (target.pieces, target.sense, element)
+        for target in sentence.predicates
+        for element in _elements(sentence, target)
+    }
+
+
 def _elements(sentence: Sentence, target: Predicate) -> Iterator[tuple[int, int, str]]:
     return ((*sentence.characters(each.start, each.end), each.role) for each in target.arguments)

@@ -23,6 +23,7 @@ class RoleScorer(ABC):
         self.predicates = Tally()
         self.pipeline = Tally()
         self.perfect = Tally()
+        self.senses = Tally()
         self._gold_spelling: dict[str, str] = {}
 
     @abstractmethod
@@ -44,6 +45,9 @@ class RoleScorer(ABC):
                 )
             if predicate:
                 self.perfect += Tally(set(wanted) == set(given), 1, 1)
+            if predicate and predicate.sense:
+                chosen = answer.sense if answer else None
+                self.senses += Tally(chosen == predicate.sense, bool(chosen), 1)
 
         for predicate, answer in paired(gold, predicted if found is None else found):
             # Where only some predicates are annotated, one more is not known to be wrong.
@@ -68,6 +72,8 @@ class RoleScorer(ABC):
         figures = {}
         for name, tally in self.views().items():
             figures.update(tally.metrics(name))
+        if self.senses.predicted:
+            figures["sense-accuracy"] = self.senses.recall
         return {**figures, "perfect-predicates": self.perfect.recall}
 
     def details(self) -> dict[str, float]:

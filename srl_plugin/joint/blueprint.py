@@ -1,0 +1,35 @@
+"""What it takes, beside the weights, to rebuild a joint model."""
+
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    # The encoder's Hugging Face config, and its tokenizer.json.
+    encoder: dict[str, Any]
+    tokenizer: dict[str, Any]
+    # The most word pieces that the encoder reads at once, special ones included.
+    window: int
+    # The width and depth of the BiLSTM that tags each predicate's roles.
+    hidden_size: int
+    num_layers: int
+    # True for FrameNet's frames and their elements, and false for PropBank's senses and roles.
+    frames: bool
+
+
+@dataclass(frozen=True)
+class Labels:
+    """What was counted in the training data, or read from a lexicon."""
+
+    roles: list[str]
+    senses: list[str]
+    # [lexical unit or lemma, sense, count]. A lexicon's entries have the count 0.
+    units: list[Any]
+    # [word as it was written, sense, count]
+    forms: list[Any]
+    # [sense, role, what the role means or ""]
+    elements: list[Any]
+    language: str
+    # Whether any training sentence had all its predicates annotated.
+    is_complete: bool

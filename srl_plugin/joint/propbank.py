@@ -1,0 +1,83 @@
+"""PropBank's senses and roles. A predicate is found by one word, and tagging adds its particles."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from srl_plugin import bio
+from srl_plugin.annotation import Argument, Predicate, Sentence
+from srl_plugin.decoding import Constraints, Decoder, Problem, TagSet
+from srl_plugin.decoding.viterbi import Scores
+from srl_plugin.joint.blueprint import Labels
+from srl_plugin.joint.rolesets import Rolesets
+from srl_plugin.joint.task import START, Job, Options, Task
+from srl_plugin.joint.word_pieces import Indices
+from srl_plugin.roles import MODIFIER_MEANINGS, long_spelling
+
+
+class PropBankTask(Task):
+    # The log counts of the sense with the word and overall, and whether it is a lemma's first.
+    feature_weights = (0.7, 0.3, 0.5)
+
+    def __init__(self, labels: Labels) -> None:
+        super().__init__(labels)
+        self._rolesets = Rolesets(labels)
+        self._meanings = {(sense, role): text for sense, role, text in labels.elements if text}
+        self._options = lru_cache(maxsize=20_000)(self._options_of)
+
+    def given(self, predicate: Predicate) -> Predicate:
+        return replace(predicate, pieces=())
+
+    def own_words(self, predicate: Predicate) -> Sequence[int]:
+        return [predicate.index]
+
+    def found(self, sentence: Sentence, probabilities: Scores) -> list[Predicate]:
+        scores = probabilities[:, START].tolist()
+        return [Predicate(index, score=score) for index, score in enumerate(scores) if score > 0.5]
+
+    def options(self, job: Job, is_training: bool = False) -> Options:
+        sentence, index = job.sentence, job.predicate.index
+        lemma = sentence.lemmas[index].lower() if sentence.lemmas else "_"
+        return self._options(sentence.words[index].replace("’", "'"), lemma.strip("_"))
+
+    def _options_of(self, word: str, lemma: str) -> Options:
+        candidates = self._rolesets.candidates(word, lemma)
+        names = [each.sense for each in candidates]
+        counts = np.log(np.array([each[1:] for each in candidates]) + 0.5)
+        features = np.column_stack([counts, [name.endswith(".01") for name in names]])
+        ids = np.array([self.sense_ids.get(name, 0) for name in names], np.int64)
+        return Options(names, ids, features.astype(np.float32))
+
+    def with_sense(self, job: Job, options: Options, logits: Scores) -> Predicate:
+        sense = options.names[logits.argmax()] if self.sense_ids else None
+        told = job.predicate
+        score = 1.0 if told.score is None else told.score
+        return Predicate(told.index, pieces=told.pieces, sense=sense, id=told.id, score=score)
+
+    def tags_of(self, sense: str | None) -> TagSet:
+        return self.tag_set
+
+    def tag_rows(self, senses: Sequence[str | None]) -> Indices:
+        # Every sense has every tag, and so the network looks none up.
+        return np.zeros((len(senses), 0), np.int64)
+
+    def gold_spans(self, predicate: Predicate) -> tuple[list[Argument], int]:
+        spans = bio.flat_spans(predicate)
+        return spans, len(predicate.pieces) + len(predicate.arguments) - len(spans)
+
+    def decode(
+        self, jobs: Sequence[Job], scores: Sequence[Scores], constraints: Constraints
+    ) -> list[Predicate]:
+        problems = [
+            Problem(each, job.predicate, job.sentence.constituents if constraints.syntax else None)
+            for job, each in zip(jobs, scores, strict=True)
+        ]
+        return Decoder(self.tag_set, constraints).label(problems, self._meaning)
+
+    def _meaning(self, sense: str | None, role: str) -> str | None:
+        if not self._meanings:
+            return None
+        base = long_spelling(role).removeprefix("C-").removeprefix("R-")
+        return self._meanings.get((sense, base)) or MODIFIER_MEANINGS.get(base)

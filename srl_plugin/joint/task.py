@@ -1,0 +1,130 @@
+"""Predicates -> the inputs of the network's heads, and its scores -> predicates."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from srl_plugin.annotation import Argument, Predicate, Sentence
+from srl_plugin.decoding import Constraints, TagSet
+from srl_plugin.decoding.viterbi import Scores
+from srl_plugin.joint.blueprint import Labels
+from srl_plugin.joint.word_pieces import Indices
+
+# The tagger tells distances from the predicate apart up to this many words.
+REACH = 24
+# What the finder says of a word: no predicate, the start of one, or a later word of the last one.
+NOTHING, START, LATER = range(3)
+
+
+class Options(NamedTuple):
+    """The senses that one predicate can have."""
+
+    names: Sequence[str]
+    # Their rows in the network's table. Row 0 stands for any sense that it has never seen.
+    ids: Indices
+    # Shape: (num_options, num_features). What counting says about each.
+    features: NDArray[np.float32]
+
+
+class Job(NamedTuple):
+    """One predicate to label."""
+
+    sentence: Sentence
+    predicate: Predicate
+    # How many words the earlier sentences of the batch have.
+    offset: int
+
+
+class TaggerInputs(NamedTuple):
+    # Shapes: (num_predicates, longest). Each word's row in the batch, and its place in `REACH`.
+    rows: Indices
+    places: Indices
+    # Shape: (num_predicates,)
+    senses: Indices
+    # Shape: (num_predicates, most_tags). The tags that each predicate's scores are of.
+    tags: Indices
+
+
+class Task(ABC):
+    # How much each feature of `Options` counts when training starts.
+    feature_weights: tuple[float, ...]
+
+    def __init__(self, labels: Labels) -> None:
+        self.labels = labels
+        self.tag_set = TagSet(labels.roles)
+        self.sense_ids = {sense: number for number, sense in enumerate(labels.senses, 1)}
+
+    @abstractmethod
+    def given(self, predicate: Predicate) -> Predicate:
+        """The part of a corpus's predicate that is the question and not the answer."""
+
+    @abstractmethod
+    def own_words(self, predicate: Predicate) -> Sequence[int]:
+        """The words that the network takes for the predicate."""
+
+    @abstractmethod
+    def found(self, sentence: Sentence, probabilities: Scores) -> list[Predicate]:
+        """`probabilities` has a row for each word, over NOTHING, START and LATER."""
+
+    @abstractmethod
+    def options(self, job: Job, is_training: bool = False) -> Options: ...
+
+    @abstractmethod
+    def with_sense(self, job: Job, options: Options, logits: Scores) -> Predicate:
+        """The predicate with its best sense, and no arguments."""
+
+    @abstractmethod
+    def tags_of(self, sense: str | None) -> TagSet: ...
+
+    @abstractmethod
+    def tag_rows(self, senses: Sequence[str | None]) -> Indices:
+        """For each sense, where its own tags are among all tags."""
+
+    @abstractmethod
+    def gold_spans(self, predicate: Predicate) -> tuple[list[Argument], int]:
+        """The spans to learn, and how many more overlap them and are set aside."""
+
+    @abstractmethod
+    def decode(
+        self, jobs: Sequence[Job], scores: Sequence[Scores], constraints: Constraints
+    ) -> list[Predicate]:
+        """`scores` are log-probabilities, with a row for each word of the job's sentence."""
+
+    def edges(self, jobs: Sequence[Job]) -> Indices:
+        """The rows of each predicate's first and last word. Shape: (num_predicates, 2)"""
+        own = [self.own_words(job.predicate) for job in jobs]
+        offsets = np.array([job.offset for job in jobs], np.int64)
+        return np.array([(words[0], words[-1]) for words in own], np.int64) + offsets[:, None]
+
+    def tagger_inputs(self, jobs: Sequence[Job]) -> TaggerInputs:
+        lengths = np.array([len(job.sentence.words) for job in jobs])
+        positions = np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)
+        rows = positions + np.array([job.offset for job in jobs], np.int64)[:, None]
+        places = np.clip(rows - self.edges(jobs)[:, :1], -REACH, REACH) + REACH
+        for row, job in zip(places, jobs, strict=True):
+            if not job.predicate.is_one_word:
+                row[self.own_words(job.predicate)] = REACH
+        senses = [job.predicate.sense for job in jobs]
+        sense_ids = np.array([self.sense_ids.get(each or "", 0) for each in senses], np.int64)
+        return TaggerInputs(rows, places, sense_ids, self.tag_rows(senses))
+
+
+def jobs_of(sentences: Sequence[Sentence]) -> list[Job]:
+    jobs, offset = [], 0
+    for sentence in sentences:
+        jobs += [Job(sentence, predicate, offset) for predicate in sentence.predicates]
+        offset += len(sentence.words)
+    return jobs
+
+
+def stacked(options: Sequence[Options]) -> tuple[Indices, NDArray[np.float32]]:
+    """Ids and features, padded with zeros to the most options."""
+    shape = (len(options), max(len(each.names) for each in options))
+    ids = np.zeros(shape, np.int64)
+    features = np.zeros((*shape, options[0].features.shape[1]), np.float32)
+    for row, each in enumerate(options):
+        ids[row, : len(each.ids)], features[row, : len(each.ids)] = each.ids, each.features
+    return ids, features

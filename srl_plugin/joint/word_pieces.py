@@ -1,0 +1,94 @@
+"""Words -> word pieces -> overlapping windows."""
+
+import json
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indices = NDArray[np.int64]
+
+# A word such as a URL is shown to the encoder by its first and last pieces, this many of each.
+_EDGE_PIECES = 6
+# Corpora are mostly typed in ASCII, and word processors swap these in.
+_PLAIN = str.maketrans(
+    {"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "‐": "-", "‑": "-", "—": "--", "…": "..."}
+)
+
+
+class Pieces(NamedTuple):
+    ids: Sequence[int]
+    # How many of them each word has. Every word has at least one.
+    sizes: Sequence[int]
+
+
+class Windows(NamedTuple):
+    # Shapes: (num_windows, longest)
+    ids: Indices
+    mask: Indices
+    # Shapes: (total_words,). Where each word's first and last piece is in the flattened `ids`.
+    first: Indices
+    last: Indices
+
+
+class WordPieces:
+    def __init__(self, description: dict[str, Any], window: int) -> None:
+        """`description` is the content of a tokenizer.json."""
+        from tokenizers import Tokenizer
+
+        added = description["added_tokens"]
+        # A user's "[SEP]" or "<pad>" is text like any other.
+        plain = {**description, "added_tokens": [each for each in added if not each["special"]]}
+        self._tokenizer = Tokenizer.from_str(json.dumps(plain))
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+        sample = self._tokenizer.encode("a")
+        own = [place for place, special in enumerate(sample.special_tokens_mask) if not special]
+        self._opening, self._closing = sample.ids[: own[0]], sample.ids[own[-1] + 1 :]
+        self._room = window - len(self._opening) - len(self._closing)
+        unknown = (each["id"] for each in added if "unk" in each["content"].lower())
+        self._unknown = next(unknown, sample.ids[own[0]])
+        self.of_word = lru_cache(maxsize=50_000)(self._of_word)
+
+    def _of_word(self, word: str) -> tuple[int, ...]:
+        # The space tells a byte-level tokenizer that a word starts here.
+        ids = self._tokenizer.encode(" " + word.translate(_PLAIN), add_special_tokens=False).ids
+        if len(ids) > 2 * _EDGE_PIECES:
+            ids = ids[:_EDGE_PIECES] + ids[-_EDGE_PIECES:]
+        return tuple(ids) or (self._unknown,)
+
+    def split(self, words: Sequence[str]) -> Pieces:
+        each = [self.of_word(word) if len(word) < 40 else self._of_word(word) for word in words]
+        return Pieces([piece for pieces in each for piece in pieces], list(map(len, each)))
+
+    def window_length(self, pieces: Pieces) -> int:
+        """All the windows of one sentence are equally long."""
+        return len(self._opening) + min(len(pieces.ids), self._room) + len(self._closing)
+
+    def windows(self, sentences: Sequence[Pieces]) -> Windows:
+        """Windows overlap by half or more. A piece is read where it is nearest the middle."""
+        room, longest = self._room, max(map(self.window_length, sentences))
+        rows: list[list[int]] = []
+        first: list[int] = []
+        last: list[int] = []
+        for ids, sizes in sentences:
+            origin = len(rows) * longest + len(self._opening)
+            places: Sequence[int] = range(origin, origin + len(ids))
+            starts = [*range(0, len(ids) - room, room // 2), max(len(ids) - room, 0)]
+            if len(starts) > 1:
+                within = np.arange(len(ids))[:, None] - starts
+                best = np.abs(within - (room - 1) / 2).argmin(axis=1)
+                places = (origin + best * longest + within[np.arange(len(ids)), best]).tolist()
+            rows += [[*self._opening, *ids[at : at + room], *self._closing] for at in starts]
+            ends = list(accumulate(sizes))
+            first += [places[end - size] for end, size in zip(ends, sizes, strict=True)]
+            last += [places[end - 1] for end in ends]
+        mask = np.arange(longest) < np.array([len(row) for row in rows])[:, None]
+        padded = np.zeros(mask.shape, np.int64)
+        padded[mask] = [piece for row in rows for piece in row]
+        return Windows(
+            padded, mask.astype(np.int64), np.array(first, np.int64), np.array(last, np.int64)
+        )

@@ -1,0 +1,25 @@
+"""A Hugging Face encoder, read out once for each word."""
+
+import torch
+from torch import Tensor, nn
+
+
+class WordEncoder(nn.Module):
+    """A word is a learned mix of all layers, at its first and its last piece."""
+
+    def __init__(self, transformer: nn.Module, num_layers: int, size: int) -> None:
+        super().__init__()
+        self.transformer = transformer
+        # The upper layers start out counting most. The first entry is for the embeddings.
+        self.layer_logits = nn.Parameter(torch.linspace(-1.5, 0, num_layers + 1))
+        self.last_piece_share = nn.Parameter(torch.full((size,), 0.4))
+        self.norm = nn.LayerNorm(size)
+
+    def forward(self, ids: Tensor, mask: Tensor | None, first: Tensor, last: Tensor) -> Tensor:
+        """The arguments are those of `Windows`. Shape: (total_words, size)"""
+        output = self.transformer(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+        weights = self.layer_logits.softmax(dim=0)
+        layers = [layer * weights[number] for number, layer in enumerate(output.hidden_states)]
+        mixed = sum(layers[1:], layers[0]).flatten(0, 1)
+        opening, closing = mixed.index_select(0, first), mixed.index_select(0, last)
+        return self.norm(opening + self.last_piece_share * (closing - opening))

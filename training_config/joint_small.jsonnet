@@ -1,0 +1,9 @@
+// The joint model on MiniLM, for a laptop.
+(import 'joint.jsonnet') {
+  encoder:: 'sentence-transformers/all-MiniLM-L6-v2',
+  encoder_rate:: 4e-4,
+  head_rate:: 2e-3,
+  frozen:: ['word_embeddings'],
+  model+: { network+: { encoder_layers: null, hidden_size: 192 } },
+  trainer+: { num_epochs: 7 },
+}

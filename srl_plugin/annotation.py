@@ -129,6 +129,8 @@ class Sentence:
     part: int = 0
     # False where some predicates may be missing, so that other words are no negative examples.
     complete: bool = True
+    # Where `text` starts in the running text that it was cut from, if it was.
+    char_start: int | None = field(default=None, compare=False)
     # Where it was read, for messages: "train.gold_conll:412".
     place: str = field(default="", compare=False)
 

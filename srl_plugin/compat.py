@@ -1,19 +1,16 @@
 """Mends the faults of AllenNLP 2.10.1 that its users would meet. `plugin` calls `mend`."""
 
 import functools
-import gzip
 import inspect
 import io
 import os
 import shutil
 import sys
-import tarfile
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import PurePath
+from pathlib import Path
 from typing import Any, Optional
 
 import torch
@@ -29,6 +26,7 @@ from allennlp.training.learning_rate_schedulers import (
 from allennlp.training.optimizers import Optimizer
 from allennlp.training.trainer import Trainer, TrainerCheckpoint
 
+from srl_plugin import archives
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import files
 
@@ -56,17 +54,9 @@ def extracted_archive(path: str, cleanup: bool = True) -> Iterator[str]:
     with ExitStack() as on_exit:
         folder = tempfile.mkdtemp()
         on_exit.callback(shutil.rmtree, folder, ignore_errors=True)
-        try:
-            with gzip.open(path) as stream, tarfile.open(fileobj=stream, mode="r|") as archive:
-                for member in archive:
-                    name = PurePath(member.name)
-                    if name.anchor or ".." in name.parts or not (member.isfile() or member.isdir()):
-                        raise SrlError(f"{path}: refused, as {member.name} leaves the archive")
-                    archive.extract(member, folder, set_attrs=False)
-                while stream.read(1 << 20):
-                    pass
-        except (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError) as error:
-            raise SrlError(f"{path}: the archive is damaged, or no archive ({error})") from None
+        for name, content in archives.members(os.fspath(path)):
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(content)
         yield folder
         if not cleanup:
             on_exit.pop_all()

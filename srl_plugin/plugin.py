@@ -5,9 +5,11 @@ from srl_plugin.dataset_readers import piece_indexer, readers, sampler, vocabula
 from srl_plugin.models import (  # noqa: F401
     deep_bilstm,
     dependency_path,
+    exported,
     frame_identifier,
     joint,
     optimizer,
+    product_of_experts,
     word_vectors,
 )
 from srl_plugin.predictors import constrained_srl  # noqa: F401

@@ -3,34 +3,41 @@
 import logging
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
-from unittest.mock import patch
 
-from srl_plugin.errors import SetupError, SrlError
+from srl_plugin import extras
+from srl_plugin.errors import SrlError
 
 NAMES = ("train", "evaluate", "predict")
 
 
 def run(arguments: Sequence[str]) -> None:
-    try:
-        commands = import_module("allennlp.commands")
-    except ModuleNotFoundError as error:
-        second_step = " && pip install --no-deps allennlp==2.10.1" * (sys.version_info >= (3, 11))
-        raise SetupError(
-            f"srl {arguments[0]} needs AllenNLP, and {error.name} is not installed; "
-            f'in the folder of srl_plugin\'s source, run: pip install ".[allennlp]"{second_step}'
-        ) from None
-    level = logging.WARNING if arguments[0] == "predict" else logging.INFO
-    logging.basicConfig(format="%(asctime)s - %(levelname)s - %(name)s - %(message)s", level=level)
+    from unittest.mock import patch
+
+    commands = extras.load("allennlp.commands", f"srl {arguments[0]}")
+    start_logging(is_quiet=arguments[0] == "predict")
     # The option also reaches the workers of a distributed run, which start afresh.
-    with patch.object(sys, "argv", ["srl", *arguments, "--include-package", "srl_plugin.plugin"]):
-        try:
-            commands.main(prog="srl")
-        except import_module("allennlp.common.checks").ConfigurationError as error:
-            raise SrlError(str(error)) from error
-        except RuntimeError as error:
-            unset = re.search(r"undefined external variable: (\w+)", str(error))
-            if unset is None:
-                raise
-            raise SrlError(f"the config needs the environment variable {unset[1]}") from None
+    words = ["srl", *arguments, "--include-package", "srl_plugin.plugin"]
+    with patch.object(sys, "argv", words), plain_errors():
+        commands.main(prog="srl")
+
+
+def start_logging(is_quiet: bool) -> None:
+    level = logging.WARNING if is_quiet else logging.INFO
+    logging.basicConfig(format="%(asctime)s - %(levelname)s - %(name)s - %(message)s", level=level)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """AllenNLP's complaints about a config become one line."""
+    try:
+        yield
+    except import_module("allennlp.common.checks").ConfigurationError as error:
+        raise SrlError(str(error)) from error
+    except RuntimeError as error:
+        unset = re.search(r"undefined external variable: (\w+)", str(error))
+        if unset is None:
+            raise
+        raise SrlError(f"the config needs the environment variable {unset[1]}") from None

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 import srl_plugin
-from srl_plugin.cli import allennlp_commands, convert, score
+from srl_plugin.cli import allennlp_commands, convert, label, model_commands, score
 from srl_plugin.errors import SetupError, SrlError
 
 
@@ -15,16 +15,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="srl", description="Semantic role labelling.")
     parser.add_argument("--version", action="version", version=srl_plugin.__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    label.add_to(commands)
     for name in allennlp_commands.NAMES:
         commands.add_parser(name, help=f"`allennlp {name}` with the plugin loaded")
     score.add_to(commands)
     convert.add_to(commands)
+    model_commands.add_to(commands)
     try:
         if arguments and arguments[0] in allennlp_commands.NAMES:
             allennlp_commands.run(arguments)
         else:
             options = parser.parse_args(arguments)
-            options.run(options)
+            return options.run(options) or 0
     except BrokenPipeError:
         # Python flushes standard output once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

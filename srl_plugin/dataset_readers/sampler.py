@@ -2,11 +2,14 @@
 
 import math
 import random
+import zlib
 from collections.abc import Iterator, Sequence
 from typing import Optional
 
 import torch
 from allennlp.data import BatchSampler, Instance
+
+from srl_plugin.annotation import Sentence
 
 
 @BatchSampler.register("srl_budget")
@@ -16,6 +19,7 @@ class BudgetBatchSampler(BatchSampler):
     max_predicates: the most predicates in a batch. A sentence with none counts as one.
     max_words: the most words in a batch, counting a sentence once for each predicate.
     max_pieces: the most word pieces in a batch, padding included, for a model that reads them.
+    leave_out: [k, n] leaves out fold k of n, counting from 0. A sentence's text decides its fold.
 
     A sentence that is over a limit by itself is a batch of its own.
     """
@@ -25,8 +29,9 @@ class BudgetBatchSampler(BatchSampler):
         max_predicates: Optional[int] = None,
         max_words: int = 8000,
         max_pieces: Optional[int] = None,
+        leave_out: Optional[tuple[int, int]] = None,
     ) -> None:
-        self._max_pieces = max_pieces
+        self._max_pieces, self._leave_out = max_pieces, leave_out
         self._max_predicates = max_predicates or math.inf
         self._max_words = max_words
         # Its own generator, so that `--recover` replays the same batches.
@@ -41,9 +46,15 @@ class BudgetBatchSampler(BatchSampler):
         """For progress and schedules. An epoch's own shuffle can give a few more or fewer."""
         return len(self._batches(instances, random.Random(0)))
 
+    def _is_used(self, sentence: Sentence) -> bool:
+        if self._leave_out is None or not sentence.is_annotated:
+            return sentence.is_annotated
+        fold, folds = self._leave_out
+        return zlib.crc32(sentence.text.encode()) % folds != fold
+
     def _batches(self, instances: Sequence[Instance], noise: random.Random) -> list[list[int]]:
         sentences = [instance["examples"].metadata.sentence for instance in instances]
-        order = [number for number, sentence in enumerate(sentences) if sentence.is_annotated]
+        order = [number for number, sentence in enumerate(sentences) if self._is_used(sentence)]
         lengths, spread = [len(sentence.words) for sentence in sentences], 0.2
         if self._max_pieces:
             # A transformer pays in full for padding, so its batches are more even.

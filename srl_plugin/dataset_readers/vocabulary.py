@@ -4,6 +4,7 @@ A namespace lists its items commonest first, and models rely on that order.
 """
 
 import json
+import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, Optional
@@ -13,6 +14,7 @@ from allennlp.data import Instance, Vocabulary
 
 from srl_plugin import senses
 from srl_plugin.annotation import Sentence
+from srl_plugin.compat import extracted_archive
 from srl_plugin.dependency_slots import paths_below
 from srl_plugin.formats import lexicon as lexicon_files
 from srl_plugin.joint.blueprint import Blueprint, Labels
@@ -121,7 +123,10 @@ class SrlVocabulary(Vocabulary):
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for instance in instances:
             instance.count_vocab_items(counts)
-        earlier = Vocabulary.from_files(archive) if archive else Vocabulary()
+        earlier = Vocabulary()
+        if archive:
+            with extracted_archive(os.path.expanduser(archive)) as folder:
+                earlier = Vocabulary.from_files(os.path.join(folder, "vocabulary"))
         known = lexicon_files.read(lexicon) if lexicon else lexicon_files.Lexicon()
         uncounted = {_INVENTORY: [[*pair, 0] for pair in known.units], _FORMS: []}
         vocab = cls()

@@ -16,6 +16,7 @@ from srl_plugin.formats import (
     conllu,
     files,
     framenet,
+    spreadsheet,
     srl_jsonl,
     table,
 )
@@ -52,6 +53,7 @@ FORMATS = {
     "framenet": Format(framenet.read, None, (".xml",), (), framenet.select),
     "srl_jsonl": Format(srl_jsonl.read, srl_jsonl.write, (".jsonl", ".ndjson"), (".json",)),
     "ccl": Format(None, ccl.write, (".zip",)),
+    "csv": Format(None, spreadsheet.write, (".csv",)),
     "table": Format(None, table.write, ()),
 }
 READABLE = [name for name, form in FORMATS.items() if form.read]
@@ -96,12 +98,13 @@ def read(path: str | os.PathLike[str], name: str, **options: Any) -> Iterator[Se
         raise SrlError(f"{path}: there are no {name} sentences here")
 
 
-def write(sentences: Iterable[Sentence], path: str | os.PathLike[str], name: str) -> None:
-    """Write a file, which appears under its name only when it is whole."""
+def writer(name: str) -> Callable[[Iterable[Sentence]], Iterable[str | bytes]]:
     write_file = FORMATS[name].write
     if write_file is None:
         raise SrlError(f"{name} can be read, but not written")
-    with files.open_output(os.fspath(path)) as stream:
-        for chunk in write_file(sentences):
-            stream.write(chunk.encode() if isinstance(chunk, str) else chunk)
-        stream.flush()
+    return write_file
+
+
+def write(sentences: Iterable[Sentence], path: str | os.PathLike[str], name: str) -> None:
+    """Write a file, which appears under its name only when it is whole."""
+    files.write_chunks(writer(name)(sentences), os.fspath(path))

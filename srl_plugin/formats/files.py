@@ -2,13 +2,12 @@
 
 import glob
 import gzip
-import io
 import os
 import shutil
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
@@ -52,7 +51,8 @@ def open_text(path: str, errors: str = "strict") -> Iterator[IO[str]]:
     """Open a UTF-8 file, gzipped or not, or standard input."""
     try:
         if path == STANDARD_STREAM:
-            yield io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", errors=errors)
+            # A reader of its own, since a thread may still be waiting in it when Python exits.
+            yield open(sys.stdin.fileno(), encoding="utf-8-sig", errors=errors, closefd=False)  # noqa: SIM115
         else:
             opener = gzip.open if path.lower().endswith(".gz") else open
             with opener(path, "rt", encoding="utf-8-sig", errors=errors) as stream:
@@ -70,6 +70,24 @@ def numbered_lines(path: str, errors: str = "strict") -> Iterator[tuple[int, str
             yield number, line.removeprefix("\ufeff").removesuffix("\n")
 
 
+def is_on_disk(path: str) -> bool:
+    """False for a pipe or a terminal, whose input may be slow to come."""
+    return path != STANDARD_STREAM and os.path.isfile(path)
+
+
+def check_output(output: str, inputs: Sequence[str]) -> None:
+    """Refuse now what would otherwise fail after long work."""
+    refuse_overwriting(output, inputs)
+    _check_place(output)
+
+
+def _check_place(path: str) -> None:
+    if os.path.isdir(path):
+        raise SrlError(f"{path}: this is a folder; name a file to write")
+    if not Path(path).resolve().parent.is_dir():
+        raise SrlError(f"{path}: the folder {Path(path).resolve().parent} does not exist")
+
+
 def refuse_overwriting(output: str, inputs: Sequence[str]) -> None:
     for source in inputs:
         if os.path.isfile(output) and os.path.exists(source) and os.path.samefile(output, source):
@@ -79,14 +97,11 @@ def refuse_overwriting(output: str, inputs: Sequence[str]) -> None:
 @contextmanager
 def replacing(path: str) -> Iterator[str]:
     """Give a scratch path that takes the place of `path` only if the block succeeds."""
-    if os.path.isdir(path):
-        raise SrlError(f"{path}: this is a folder; name a file to write")
-    if os.path.exists(path) and not os.path.isfile(path):
+    if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
         yield path  # A pipe or a device has no contents to keep.
         return
+    _check_place(path)
     target = Path(path).resolve()
-    if not target.parent.is_dir():
-        raise SrlError(f"{path}: the folder {target.parent} does not exist")
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as folder:
         scratch = os.path.join(folder, os.path.basename(path))
         yield scratch
@@ -104,3 +119,12 @@ def open_output(path: str) -> Iterator[IO[bytes]]:
     opener = gzip.open if path.lower().endswith(".gz") else open
     with replacing(path) as scratch, opener(scratch, "wb") as stream:
         yield stream  # type: ignore[misc]
+
+
+def write_chunks(chunks: Iterable[str | bytes], path: str) -> None:
+    with open_output(path) as stream:
+        for chunk in chunks:
+            stream.write(chunk.encode() if isinstance(chunk, str) else chunk)
+            # Someone may be waiting at the other end of a pipe.
+            if path == STANDARD_STREAM:
+                stream.flush()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Any
 
 from srl_plugin import bio, trees
 from srl_plugin.annotation import WORD_COLUMNS, Argument, Predicate, Sentence
@@ -15,8 +16,10 @@ def read(path: str) -> Iterator[Sentence]:
     for place, value in records.read_records(path):
         with located(place):
             record = records.checked(value, dict, "each line")
-            parts = optional_list(record, "sentences", dict)
-            sentences = [from_json(part, place) for part in ([record] if parts is None else parts)]
+            parts: Any = optional_list(record, "sentences", dict)
+            # The sentences of a text share its id.
+            parts = [record] if parts is None else [{"id": record.get("id"), **p} for p in parts]
+            sentences = [from_json(part, place) for part in parts]
         yield from sentences
 
 
@@ -63,6 +66,7 @@ def from_json(record: Record, place: str = "") -> Sentence:
         id=record.get("id"),
         document=optional(record, "document", str),
         part=optional(record, "part", int) or 0,
+        char_start=optional(record, "char_start", int),
         complete=verbs is not None and optional(record, "complete", bool) is not False,
     )
 
@@ -133,8 +137,14 @@ def _tags(predicate: Predicate, size: int) -> list[str]:
     return bio.spans_to_tags(bio.flat_spans(predicate), size)
 
 
-def to_json(sentence: Sentence, shift: int = 0) -> Record:
-    """`shift` is where the sentence starts in the text that character offsets refer to."""
+def extent(sentence: Sentence) -> Record:
+    """A sentence's characters in the running text that it was cut from, if it was."""
+    start = sentence.char_start
+    return {} if start is None else {"char_start": start, "char_end": start + len(sentence.text)}
+
+
+def to_json(sentence: Sentence) -> Record:
+    shift = sentence.char_start or 0
     return without_blanks(
         id=sentence.id,
         sentence=sentence.text,
@@ -146,6 +156,7 @@ def to_json(sentence: Sentence, shift: int = 0) -> Record:
         tree=sentence.tree,
         document=sentence.document,
         part=sentence.part or None,
+        **extent(sentence),
     )
 
 

@@ -1,1 +1,1 @@
-"""All of the joint model but its network, so that PyTorch and ONNX Runtime give the same answers."""
+"""All of the joint model but its network. PyTorch and ONNX Runtime share it."""

@@ -13,6 +13,7 @@ from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.blueprint import Labels
 from srl_plugin.joint.task import LATER, NOTHING, START, Job, Options, Task
 from srl_plugin.joint.word_pieces import Indices
+from srl_plugin.scoring.frames import FrameParseScorer
 from srl_plugin.senses import SenseInventory
 
 _NEXT_FRAMES = 4
@@ -40,6 +41,9 @@ class FrameTask(Task):
                 elements[frame].append(role)
         self._tag_sets = {frame: TagSet(roles) for frame, roles in elements.items()}
         self._no_tags = TagSet([])
+
+    def new_scorer(self) -> FrameParseScorer:
+        return FrameParseScorer(self.inventory)
 
     def given(self, predicate: Predicate) -> Predicate:
         return predicate

@@ -15,6 +15,7 @@ from srl_plugin.joint.rolesets import Rolesets
 from srl_plugin.joint.task import START, Job, Options, Task
 from srl_plugin.joint.word_pieces import Indices
 from srl_plugin.roles import MODIFIER_MEANINGS, long_spelling
+from srl_plugin.scoring.spans import SpanScorer
 
 
 class PropBankTask(Task):
@@ -26,6 +27,9 @@ class PropBankTask(Task):
         self._rolesets = Rolesets(labels)
         self._meanings = {(sense, role): text for sense, role, text in labels.elements if text}
         self._options = lru_cache(maxsize=20_000)(self._options_of)
+
+    def new_scorer(self) -> SpanScorer:
+        return SpanScorer()
 
     def given(self, predicate: Predicate) -> Predicate:
         return replace(predicate, pieces=())

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,6 +58,9 @@ class Task(ABC):
         self.sense_ids = {sense: number for number, sense in enumerate(labels.senses, 1)}
 
     @abstractmethod
+    def new_scorer(self) -> Any: ...
+
+    @abstractmethod
     def given(self, predicate: Predicate) -> Predicate:
         """The part of a corpus's predicate that is the question and not the answer."""
 
@@ -92,6 +95,13 @@ class Task(ABC):
         self, jobs: Sequence[Job], scores: Sequence[Scores], constraints: Constraints
     ) -> list[Predicate]:
         """`scores` are log-probabilities, with a row for each word of the job's sentence."""
+
+    def found_in(
+        self, sentences: Sequence[Sentence], probabilities: Scores
+    ) -> list[list[Predicate]]:
+        """`found`, for the words of a whole batch."""
+        ends = np.cumsum([len(sentence.words) for sentence in sentences])
+        return list(map(self.found, sentences, np.split(probabilities, ends[:-1])))
 
     def edges(self, jobs: Sequence[Job]) -> Indices:
         """The rows of each predicate's first and last word. Shape: (num_predicates, 2)"""

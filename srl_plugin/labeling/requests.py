@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from srl_plugin.annotation import Predicate, Sentence, Span, runs
+from srl_plugin.annotation import Predicate, Sentence, runs
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import records, srl_jsonl
 from srl_plugin.formats.records import Record
@@ -28,11 +28,14 @@ class Request(NamedTuple):
     find_predicates: bool
 
 
-class Passage(NamedTuple):
-    """A sentence of a `text`."""
-
-    characters: Span
-    request: Request
+def check_request(request: Request, can_find_predicates: bool, needs_tree: bool) -> None:
+    if request.find_predicates and not can_find_predicates:
+        raise SrlError(
+            "this model was trained on no sentence with all its predicates annotated, "
+            'so it cannot find them: give "predicates" or "targets"'
+        )
+    if needs_tree and request.sentence.tree is None:
+        raise SrlError('the syntax constraint needs a bracketed "tree": give one, or turn it off')
 
 
 def check_length(num_words: int) -> None:
@@ -88,14 +91,16 @@ def from_sentence(record: Record, split: Splitter) -> Request:
     return _request(sentence, None if record.get("targets") is None else given)
 
 
-def from_text(record: Record, split: Splitter) -> list[Passage]:
-    text = records.required(record, "text", str)
-    passages = []
+def from_text(text: str, split: Splitter, origin: int = 0) -> list[Request]:
+    """`origin` is where `text` starts, if it is part of a longer one."""
+    found = []
     for offsets in split_sentences(text, list(tokenize(text, split))):
         start, end = offsets[0][0], offsets[-1][1]
         words = tuple(text[left:right] for left, right in offsets)
-        passages.append(Passage((start, end), Request(Sentence(words, text=text[start:end]), True)))
-    return passages
+        found.append(
+            Request(Sentence(words, text=text[start:end], char_start=origin + start), True)
+        )
+    return found
 
 
 def _request(sentence: Sentence, given: Sequence[Sequence[int]] | None) -> Request:

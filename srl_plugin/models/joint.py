@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple, Optional
 
-import numpy as np
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
@@ -31,8 +30,6 @@ from srl_plugin.modules.precision import fast_products
 from srl_plugin.modules.role_tagger import RoleTagger
 from srl_plugin.modules.sense_heads import FrameHead, RolesetHead
 from srl_plugin.modules.word_encoder import WordEncoder
-from srl_plugin.scoring.frames import FrameParseScorer
-from srl_plugin.scoring.spans import SpanScorer
 
 # Outside training, the most pieces or words in one pass of the encoder or the tagger.
 _PASS_SIZE = 2048
@@ -109,9 +106,7 @@ class JointSrl(BioModel):
         return nn.functional.pad(vectors, (0, size - vectors.shape[1]))
 
     def new_scorer(self) -> Any:
-        if isinstance(self.task, FrameTask):
-            return FrameParseScorer(self.task.inventory)
-        return SpanScorer()
+        return self.task.new_scorer()
 
     def from_corpus(self, predicate: Predicate) -> Predicate:
         return self.task.given(predicate)
@@ -156,9 +151,7 @@ class JointSrl(BioModel):
                 extra = self.syntax(experts[0][1].words, sentences)
                 loss = loss + self._syntax_weight * _LOSS_SCALE * extra
             return loss, []
-        ends = np.cumsum([len(sentence.words) for sentence in sentences])
-        rows = np.split(logits.detach().softmax(dim=1).cpu().numpy(), ends[:-1])
-        return loss, list(map(self.task.found, sentences, rows))
+        return loss, self.task.found_in(sentences, logits.detach().softmax(dim=1).cpu().numpy())
 
     def _kinds(self, sentence: Sentence) -> list[int]:
         kinds = [NOTHING if sentence.complete else IGNORED] * len(sentence.words)
@@ -226,7 +219,7 @@ class JointSrl(BioModel):
         chosen = []
         for job, each, row in zip(jobs, options, logits.detach().cpu().numpy(), strict=True):
             told = job._replace(predicate=self.task.given(job.predicate)) if with_loss else job
-            predicate = self.task.with_sense(told, each, row)
+            predicate = self.task.with_sense(told, each, row[: len(each.names)])
             if self._gold_senses and job.predicate.sense:
                 predicate = replace(predicate, sense=job.predicate.sense)
             chosen.append(job._replace(predicate=predicate))
@@ -234,14 +227,15 @@ class JointSrl(BioModel):
 
     def _tag_logits(self, encoded: Encoded, jobs: Sequence[Job]) -> Tensor:
         """Shape: (num_predicates, longest, num_tags)"""
-        edges, lengths, *inputs = self._tensors(
+        edges, lengths, rows, *inputs = self._tensors(
             self.task.edges(jobs),
             [len(job.sentence.words) for job in jobs],
             *self.task.tagger_inputs(jobs),
         )
-        mask = torch.arange(inputs[0].shape[1], device=edges.device) < lengths[:, None]
+        mask = torch.arange(rows.shape[1], device=edges.device) < lengths[:, None]
+        words = nn.functional.embedding(rows, encoded.for_tagger)
         with self._precision():
-            return self.tagger(encoded.for_tagger, encoded.words[edges].mean(1), *inputs, mask)
+            return self.tagger(words, encoded.words[edges].mean(1), *inputs, mask)
 
     def _role_loss(self, logits: Tensor, jobs: Sequence[Job]) -> Tensor:
         gold = []

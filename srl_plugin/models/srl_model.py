@@ -16,8 +16,9 @@ from srl_plugin.annotation import Predicate, Sentence, Span
 from srl_plugin.dataset_readers import vocabulary
 from srl_plugin.dataset_readers.example import Example
 from srl_plugin.decoding import Constraints
-from srl_plugin.errors import SrlError, located
+from srl_plugin.errors import located
 from srl_plugin.formats import srl_jsonl
+from srl_plugin.labeling.requests import Request, check_request
 
 # A loss (None if none was asked for), and each sentence's predicates (empty in training).
 Outcome = tuple[Optional[Tensor], list[list[Predicate]]]
@@ -65,15 +66,9 @@ class SrlModel(Model, ABC):
 
     def check(self, example: Example, constraints: Constraints) -> None:
         """Raise an `SrlError` if the model needs something that the sentence lacks."""
-        if example.find_predicates and not self.can_find_predicates:
-            raise SrlError(
-                "this model was trained on no sentence with all its predicates annotated, "
-                'so it cannot find them: give "predicates" or "targets"'
-            )
-        if constraints.syntax and example.sentence.tree is None and not self.training:
-            raise SrlError(
-                'the syntax constraint needs a bracketed "tree": give one, or turn it off'
-            )
+        request = Request(example.sentence, example.find_predicates)
+        needs_tree = bool(constraints.syntax) and not self.training
+        check_request(request, self.can_find_predicates, needs_tree)
 
     def forward(
         self,

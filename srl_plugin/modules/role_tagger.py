@@ -41,22 +41,19 @@ class RoleTagger(nn.Module):
         self,
         words: Tensor,
         predicates: Tensor,
-        rows: Tensor,
         places: Tensor,
         frames: Tensor,
         tags: Tensor,
         mask: Tensor | None = None,
     ) -> Tensor:
-        """`words` have been through `word_projection`. The rest is as in `TaggerInputs`.
+        """`words` are each predicate's sentence after `word_projection`; see `TaggerInputs`.
 
         Shape: (num_predicates, longest, num_tags)
         """
         predicates = self.predicate_projection(predicates)
         if self.frames:
             predicates = predicates + self.frames(frames)
-        word_terms, word_factors = (
-            nn.functional.embedding(rows, half.contiguous()) for half in words.chunk(2, dim=1)
-        )
+        word_terms, word_factors = words.chunk(2, dim=2)
         terms, factors = predicates.unsqueeze(1).chunk(2, dim=2)
         states = word_terms + terms + word_factors * factors + self.places(places)
         for norm, layer in zip(self.norms, self.layers, strict=False):

@@ -2,24 +2,18 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any, Optional
 
-import torch
-from allennlp.data import Batch, Instance
-from allennlp.nn.util import move_to_device
+from allennlp.data import Instance
 from allennlp.predictors import Predictor
 
-from srl_plugin.annotation import Sentence
-from srl_plugin.dataset_readers.example import Example
 from srl_plugin.dataset_readers.readers import SrlReader
-from srl_plugin.decoding import Constraints
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import records
 from srl_plugin.formats.records import Record
-from srl_plugin.labeling.labeler import Labeler
-from srl_plugin.labeling.requests import Request
+from srl_plugin.labeling.labeler import Labeler, Query
 from srl_plugin.models.srl_model import SrlModel
+from srl_plugin.predictors.model_backend import ModelBackend
 
 
 class _Line(dict[str, Any]):
@@ -30,35 +24,12 @@ class _Line(dict[str, Any]):
         self.place, self.value = place, value
 
 
-class _ModelBackend:
-    def __init__(self, model: SrlModel, reader: SrlReader, constraints: Constraints) -> None:
-        self._model, self._reader, self._constraints = model, reader, constraints
-        self.language = model.language
-        self.parser = reader.parser or model.parser
-
-    def check(self, request: Request) -> None:
-        self._model.check(_example(request), self._constraints)
-
-    def label(self, batch: Sequence[Request]) -> list[Sentence]:
-        instances = [self._reader.text_to_instance(_example(request)) for request in batch]
-        for instance in instances:
-            self._reader.apply_token_indexers(instance)
-        tensors = Batch(instances)
-        tensors.index_instances(self._model.vocab)
-        inputs = move_to_device(tensors.as_tensor_dict(), next(self._model.parameters()).device)
-        with torch.no_grad():
-            return self._model(**inputs, constraints=self._constraints)["labelled"]
-
-
-def _example(request: Request) -> Example:
-    return Example(request.sentence, is_gold=False, find_predicates=request.find_predicates)
-
-
 @Predictor.register("constrained_srl")
 class ConstrainedSrlPredictor(Predictor):
     """
     constraints: penalties that override the model's, such as {"reference": "hard"}.
     find_predicates: with --use-dataset-reader, find predicates in place of the corpus's own.
+    auxiliaries: in JSON input, also report found predicates such as "is" in "is walking".
     """
 
     def __init__(
@@ -68,6 +39,7 @@ class ConstrainedSrlPredictor(Predictor):
         frozen: bool = True,
         constraints: Optional[dict[str, Any]] = None,
         find_predicates: bool = False,
+        auxiliaries: bool = False,
         **unknown: Any,
     ) -> None:
         if unknown:
@@ -76,8 +48,10 @@ class ConstrainedSrlPredictor(Predictor):
                 '{"constraints": {"reference": "hard"}, "find_predicates": true}'
             )
         super().__init__(model, dataset_reader, frozen)
-        backend = _ModelBackend(model, dataset_reader, model.constraints.updated(constraints))
-        self._labeler = Labeler(backend)
+        backend = ModelBackend(model, dataset_reader, model.constraints.updated(constraints))
+        self._labeler = Labeler(backend, auxiliaries)
+        # A corpus is labelled in order to be scored, and scoring counts auxiliaries.
+        self._corpus_labeler = Labeler(backend, auxiliaries=True)
         self._find_predicates = find_predicates
 
     def predict(self, sentence: str) -> Record:
@@ -93,29 +67,16 @@ class ConstrainedSrlPredictor(Predictor):
 
     def predict_batch_json(self, inputs: list[Record]) -> list[Record]:
         lines = [each if isinstance(each, _Line) else _Line("", each) for each in inputs]
-        outputs = self._labeler.label_records([line.value for line in lines])
-        for line, output in zip(lines, outputs, strict=True):
-            _report(line.place, output)
-        return outputs
+        queries = [self._labeler.read(line.value, line.place) for line in lines]
+        return _reported(self._labeler, queries)
 
     def predict_instance(self, instance: Instance) -> Record:
         return self.predict_batch_instance([instance])[0]
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[Record]:
         sentences = [instance["examples"].metadata.sentence for instance in instances]
-        results = self._labeler.label(list(map(self._request, sentences)))
-        outputs = list(map(self._labeler.to_json, results))
-        for sentence, output in zip(sentences, outputs, strict=True):
-            if sentence.id is not None:
-                output.setdefault("id", sentence.id)
-            _report(sentence.place, output)
-        return outputs
-
-    def _request(self, sentence: Sentence) -> Request:
-        if self._find_predicates or not sentence.is_annotated:
-            return Request(replace(sentence, predicates=(), complete=True), True)
-        given = [self._model.from_corpus(each) for each in sentence.predicates]
-        return Request(sentence.with_predicates(given), False)
+        queries = [self._labeler.read_sentence(each, self._find_predicates) for each in sentences]
+        return _reported(self._corpus_labeler, queries)
 
     def read_lines(self, path: str) -> Iterator[Record]:
         """`allennlp predict` reads its input with this, so that messages can name the line."""
@@ -133,8 +94,9 @@ class ConstrainedSrlPredictor(Predictor):
         return records.dump(outputs) + "\n"
 
 
-def _report(place: str, output: Record) -> None:
-    for part in output.get("sentences", [output]):
-        for kind in ("error", "warning"):
-            if kind in part:
-                print(f"{place}: " * bool(place) + f"{kind}: {part[kind]}", file=sys.stderr)
+def _reported(labeler: Labeler, queries: Sequence[Query]) -> list[Record]:
+    answers = labeler.answer(queries)
+    for answer in answers:
+        for _, message in answer.problems():
+            print(message, file=sys.stderr)
+    return [answer.record for answer in answers]

@@ -1,7 +1,7 @@
 import torch
+from srl_plugin.models.frame_priors import FramePriors
 
 from srl_plugin import Predicate, Sentence
-from srl_plugin.models.frame_priors import FramePriors
 from srl_plugin.senses import SenseInventory
 from tests.support import CORPORA, FIXTURES
 from tests.training import FixtureModelTestCase, load_predictor, metrics_of, train

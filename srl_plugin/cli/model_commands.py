@@ -1,0 +1,57 @@
+"""`srl export` and `srl ensemble`."""
+
+import argparse
+from typing import Any
+
+from srl_plugin import extras
+from srl_plugin.cli.allennlp_commands import plain_errors, start_logging
+from srl_plugin.errors import SrlError
+from srl_plugin.formats import files
+
+
+def add_to(commands: Any) -> None:
+    parser = commands.add_parser("export", help="make a joint_srl model that needs no PyTorch")
+    parser.add_argument("archive", metavar="ARCHIVE")
+    parser.add_argument("output", metavar="OUT")
+    parser.add_argument("--bits", type=int, choices=(8, 32), default=8, help="of each weight")
+    parser.set_defaults(run=export)
+
+    parser = commands.add_parser("ensemble", help="join taggers into a product of experts")
+    add = parser.add_argument
+    add("output", metavar="OUT", help="the archive to write")
+    add("members", metavar="ARCHIVE", nargs="*", help="trained members")
+    add("--train", metavar="CONFIG", help="train the members, each on all folds but one")
+    add("-s", "--serialization-dir", metavar="DIR", help="with --train, where the runs go")
+    add("--folds", type=int, default=5, help="with --train, how many members (5)")
+    add("-o", "--overrides", default="", metavar="JSON", help="as for `allennlp train`")
+    parser.set_defaults(run=ensemble)
+
+
+def export(options: argparse.Namespace) -> None:
+    files.check_output(options.output, [options.archive])
+    exporting = extras.load("srl_plugin.export.exporting", "srl export", also="onnx")
+    with plain_errors():
+        agreement = exporting.export(options.archive, options.output, options.bits)
+    print(
+        f"Wrote {options.output}. It agrees with the archive on {agreement:.0%} of sample labels."
+    )
+
+
+def ensemble(options: argparse.Namespace) -> None:
+    is_recipe = options.train and options.serialization_dir and options.folds > 1
+    if not (is_recipe and not options.members) and (options.train or len(options.members) < 2):
+        raise SrlError("give two or more archives, or --train CONFIG -s DIR with two or more folds")
+    files.check_output(options.output, options.members)
+    # `srl ensemble a.tar.gz b.tar.gz c.tar.gz` must not cost the user the first of three members.
+    if files.is_on_disk(options.output):
+        raise SrlError(f"{options.output} exists; OUT comes first, and is a new file")
+    ensembling = extras.load("srl_plugin.models.ensembling", "srl ensemble")
+    with plain_errors():
+        members = options.members
+        if options.train:
+            start_logging(is_quiet=False)
+            members = ensembling.train_folds(
+                options.train, options.serialization_dir, options.folds, options.overrides
+            )
+        ensembling.join(members, options.output)
+    print(f"Wrote {options.output}, with {len(members)} members.")

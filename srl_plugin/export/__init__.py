@@ -1,0 +1,1 @@
+"""A joint_srl archive -> one file that runs without PyTorch."""

@@ -1,0 +1,22 @@
+"""Reaching the parts that need AllenNLP from those that do not."""
+
+import sys
+from importlib import import_module
+from typing import Any
+
+from srl_plugin.errors import SetupError
+
+
+def load(module: str, purpose: str, also: str | None = None) -> Any:
+    """Import `module` with the plugin registered, or say what to install for `purpose`."""
+    try:
+        import_module("srl_plugin.plugin")
+        if also:
+            import_module(also)
+        return import_module(module)
+    except ModuleNotFoundError as error:
+        second_step = " && pip install --no-deps allennlp==2.10.1" * (sys.version_info >= (3, 11))
+        raise SetupError(
+            f"{purpose} needs AllenNLP, and {error.name} is not installed; "
+            f'in the folder of srl_plugin\'s source, run: pip install ".[allennlp]"{second_step}'
+        ) from None

@@ -1,0 +1,8 @@
+// The joint model for Chinese FrameNet: frames and frame elements.
+(import 'joint_framenet.jsonnet') {
+  format:: 'cfn',
+  encoder:: 'google-bert/bert-base-chinese',
+  frozen:: ['transformer\\.embeddings\\.', 'transformer\\..*layers?\\.[0-5]\\.'],
+  data_loader+: { batch_sampler+: { max_pieces: 320 } },
+  trainer+: { validation_metric: '+ccl-total' },
+}

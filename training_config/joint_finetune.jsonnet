@@ -1,0 +1,16 @@
+// Goes on from a joint_srl archive, on corrected JSON lines. They may have new roles and senses.
+(import 'joint.jsonnet') {
+  local archive = self.archive,
+
+  archive:: std.extVar('SRL_ARCHIVE_PATH'),
+  format:: 'srl_jsonl',
+  encoder_rate:: 5e-5,
+  head_rate:: 1e-3,
+  frozen:: ['transformer\\.embeddings\\.'],
+
+  // The archive's vocabulary brings its encoder, its sizes and its labels.
+  vocabulary+: { archive: archive },
+  data_loader+: { batch_sampler+: { max_pieces: 256 } },
+  model: { type: 'joint_srl', initializer: { archive: archive } },
+  trainer+: { num_epochs: 5 },
+}

@@ -1,0 +1,8 @@
+// The joint model for FrameNet 1.7: targets, frames and frame elements.
+(import 'joint.jsonnet') {
+  format:: 'framenet',
+  vocabulary+: { lexicon: std.extVar('SRL_LEXICON_PATH') },
+  data_loader+: { batch_sampler+: { max_pieces: 384 } },
+  model+: { network+: { frames: true }, syntax_weight: 0 },
+  trainer+: { num_epochs: 4 },
+}

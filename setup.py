@@ -29,11 +29,32 @@ setup(
     version="0.1.0",
     description="Semantic role labelling for English and Chinese, as an AllenNLP plugin",
     python_requires=">=3.10",
-    packages=find_packages(include=["srl_plugin", "srl_plugin.*"]),
-    install_requires=["numpy", "spacy>=3.3", "jieba", "simplemma>=1", "rich"],
+    license="Apache-2.0 AND CC-BY-SA-4.0",
+    packages=[*find_packages(include=["srl_plugin", "srl_plugin.*"]), "srl_plugin.training_config"],
+    package_dir={"srl_plugin": "srl_plugin", "srl_plugin.training_config": "training_config"},
+    package_data={
+        "srl_plugin": ["py.typed", "pretrained/*"],
+        "srl_plugin.pages": ["templates/*"],
+        "srl_plugin.training_config": ["*sonnet"],
+    },
+    install_requires=[
+        "numpy",
+        "spacy>=3.3",
+        "jieba",
+        "simplemma>=1",
+        "onnxruntime>=1.16",
+        "tokenizers",
+        "jinja2",
+        "rich",
+        "tqdm",
+    ],
     extras_require={
         "allennlp": [f'{name}; python_version < "3.11"' for name in STOCK]
         + [f'{name}; python_version >= "3.11"' for name in CURRENT]
+        + ["onnx"]
     },
-    entry_points={"console_scripts": ["srl = srl_plugin.cli.main:main"]},
+    entry_points={
+        "console_scripts": ["srl = srl_plugin.cli.main:main"],
+        "spacy_factories": ["srl = srl_plugin.spacy_component:make_component"],
+    },
 )

@@ -27,6 +27,7 @@ from srl_plugin.labeling.parsing import parse
 ROOT = Path(__file__).parent.parent
 CORPORA = Path(os.environ["SRL_CORPUS_DIR"])
 RUNS = Path(os.environ.get("SRL_RUNS_DIR", ROOT / "runs"))
+CONFIGS = ROOT / "training_config"
 ENGLISH_VECTORS = CORPORA / "vectors.en.100d.txt.gz"
 CHINESE_VECTORS = "spacy:zh_core_web_md"
 

@@ -4,7 +4,7 @@ import gzip
 import io
 import tarfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import PurePath
 from typing import IO
 
@@ -14,11 +14,13 @@ from srl_plugin.formats import files
 CONFIG = "config.json"
 
 
-def members(path: str) -> Iterator[tuple[str, bytes]]:
+def members(
+    path: str, is_wanted: Callable[[str], bool] = lambda name: True
+) -> Iterator[tuple[str, bytes]]:
     """Each file's name and content. The checksum is tested after the last one."""
     try:
         with gzip.open(path) as stream, tarfile.open(fileobj=stream, mode="r:") as archive:
-            for member in archive:
+            for member in (each for each in archive if is_wanted(each.name)):
                 name = PurePath(member.name)
                 if name.anchor or ".." in name.parts or not (member.isfile() or member.isdir()):
                     raise SrlError(f"{path}: refused, as {member.name} leaves the archive")

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, TypeVar
 
-from srl_plugin.formats import FORMATS, srl_jsonl
+from srl_plugin.annotation import Sentence
+from srl_plugin.formats import srl_jsonl, table
 from srl_plugin.formats.records import Record
+from srl_plugin.pages import viewer
 
 T = TypeVar("T")
 
@@ -84,12 +86,15 @@ class Result:
         parts = self._record.get("sentences", [self._record])
         return (part for part in parts if ("error" not in part) == labelled)
 
-    def _written(self, form: str) -> str:
-        write: Any = FORMATS[form].write
-        return "".join(write(map(srl_jsonl.from_json, self._parts(labelled=True))))
+    def _annotation(self) -> Iterator[Sentence]:
+        return map(srl_jsonl.from_json, self._parts(labelled=True))
+
+    def _repr_html_(self) -> str:
+        return viewer.fragment(self._annotation(), self.errors)
 
     def __str__(self) -> str:
-        return self._written("table").rstrip() + "".join(f"\nerror: {e}" for e in self.errors)
+        labelled = "".join(table.write(self._annotation())).rstrip()
+        return labelled + "".join(f"\nerror: {e}" for e in self.errors)
 
     def __repr__(self) -> str:
         return f"Result({[verb.description for verb in self.verbs]}, errors={self.errors})"

@@ -1,10 +1,12 @@
 import functools
+import logging
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from srl_plugin.cli.main import main
 from tests.support import FIXTURES
 
 # The models are tiny, so more threads only get in each other's way.
@@ -39,6 +41,40 @@ def predictor_for(trained):
     from tests.training import load_predictor
 
     return functools.cache(lambda name: load_predictor(trained(name)))
+
+
+@pytest.fixture
+def srl(capsys, monkeypatch):
+    """Run `srl` in this process. Gives (exit status, stdout, stderr)."""
+    monkeypatch.setattr(logging.root, "handlers", [])
+
+    def run(*arguments):
+        if arguments[0] in ("train", "evaluate", "predict"):
+            # allennlp-models would try to download NLTK's data as it is imported.
+            monkeypatch.setattr("allennlp.common.plugins.DEFAULT_PLUGINS", ())
+        capsys.readouterr()
+        return main(list(map(str, arguments))), *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def exported(trained, tmp_path_factory):
+    """A joint fixture's name and the bits of each weight -> the path of its export."""
+
+    @functools.cache
+    def path_of(name="joint", bits=8):
+        archive = trained(name) / "model.tar.gz"
+        from srl_plugin.export.exporting import export
+
+        path = tmp_path_factory.mktemp("export") / f"{name}.tar.gz"
+        with pytest.MonkeyPatch.context() as patch:
+            # Even the fixture's largest matrix would be left as it is.
+            patch.setattr("srl_plugin.export.quantizing._LARGE", 1000)
+            export(str(archive), str(path), bits)
+        return path
+
+    return path_of
 
 
 @pytest.fixture

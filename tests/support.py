@@ -1,5 +1,8 @@
 """Short ways to write annotation in tests."""
 
+import json
+import subprocess
+import sys
 from pathlib import Path
 
 from hypothesis import strategies as st
@@ -9,6 +12,17 @@ from srl_plugin import Argument, Predicate
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"
 CORPORA = FIXTURES / "corpora"
+
+
+def run_installed(*arguments, **options):
+    command = [Path(sys.executable).parent / arguments[0], *arguments[1:]]
+    result = subprocess.run(command, capture_output=True, timeout=280, **options)
+    assert result.returncode == 0, result.stderr.decode()[-3000:]
+    return result
+
+
+def without_scores(value):
+    return json.loads(json.dumps(value), object_hook=lambda each: {**each, "score": None})
 
 
 def predicate(index, *spans, **fields):

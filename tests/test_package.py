@@ -8,7 +8,15 @@ import pytest
 from tests.support import ROOT
 
 PACKAGE = ROOT / "srl_plugin"
-BELOW_THE_LINE = {"modules", "dataset_readers", "models", "predictors", "compat", "plugin"}
+BELOW_THE_LINE = {
+    "modules",
+    "dataset_readers",
+    "models",
+    "predictors",
+    "export",
+    "compat",
+    "plugin",
+}
 
 
 def test_nothing_above_the_line_imports_torch_or_allennlp():
@@ -33,16 +41,23 @@ def test_importing_the_package_loads_neither_torch_nor_spacy():
 @pytest.mark.parametrize(
     "config", sorted((ROOT / "training_config").glob("*.jsonnet")), ids=lambda path: path.stem
 )
-def test_each_config_trains_on_a_fixture(config, tmp_path):
+def test_each_config_trains_on_a_fixture(config, tmp_path, trained):
     from allennlp.common import Params
 
     from tests.training import metrics_of, train
 
-    name = "chinese_frames.jsonl" if "frame" in config.name else "english.conll2009"
+    name = (
+        "chinese_frames.jsonl"
+        if "frame" in config.name or "cfn" in config.name
+        else "english.conll2009"
+    )
     corpus = str(ROOT / "fixtures/corpora" / name)
     variables = {"SRL_TRAIN_DATA_PATH": corpus, "SRL_VALIDATION_DATA_PATH": corpus}
     variables |= {"SRL_VECTORS_PATH": "", "SRL_LEXICON_PATH": ""}
+    variables |= {"SRL_ARCHIVE_PATH": str(trained("joint") / "model.tar.gz")}
     params = Params.from_file(config, ext_vars=variables).as_dict(quiet=True)
+    if "network" in params["model"]:
+        params["model"]["network"]["pretrained_file"] = str(ROOT / "fixtures/joint/encoder")
     for reader in ("dataset_reader", "validation_dataset_reader"):
         params[reader] |= {"type": "srl_jsonl" if "frame" in name else "conll2009", "parser": None}
     params["trainer"] |= {"num_epochs": 1, "cuda_device": -1}

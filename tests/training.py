@@ -31,6 +31,8 @@ def load_predictor(folder, overrides="", **arguments):
 
 class FixtureModelTestCase(ModelTestCase):
     config = corpus = None
+    # Weights that this config gives no gradient.
+    unused = None
 
     def setup_method(self):
         super().setup_method()
@@ -39,7 +41,9 @@ class FixtureModelTestCase(ModelTestCase):
     def test_it_can_train_save_and_load(self):
         # All in one batch, since only an ambiguous lemma gives the senses a gradient.
         overrides = {"trainer.num_epochs": 2, "data_loader.batch_sampler.max_predicates": 100}
-        self.ensure_model_can_train_save_and_load(self.param_file, overrides=json.dumps(overrides))
+        self.ensure_model_can_train_save_and_load(
+            self.param_file, overrides=json.dumps(overrides), gradients_to_ignore=self.unused
+        )
 
     def test_batch_predictions_are_consistent(self):
         self.ensure_batch_predictions_are_consistent()

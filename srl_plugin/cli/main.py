@@ -2,11 +2,12 @@
 
 import argparse
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
 import srl_plugin
-from srl_plugin.cli import allennlp_commands, convert, label, model_commands, score
+from srl_plugin.cli import allennlp_commands, convert, label, model_commands, score, starters
 from srl_plugin.errors import SetupError, SrlError
 
 
@@ -21,12 +22,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     score.add_to(commands)
     convert.add_to(commands)
     model_commands.add_to(commands)
+    starters.add_to(commands)
     try:
         if arguments and arguments[0] in allennlp_commands.NAMES:
             allennlp_commands.run(arguments)
         else:
             options = parser.parse_args(arguments)
-            return options.run(options) or 0
+            return _run(options)
     except BrokenPipeError:
         # Python flushes standard output once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -36,3 +38,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _run(options: argparse.Namespace) -> int:
+    # Unwinding, unlike dying on the spot, removes the half-written output.
+    before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+    try:
+        return options.run(options) or 0
+    finally:
+        signal.signal(signal.SIGTERM, before)

@@ -2,24 +2,19 @@
 
 import argparse
 import json
+import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from srl_plugin import formats
 from srl_plugin.annotation import Sentence
-from srl_plugin.formats import lexicon
-from srl_plugin.scoring import comparison
-from srl_plugin.scoring.frames import GROUPS, FrameScorer
-from srl_plugin.scoring.heads import HeadScorer
-from srl_plugin.scoring.roles import RoleScorer
-from srl_plugin.scoring.spans import SpanScorer
+from srl_plugin.errors import SrlError
+from srl_plugin.formats import files, lexicon
+from srl_plugin.pages import report
+from srl_plugin.scoring.evaluation import Evaluation
+from srl_plugin.scoring.frames import FrameScorer
 from srl_plugin.senses import SenseInventory, lookup_keys
 
 
@@ -39,29 +34,48 @@ def add_to(commands: Any) -> None:
     parser.add_argument("--train", help="for the frame baseline: the training data")
     parser.add_argument("--lexicon", help="for the frame baseline: the lexicon")
     parser.add_argument("--json", action="store_true", help="print the metrics as fractions")
+    parser.add_argument("--report", metavar="OUT.html", help="write a page of error analysis")
+    parser.add_argument("--against", metavar="OTHER", help="a second system's labels, to compare")
     parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> None:
     source = options.source or formats.format_of(options.gold, "--from", formats.READABLE)
-    predicted_source = options.predicted_from or formats.told_format(options.predicted) or source
+    systems = {
+        path: options.predicted_from or formats.told_format(path) or source
+        for path in (options.predicted, options.against)
+        if path
+    }
+    if [options.gold, options.predicted, options.against].count(files.STANDARD_STREAM) > 1:
+        raise SrlError("only one input can be standard input")
+    if options.report:
+        inputs = {options.gold: source, **systems}.items()
+        paths = [file for path, form in inputs for file in formats.files_of(path, form)]
+        files.check_output(options.report, [*paths, options.train or "", options.lexicon or ""])
     task, gold = _task_of(formats.read(options.gold, source))
     task = options.task or task
-    predicted = formats.read(options.predicted, predicted_source)
-    scorer: FrameScorer | RoleScorer
-    if task == "frames":
-        scorer = FrameScorer(_inventory(options.train, options.lexicon, source))
-        comparison.score_frames(scorer, gold, predicted)
-    else:
-        scorer = HeadScorer() if task == "heads" else SpanScorer()
-        comparison.score_roles(scorer, gold, predicted)
+    inventory = _inventory(options.train, options.lexicon, source) if task == "frames" else None
+    evaluation = Evaluation(task, inventory)
+    if options.json or options.report:
+        evaluation.analyse(report.MOST_MISTAKES if options.report else 0)
+    paths = list(filter(None, (options.predicted, options.against)))
+    evaluation.run(gold, *(formats.read(path, systems[path]) for path in paths))
 
+    figures = evaluation.figures()
+    if options.report:
+        names = os.path.basename(options.gold), os.path.basename(options.predicted)
+        files.write_chunks(report.write(names, evaluation, figures), options.report)
     if options.json:
-        print(json.dumps({**scorer.summary(), **scorer.details()}, indent=2))
-    elif isinstance(scorer, FrameScorer):
-        _print_frames(scorer)
+        print(json.dumps(figures, indent=2))
+        return
+    from srl_plugin.cli import score_tables
+
+    if isinstance(evaluation.scorer, FrameScorer):
+        score_tables.print_frames(evaluation.scorer)
     else:
-        _print_roles(scorer, task)
+        score_tables.print_roles(evaluation.scorer, task)
+    if options.against:
+        score_tables.print_comparison(figures["comparison"])
 
 
 def _task_of(sentences: Iterator[Sentence]) -> tuple[str, Iterable[Sentence]]:
@@ -90,49 +104,3 @@ def _inventory(train: str | None, lexicon_path: str | None, source: str) -> Sens
     units = lexicon.read(lexicon_path).units if lexicon_path else ()
     counted = [(unit, frame, count) for (unit, frame), count in sorted(counts.items())]
     return SenseInventory(counted + [(unit, frame, 0) for unit, frame in units])
-
-
-def _percent(fraction: float) -> str:
-    return f"{100 * fraction:.2f}"
-
-
-def _print_table(headers: Sequence[str], *sections: Iterable[Sequence[object]]) -> None:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
-    for number, header in enumerate(headers):
-        table.add_column(header, justify="right" if number else "left", overflow="fold")
-    for rows in sections:
-        for row in rows:
-            # A role is the user's text, and never rich's markup.
-            table.add_row(*(Text(str(cell)) for cell in row))
-        table.add_section()
-    Console().print(table)
-
-
-def _print_roles(scorer: RoleScorer, task: str) -> None:
-    sections = (
-        [
-            (name, each.correct, each.predicted, each.gold)
-            + tuple(map(_percent, (each.precision, each.recall, each.f1)))
-            for name, each in tallies.items()
-        ]
-        for tallies in (scorer.views(), scorer.roles())
-    )
-    _print_table((task, "correct", "predicted", "gold", "precision", "recall", "F1"), *sections)
-    print(f"Predicates that are wholly right: {_percent(scorer.perfect.recall)}%")
-
-
-def _print_frames(scorer: FrameScorer) -> None:
-    rows = [
-        (
-            group,
-            scorer.frames[group].gold,
-            _percent(scorer.frames[group].recall),
-            _percent(scorer.baseline[group].recall) if scorer.has_baseline else "-",
-        )
-        for group in (GROUPS if scorer.has_baseline else ["all"])
-    ]
-    _print_table(("targets", "count", "accuracy", "commonest frame"), rows)
-    names = ("task 1, frames", "task 2, spans", "task 3, roles", "weighted total")
-    _print_table(("CCL", "score"), zip(names, map(_percent, scorer.ccl().values()), strict=True))
-    if not scorer.has_baseline:
-        print("For the baseline, and ambiguous and unseen targets, give --train and any --lexicon.")

@@ -20,6 +20,7 @@ from srl_plugin.formats import (
     srl_jsonl,
     table,
 )
+from srl_plugin.pages import viewer
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ FORMATS = {
     "srl_jsonl": Format(srl_jsonl.read, srl_jsonl.write, (".jsonl", ".ndjson"), (".json",)),
     "ccl": Format(None, ccl.write, (".zip",)),
     "csv": Format(None, spreadsheet.write, (".csv",)),
+    "html": Format(None, viewer.write, (".html", ".htm")),
     "table": Format(None, table.write, ()),
 }
 READABLE = [name for name, form in FORMATS.items() if form.read]

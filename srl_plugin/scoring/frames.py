@@ -4,7 +4,7 @@ Targets and spans are compared by characters, since two files may split the word
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from srl_plugin.annotation import Predicate, Sentence
 from srl_plugin.scoring.tally import Tally
@@ -22,6 +22,7 @@ class FrameScorer:
         self.frames: defaultdict[str, Tally] = defaultdict(Tally)
         self.baseline: defaultdict[str, Tally] = defaultdict(Tally)
         self.spans, self.roles = Tally(), Tally()
+        self.by_role: defaultdict[str, Tally] = defaultdict(Tally)
 
     @property
     def has_baseline(self) -> bool:
@@ -29,18 +30,17 @@ class FrameScorer:
 
     def add(self, gold: Sentence, *predicted: Sentence) -> None:
         """`predicted` is any number of labellings of the same text."""
-        answers = [(sentence, each) for sentence in predicted for each in sentence.predicates]
         for target in gold.predicates:
             if target.sense is None:
                 continue
-            characters = gold.target_characters(target)
-            matches = [pair for pair in answers if pair[0].target_characters(pair[1]) == characters]
-            # Two records can annotate one target, and then the id tells them apart.
-            matches.sort(key=lambda pair: pair[1].id != target.id)
-            sentence, answer = matches[0] if matches else (gold, Predicate(target.index))
+            sentence, answer = answer_to(target, gold, predicted) or (gold, Predicate(target.index))
             self._add_frame(gold, target, answer)
             wanted, given = set(_elements(gold, target)), set(_elements(sentence, answer))
             self.roles.compare(wanted, given)
+            for role in {each[2] for each in wanted | given}:
+                self.by_role[role].compare(
+                    *({e for e in s if e[2] == role} for s in (wanted, given))
+                )
             self.spans.compare(
                 *(
                     {at for start, end, _ in each for at in range(start, end)}
@@ -97,6 +97,16 @@ class FrameParseScorer(FrameScorer):
         if self.targets.gold:
             figures |= self.targets.metrics("predicates") | self.pipeline.metrics("pipeline")
         return figures
+
+
+def answer_to(
+    target: Predicate, gold: Sentence, predicted: Sequence[Sentence]
+) -> tuple[Sentence, Predicate] | None:
+    characters = gold.target_characters(target)
+    answers = ((sentence, each) for sentence in predicted for each in sentence.predicates)
+    matches = [pair for pair in answers if pair[0].target_characters(pair[1]) == characters]
+    # Two records can annotate one target, and then the id tells them apart.
+    return min(matches, key=lambda pair: pair[1].id != target.id, default=None)
 
 
 def _framed_elements(sentence: Sentence) -> set[object]:

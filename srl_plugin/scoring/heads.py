@@ -29,10 +29,7 @@ class HeadScorer(RoleScorer):
         return [(_SENSE, number.lstrip("0")), *arguments]
 
     def add(self, gold: Sentence, predicted: Sentence, found: Sentence | None = None) -> None:
-        if predicted.parser and predicted.parser != gold.parser:
-            # Another scheme puts the heads elsewhere, so find the gold spans' heads in its tree.
-            gold = with_tree(gold, predicted)
-        gold, predicted = with_heads(gold), with_heads(predicted)
+        gold, predicted = by_heads(gold, predicted)
         super().add(gold, predicted, found)
         for predicate, answer in paired(gold, predicted):
             if predicate:
@@ -50,3 +47,11 @@ class HeadScorer(RoleScorer):
             "senses": self.by_role[_SENSE],
             "roles": self._of_gold_predicates,
         }
+
+
+def by_heads(gold: Sentence, predicted: Sentence) -> tuple[Sentence, Sentence]:
+    """The two, with heads that can be compared."""
+    if predicted.parser and predicted.parser != gold.parser:
+        # Another scheme puts the heads elsewhere, so find the gold spans' heads in its tree.
+        gold = with_tree(gold, predicted)
+    return with_heads(gold), with_heads(predicted)

@@ -1,43 +1,19 @@
 import gzip
 import json
-import logging
 import os
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from srl_plugin.cli.main import main
-from tests.support import CORPORA, FIXTURES, ROOT
+from tests.support import CORPORA, FIXTURES, ROOT, run_installed
 
 ENGLISH = CORPORA / "english.gold_conll"
 
 
 @pytest.fixture
-def srl(capsys, monkeypatch):
-    """Run `srl` in this process. Gives (exit status, stdout, stderr)."""
-    # allennlp-models would try to download NLTK's data as it is imported.
-    monkeypatch.setattr("allennlp.common.plugins.DEFAULT_PLUGINS", ())
-    monkeypatch.setattr(logging.root, "handlers", [])
-
-    def run(*arguments):
-        capsys.readouterr()
-        return main(list(map(str, arguments))), *capsys.readouterr()
-
-    return run
-
-
-@pytest.fixture
 def archive(trained):
     return trained("deep_bilstm") / "model.tar.gz"
-
-
-def run_installed(*arguments, **options):
-    command = [Path(sys.executable).parent / arguments[0], *arguments[1:]]
-    result = subprocess.run(command, capture_output=True, timeout=280, **options)
-    assert result.returncode == 0, result.stderr.decode()[-3000:]
-    return result
 
 
 def test_convert_and_score_go_by_file_endings(srl, tmp_path):

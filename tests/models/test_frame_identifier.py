@@ -1,7 +1,7 @@
 import torch
-from srl_plugin.models.frame_priors import FramePriors
 
 from srl_plugin import Predicate, Sentence
+from srl_plugin.frame_features import FrameFeatures
 from srl_plugin.senses import SenseInventory
 from tests.support import CORPORA, FIXTURES
 from tests.training import FixtureModelTestCase, load_predictor, metrics_of, train
@@ -76,7 +76,7 @@ def test_an_unseen_target_gets_a_frame_and_the_lexicon_adds_frames(predictor_for
 
 def test_a_training_target_gets_the_priors_that_it_would_get_if_unseen():
     frames, others = {"量变": 0, "到达": 1}, [("增长", "量变", 3)]
-    with_it = FramePriors(SenseInventory([*others, ("增加", "到达", 1)]), frames)
-    without_it = FramePriors(SenseInventory(others), frames)(["增加"], [None])
-    torch.testing.assert_close(with_it(["增加"], ["到达"]), without_it)
-    assert without_it[0, 0] > without_it[0, 1]
+    with_it = FrameFeatures(SenseInventory([*others, ("增加", "到达", 1)]), frames)
+    without_it = FrameFeatures(SenseInventory(others), frames).of("增加", None)
+    assert (with_it.of("增加", "到达") == without_it).all()
+    assert without_it[:, 0].sum() > without_it[:, 1].sum()

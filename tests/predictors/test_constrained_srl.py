@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tests.support import without_scores
 from tests.training import load_predictor
 
 BARK = {"words": ["Dogs", "bark"], "predicates": [1]}
@@ -25,10 +26,6 @@ def assert_well_formed(output, text):
             assert text[argument["char_start"] : argument["char_end"]] == argument["text"]
             assert "".join(argument["text"].split()) == "".join("".join(words).split())
             assert 0 <= argument["score"] <= 1
-
-
-def without_scores(value):
-    return json.loads(json.dumps(value), object_hook=lambda each: {**each, "score": None})
 
 
 def test_a_raw_sentence_gets_its_predicates_and_roles(predictor):

@@ -1,7 +1,7 @@
 import pytest
 
 from srl_plugin import Sentence, SrlError
-from srl_plugin.scoring.comparison import score_frames
+from srl_plugin.scoring.comparison import by_text
 from srl_plugin.scoring.frames import FrameScorer
 from srl_plugin.senses import SenseInventory
 from tests.support import predicate
@@ -30,7 +30,7 @@ PREDICTED = Sentence(
 )
 def test_accuracy_stands_beside_the_baseline_in_each_group(inventory):
     scorer = FrameScorer(inventory)
-    score_frames(scorer, [GOLD], [PREDICTED])
+    scorer.add(GOLD, PREDICTED)
     assert scorer.summary() == {
         "accuracy": 2 / 3,
         "baseline-accuracy": 1 / 3,
@@ -46,7 +46,7 @@ def test_accuracy_stands_beside_the_baseline_in_each_group(inventory):
 
 def test_the_ccl_scores_are_accuracy_overlap_and_exact_match():
     scorer = FrameScorer()
-    score_frames(scorer, [GOLD], [PREDICTED])
+    scorer.add(GOLD, PREDICTED)
     # Three of four gold characters are covered, and one of two roles is exact.
     tasks = [2 / 3, 6 / 7, 1 / 2]
     total = 0.3 * tasks[0] + 0.3 * tasks[1] + 0.4 * tasks[2]
@@ -56,6 +56,6 @@ def test_the_ccl_scores_are_accuracy_overlap_and_exact_match():
 def test_a_text_on_one_side_only_is_an_error():
     other = Sentence(("来",), (predicate(0, sense="到达"),))
     with pytest.raises(SrlError, match="predictions have no sentence"):
-        score_frames(FrameScorer(), [GOLD, other], [PREDICTED])
+        list(by_text([GOLD, other], [PREDICTED]))
     with pytest.raises(SrlError, match="gold data has no sentence"):
-        score_frames(FrameScorer(), [GOLD], [PREDICTED, other])
+        list(by_text([GOLD], [PREDICTED, other]))

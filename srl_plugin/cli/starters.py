@@ -1,0 +1,71 @@
+"""`srl corpus` and `srl configs`: what a first training run needs."""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Mapping
+from contextlib import ExitStack
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from srl_plugin.errors import SrlError
+from srl_plugin.formats import files
+
+
+def add_to(commands: Any) -> None:
+    parser = commands.add_parser("corpus", help="build a free training corpus")
+    parser.add_argument("name", choices=["ewt"], help="the English Web Treebank")
+    parser.add_argument("folder", metavar="DIR", type=Path, help="where to write it")
+    parser.add_argument(
+        "--sources",
+        metavar="DIR",
+        type=Path,
+        help="a folder with checkouts of propbank-release and UD_English-EWT",
+    )
+    parser.set_defaults(run=corpus)
+
+    parser = commands.add_parser("configs", help="copy the training configs, to use or edit")
+    parser.add_argument("folder", metavar="DIR", type=Path)
+    parser.set_defaults(run=configs)
+
+
+def corpus(options: argparse.Namespace) -> None:
+    from srl_plugin.corpus import ewt
+
+    if options.folder.exists() and not options.folder.is_dir():
+        raise SrlError(f"{options.folder}: this is a file; name a folder")
+    with tempfile.TemporaryDirectory() as scratch:
+        if not options.sources:
+            ewt.fetch(Path(scratch))
+        splits, contents = ewt.build(options.sources or Path(scratch))
+    if not ewt.is_published_version(contents):
+        difference = "the sources are not the pinned versions, so the corpus is not the usual one"
+        if not options.sources:
+            raise SrlError(f"{difference}; nothing was written")
+        print(f"srl: warning: {difference}", file=sys.stderr)
+    _write_new(contents, options.folder)
+    for name, split in splits.items():
+        print(
+            f"{options.folder / name}.gold_conll: {split.sentences:,} sentences; left out: "
+            f"{split.unlabelled_documents} documents with no roles, "
+            f"{split.unaligned_sentences} sentences that do not line up"
+        )
+
+
+def configs(options: argparse.Namespace) -> None:
+    shipped = resources.files("srl_plugin.training_config").iterdir()
+    contents = {each.name: each.read_bytes() for each in shipped if each.name.endswith("sonnet")}
+    _write_new(contents, options.folder)
+    print(f"Copied {len(contents)} files to {options.folder}")
+
+
+def _write_new(contents: Mapping[str, bytes], folder: Path) -> None:
+    """All the files appear together, and none that the user has changed is replaced."""
+    for name, content in contents.items():
+        if (folder / name).exists() and (folder / name).read_bytes() != content:
+            raise SrlError(f"{folder / name} exists and differs; move it, or name another folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        for name, content in contents.items():
+            Path(stack.enter_context(files.replacing(str(folder / name)))).write_bytes(content)

@@ -1,0 +1,1 @@
+"""Free corpora, built from their public sources."""

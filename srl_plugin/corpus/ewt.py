@@ -1,0 +1,111 @@
+"""The English Web Treebank: PropBank's roles, joined to the words of Universal Dependencies."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+
+from srl_plugin.corpus import download
+from srl_plugin.errors import SrlError
+from srl_plugin.formats import files
+
+PROPBANK, UD = "propbank-release", "UD_English-EWT"
+PROPBANK_COMMIT, UD_TAG = "4abade0b53ce4a181e1d98b3518101c1a44d395a", "r2.5"
+URLS = {
+    PROPBANK: f"https://github.com/propbank/{PROPBANK}/archive/{PROPBANK_COMMIT}.tar.gz",
+    UD: f"https://github.com/UniversalDependencies/{UD}/archive/refs/tags/{UD_TAG}.tar.gz",
+}
+# The SHA-256 of the three splits, one after another. A tag can move, and this cannot.
+DIGEST = "732d5212fa543a8c9bd967cdc2c910c5e8a1a071ba793ae66b5ad2bd13d99dc8"
+SPLITS = ("train", "dev", "test")
+_SKELETONS, _LISTS, _TREES = "data/google/ewt/", "docs/evaluation/", "not-to-release/sources/"
+_LICENCES = {"LICENSE.propbank": f"{PROPBANK}/LICENSE", "LICENSE.ud-ewt": f"{UD}/LICENSE.txt"}
+
+Rows = list[list[str]]
+
+
+@dataclass
+class Split:
+    lines: list[str] = field(default_factory=list)
+    sentences: int = 0
+    # What the sources lack: documents with no roles, and sentences whose words do not line up.
+    unlabelled_documents: int = 0
+    unaligned_sentences: int = 0
+
+
+def fetch(sources: Path) -> None:
+    download.fetch(URLS[PROPBANK], (_SKELETONS, _LISTS, "LICENSE"), sources / PROPBANK)
+    download.fetch(URLS[UD], (_TREES, "LICENSE"), sources / UD)
+
+
+def build(sources: Path) -> tuple[dict[str, Split], dict[str, bytes]]:
+    """The splits, and the content of each file to write."""
+    splits = {name: _split(sources, name) for name in SPLITS}
+    contents = {f"{name}.gold_conll": "".join(s.lines).encode() for name, s in splits.items()}
+    for name, source in _LICENCES.items():
+        with files.open_text(str(sources / source)) as stream:
+            contents[name] = stream.read().encode()
+    return splits, contents
+
+
+def is_published_version(contents: dict[str, bytes]) -> bool:
+    joined = b"".join(contents[f"{name}.gold_conll"] for name in SPLITS)
+    return hashlib.sha256(joined).hexdigest() == DIGEST
+
+
+def _split(sources: Path, name: str) -> Split:
+    split, listing = Split(), sources / PROPBANK / _LISTS / f"ewt.{name}.txt"
+    for number, line in files.numbered_lines(str(listing)):
+        if not line.strip():
+            continue
+        entry = line.strip().removesuffix(".conllu")
+        if entry.count("/") != 2:
+            raise SrlError(f"{listing}:{number}: expected GENRE/PART/DOCUMENT, and found {entry}")
+        genre, _, document = entry.split("/")
+        skeleton = sources / PROPBANK / _SKELETONS / f"{entry}.gold_skel"
+        if skeleton.exists():
+            trees = sources / UD / _TREES / genre / f"{document}.conllu"
+            _add_document(split, f"ewt/{genre}/{document.removesuffix('.xml')}", skeleton, trees)
+        else:
+            split.unlabelled_documents += 1
+    if not split.sentences or split.unaligned_sentences > max(1, split.sentences // 100):
+        raise SrlError(
+            f"{sources}: {split.sentences} sentences of {name} line up, and "
+            f"{split.unaligned_sentences} do not; check out {UD} at {UD_TAG} "
+            f"and {PROPBANK} at {PROPBANK_COMMIT}"
+        )
+    return split
+
+
+def _add_document(split: Split, document: str, skeleton: Path, trees: Path) -> None:
+    labelled = list(_blocks(skeleton, None, 8))
+    # Multiword ranges and empty nodes have no row in a skeleton.
+    worded = [[row[1] for row in rows if row[0].isdecimal()] for rows in _blocks(trees, "\t", 2)]
+    if len(labelled) != len(worded):
+        raise SrlError(
+            f"{skeleton} has {len(labelled)} sentences, and {trees} has {len(worded)}; "
+            f"check out {UD} at {UD_TAG}"
+        )
+    split.lines.append(f"#begin document ({document}); part 000\n")
+    for rows, words in zip(labelled, worded, strict=True):
+        if len(rows) != len(words):
+            split.unaligned_sentences += 1
+            continue
+        split.sentences += 1
+        for index, (row, word) in enumerate(zip(rows, words, strict=True)):
+            lemma, _, sense = row[7].rpartition(".") if "." in row[7] else (row[6], "", row[7])
+            cells = [document, "0", str(index), word, *row[4:6], lemma, sense, "-", "-", "*"]
+            split.lines.append(" ".join([*cells, *row[8:], "-"]) + "\n")
+        split.lines.append("\n")
+    split.lines.append("#end document\n")
+
+
+def _blocks(path: Path, separator: str | None, columns: int) -> Iterator[Rows]:
+    lines = (each for each in files.numbered_lines(str(path)) if not each[1].startswith("#"))
+    for is_sentence, block in groupby(lines, key=lambda each: bool(each[1].strip())):
+        if is_sentence:
+            rows = {number: line.split(separator) for number, line in block}
+            for number in (number for number, row in rows.items() if len(row) < columns):
+                raise SrlError(f"{path}:{number}: expected at least {columns} columns")
+            yield list(rows.values())

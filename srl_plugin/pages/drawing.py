@@ -1,0 +1,105 @@
+"""Lays a sentence out as lines of words, with a row of labelled spans for each predicate."""
+
+import unicodedata
+import zlib
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from srl_plugin import bio
+from srl_plugin.annotation import Argument, Predicate, Sentence
+from srl_plugin.roles import long_spelling
+
+# In characters of Latin text.
+_LINE_WIDTH = 112
+_HUES = {"V": 0, "ARG0": 212, "ARG1": 135, "ARG2": 275, "ARG3": 178, "ARG4": 320, "ARGM": 38}
+
+
+class Row(NamedTuple):
+    title: str
+    predicate: Predicate | None
+    # Spans to mark as wrong.
+    marked: Collection[Argument] = ()
+
+
+class Cell(NamedTuple):
+    width: int
+    span: Argument | None = None
+    hue: int = 0
+    # CSS classes: whether it goes on from the line before or into the next, or is marked.
+    kinds: str = ""
+
+
+class Lane(NamedTuple):
+    # Empty on the further lanes that a row's nested spans take.
+    title: str
+    cells: list[Cell]
+
+
+class Line(NamedTuple):
+    words: Sequence[str]
+    lanes: list[Lane]
+
+
+def rows_of(sentence: Sentence) -> list[Row]:
+    return [Row(each.sense or sentence.words[each.index], each) for each in sentence.predicates]
+
+
+def lines(sentence: Sentence, rows: Sequence[Row]) -> Iterator[Line]:
+    """A line has only the rows that reach into it."""
+    layers = [list(_layers(row.predicate)) for row in rows]
+    widths = [_width(word) + 1.5 for word in sentence.words]
+    for span in (span for row in layers for layer in row for span in layer):
+        share = (0.9 * _width(span.role) + 2) / (span.end - span.start)
+        widths[span.start : span.end] = [max(each, share) for each in widths[span.start : span.end]]
+    for start, end in _breaks(widths):
+        lanes = []
+        for row, own in zip(rows, layers, strict=True):
+            drawn = [_cells(layer, start, end, row.marked) for layer in own]
+            drawn = [cells for cells in drawn if any(cell.span for cell in cells)]
+            lanes += [Lane("" if n else row.title, cells) for n, cells in enumerate(drawn)]
+        yield Line(sentence.words[start:end], lanes)
+
+
+def _layers(predicate: Predicate | None) -> Iterator[list[Argument]]:
+    """Spans that do not overlap, the outermost first."""
+    left = [*bio.verb_spans(predicate), *predicate.arguments] if predicate else []
+    while left:
+        yield (layer := bio.outermost(left))
+        for span in layer:
+            left.remove(span)
+
+
+def _width(text: str) -> int:
+    return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
+
+
+def _breaks(widths: Sequence[float]) -> Iterator[tuple[int, int]]:
+    start, used = 0, 0.0
+    for index, width in enumerate(widths):
+        if index > start and used + width > _LINE_WIDTH:
+            yield start, index
+            start, used = index, 0.0
+        used += width
+    if widths:
+        yield start, len(widths)
+
+
+def _cells(
+    layer: Sequence[Argument], start: int, end: int, marked: Collection[Argument]
+) -> list[Cell]:
+    cells, position = [], start
+    for span in layer:
+        left, right = max(span.start, start), min(span.end, end)
+        if left < right:
+            kinds = {"from": span.start < start, "on": span.end > end, "wrong": span in marked}
+            cells += [Cell(left - position)] * (left > position)
+            cells.append(
+                Cell(right - left, span, _hue(span.role), " ".join(filter(kinds.get, kinds)))
+            )
+            position = right
+    return cells + [Cell(end - position)] * (end > position)
+
+
+def _hue(role: str) -> int:
+    base = long_spelling(role).removeprefix("C-").removeprefix("R-")
+    return _HUES.get(base.partition("-")[0], 25 + zlib.crc32(base.encode()) % 300)

@@ -1,0 +1,33 @@
+"""`--to html`, and what a notebook shows."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any
+
+from srl_plugin.annotation import Sentence
+from srl_plugin.pages import drawing
+from srl_plugin.text import language_of
+
+
+@cache
+def template(name: str) -> Any:
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("srl_plugin.pages"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals.update(lines=drawing.lines, rows_of=drawing.rows_of, script=language_of)
+    environment.filters["percent"] = lambda fraction: f"{100 * fraction:.1f}"
+    return environment.get_template(name)
+
+
+def write(sentences: Iterable[Sentence]) -> Iterator[str]:
+    return template("viewer.html").generate(sentences=sentences)
+
+
+def fragment(sentences: Iterable[Sentence], errors: Iterable[str] = ()) -> str:
+    return template("fragment.html").render(sentences=sentences, errors=errors)

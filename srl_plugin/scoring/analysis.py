@@ -1,0 +1,116 @@
+"""The error analysis of He et al. (2017), over the gold predicates."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from srl_plugin.annotation import Argument, Predicate, Sentence
+from srl_plugin.decoding.constraints import RoleSpan, violations
+from srl_plugin.decoding.tag_set import TagSet
+from srl_plugin.roles import long_spelling
+from srl_plugin.scoring import oracle
+from srl_plugin.scoring.oracle import Labelled, Spans
+from srl_plugin.scoring.spans import joined
+from srl_plugin.scoring.tally import Tally
+
+DISTANCES = {"0": 0, "1-2": 2, "3-6": 6, "7+": float("inf")}
+RULES = ("unique_core", "continuation", "reference", "syntax")
+ORIGINAL, OTHER, MISSED = "as predicted", "other", "predicate missed"
+
+_tag_set = lru_cache(maxsize=1024)(TagSet)
+
+
+class Mistake(NamedTuple):
+    """A predicate that is not wholly right."""
+
+    sentence: Sentence
+    gold: Predicate
+    predicted: Predicate | None
+    # Each (kind of error, role) that it has.
+    errors: frozenset[tuple[str, str]]
+
+
+class Analysis:
+    """
+    by_heads: compare each argument's head words, and not its span.
+    most_mistakes: how many of the wrong predicates to keep, from the first on.
+    """
+
+    def __init__(self, by_heads: bool = False, most_mistakes: int = 0) -> None:
+        self._by_heads, self._most_mistakes = by_heads, most_mistakes
+        self.curve = {name: Tally() for name in (ORIGINAL, *oracle.EDITS)}
+        self.by_distance = {name: Tally() for name in DISTANCES}
+        # Gold role -> predicted role -> spans with the right boundaries.
+        self.confusion: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.violations = {side: Counter[str]() for side in ("gold", "predicted")}
+        self.mistakes: list[Mistake] = []
+        self.num_mistakes = 0
+        self._has_trees = False
+
+    def add(self, sentence: Sentence, gold: Predicate, predicted: Predicate | None) -> None:
+        wanted, given = self.spans(gold), self.spans(predicted)
+        self._has_trees |= sentence.tree is not None and not self._by_heads
+        for side, predicate in (("gold", gold), ("predicted", predicted)):
+            self.violations[side].update(_breaches(predicate, sentence))
+        for name, limit in DISTANCES.items():
+            limit_before = max((each for each in DISTANCES.values() if each < limit), default=-1)
+            self.by_distance[name].compare(
+                *(
+                    [span for span in spans if limit_before < _distance(span, gold) <= limit]
+                    for spans in (wanted, given)
+                )
+            )
+        for span in given:
+            same = [each for each in wanted if each[:2] == span[:2]]
+            if same:
+                self.confusion[span.role if span in same else same[0].role][span.role] += 1
+
+        errors = set()
+        steps = [(ORIGINAL, given, []), *oracle.edited(given, wanted)]
+        for name, spans, touched in steps:
+            self.curve[name].compare(self._items(wanted), self._items(spans))
+            errors |= {(name, span.role) for span in touched}
+        errors |= {(OTHER, span.role) for span in set(steps[-1][1]) ^ set(wanted)}
+        if predicted is None:
+            errors |= {(MISSED, "V")}
+        if errors:
+            self.num_mistakes += 1
+            if len(self.mistakes) < self._most_mistakes:
+                self.mistakes.append(Mistake(sentence, gold, predicted, frozenset(errors)))
+
+    def spans(self, predicate: Predicate | None) -> Spans:
+        arguments: Iterable[Argument] = predicate.arguments if predicate else ()
+        if self._by_heads:
+            places = [(head, head + 1, each.role) for each in arguments for head in each.heads]
+        else:
+            places = [(each.start, each.end, each.role) for each in arguments]
+        return sorted(Labelled(start, end, long_spelling(role)) for start, end, role in places)
+
+    def _items(self, spans: Spans) -> list[Any]:
+        return spans if self._by_heads else joined(spans)
+
+    def figures(self) -> dict[str, Any]:
+        rules = RULES if self._has_trees else RULES[:-1]
+        return {
+            "oracle-f1": {name: tally.f1 for name, tally in self.curve.items()},
+            "f1-by-distance": {name: tally.f1 for name, tally in self.by_distance.items()},
+            "confusion": {role: dict(row.most_common()) for role, row in self.confusion.items()},
+            "violations": {
+                side: {rule: counts[rule] for rule in rules}
+                for side, counts in self.violations.items()
+            },
+        }
+
+
+def _distance(span: Labelled, predicate: Predicate) -> int:
+    """The words between them."""
+    return max(span.start - predicate.index - 1, predicate.index - span.end, 0)
+
+
+def _breaches(predicate: Predicate | None, sentence: Sentence) -> list[str]:
+    arguments = predicate.arguments if predicate else ()
+    tag_set = _tag_set(frozenset(each.role for each in arguments))
+    spans = [RoleSpan(tag_set.roles.index(each.role), each.start, each.end) for each in arguments]
+    # C-V is among a predicate's pieces, and never among its arguments.
+    return [rule for rule, _ in violations(spans, tag_set, sentence.constituents)]

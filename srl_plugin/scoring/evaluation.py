@@ -1,0 +1,80 @@
+"""One pass over gold data and a system's labels: scores, error analysis and a comparison."""
+
+from collections.abc import Iterable, Sequence
+from itertools import tee
+from typing import Any
+
+from srl_plugin.annotation import Sentence
+from srl_plugin.errors import located
+from srl_plugin.scoring import comparison
+from srl_plugin.scoring.analysis import Analysis
+from srl_plugin.scoring.bootstrap import PairedBootstrap
+from srl_plugin.scoring.frames import FrameScorer
+from srl_plugin.scoring.heads import HeadScorer, by_heads
+from srl_plugin.scoring.roles import RoleScorer, paired
+from srl_plugin.scoring.spans import SpanScorer
+from srl_plugin.scoring.tally import Tally
+from srl_plugin.senses import SenseInventory
+
+
+class Evaluation:
+    """`task` is "spans", "heads" or "frames"."""
+
+    def __init__(self, task: str, inventory: SenseInventory | None = None) -> None:
+        self._task, self._inventory = task, inventory
+        self.scorer = self._new_scorer()
+        self.analysis: Analysis | None = None
+        self._bootstrap: PairedBootstrap | None = None
+
+    def _new_scorer(self) -> FrameScorer | RoleScorer:
+        if self._task == "frames":
+            return FrameScorer(self._inventory)
+        return HeadScorer() if self._task == "heads" else SpanScorer()
+
+    def analyse(self, most_mistakes: int) -> None:
+        """Have `run` analyse the errors too."""
+        self.analysis = Analysis(self._task == "heads", most_mistakes)
+
+    def run(self, gold: Iterable[Sentence], *systems: Iterable[Sentence]) -> None:
+        """A second system is compared with the first."""
+        align = comparison.by_text if self._task == "frames" else comparison.by_order
+        self._bootstrap = PairedBootstrap() if len(systems) > 1 else None
+        for aligned in zip(*map(align, tee(gold, len(systems)), systems), strict=True):
+            sentence, predicted = aligned[0]
+            with located(f"{sentence.place} and {predicted[0].place}"):
+                self.scorer.add(sentence, *predicted)
+                if self.analysis:
+                    self._analyse(self.analysis, sentence, predicted)
+                if self._bootstrap:
+                    self._bootstrap.add(*(self._counts(*each) for each in aligned))
+
+    def _analyse(self, analysis: Analysis, gold: Sentence, predicted: Sequence[Sentence]) -> None:
+        if self._task == "frames":
+            for pair in comparison.frame_pairs(gold, predicted):
+                analysis.add(*pair)
+        else:
+            both = by_heads(gold, *predicted) if self._task == "heads" else (gold, *predicted)
+            for predicate, answer in paired(*both):
+                if predicate:
+                    analysis.add(gold, predicate, answer)
+
+    def _counts(self, gold: Sentence, predicted: Sequence[Sentence]) -> Tally:
+        scorer = self._new_scorer()
+        scorer.add(gold, *predicted)
+        return scorer.roles if isinstance(scorer, FrameScorer) else scorer.views()["overall"]
+
+    def views(self) -> dict[str, Tally]:
+        if isinstance(self.scorer, FrameScorer):
+            return {"frames": self.scorer.frames["all"], "elements": self.scorer.roles}
+        return self.scorer.views()
+
+    def roles(self) -> dict[str, Tally]:
+        return self.scorer.by_role if isinstance(self.scorer, FrameScorer) else self.scorer.roles()
+
+    def figures(self) -> dict[str, Any]:
+        figures: dict[str, Any] = {**self.scorer.summary(), **self.scorer.details()}
+        if self.analysis:
+            figures["analysis"] = self.analysis.figures()
+        if self._bootstrap:
+            figures["comparison"] = self._bootstrap.figures()
+        return figures

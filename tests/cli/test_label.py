@@ -1,0 +1,114 @@
+import csv
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support import CORPORA
+
+TEXT = "Ana sold her\nbike. Dogs bark.\n\nThe café closed\n"
+# Without PyTorch, as in the base install, spaCy starts several times sooner.
+SRL = [
+    sys.executable,
+    "-c",
+    "import sys; sys.modules['torch'] = None; from srl_plugin.cli.main import main; sys.exit(main())",
+]
+
+
+@pytest.fixture
+def label(srl, exported):
+    return lambda *arguments: srl("label", "--model", exported(), *arguments)
+
+
+def records_of(output):
+    return list(map(json.loads, output.splitlines()))
+
+
+@pytest.mark.parametrize(
+    "name, content",
+    [("a.txt", TEXT), ("笔记", "\ufeff" + TEXT), ("a.md", TEXT.replace("\n", "\r\n") + "\r\n")],
+)
+def test_text_gives_a_line_for_each_sentence_with_offsets_into_it(label, write, name, content):
+    status, output, _ = label(write(name, content))
+    found = [TEXT[each["char_start"] : each["char_end"]] for each in records_of(output)]
+    assert (status, found) == (0, ["Ana sold her\nbike.", "Dogs bark.", "The café closed"])
+
+
+def test_each_line_has_its_own_answer_even_if_blank(label, write):
+    output = label(write("a.txt", TEXT), "--from", "lines")[1]
+    assert [each["sentence"] for each in records_of(output)] == TEXT.splitlines()
+
+
+def test_a_bad_line_fails_the_command_only_at_the_end(label, write, tmp_path):
+    path = write("a.jsonl", '{"id": 1}\n{oops\n{"id": 3, "text": "Dogs bark."}\n')
+    status, _, messages = label(path, "-o", tmp_path / "out.jsonl")
+    first, second, third = records_of((tmp_path / "out.jsonl").read_text())
+    assert status == 1 and f"{path}:2: error: not valid JSON" in messages
+    assert (first["id"], "error" in second, third["id"]) == (1, True, 3)
+    assert third["sentences"][0]["verbs"][0]["verb"] == "bark"
+
+
+def test_a_file_that_is_not_utf8_is_named_and_harms_no_output(label, write):
+    path, output = write("a.txt", TEXT.encode("utf-16")), write("out.jsonl", "kept")
+    status, _, message = label(path, "-o", output)
+    assert (status, Path(output).read_text()) == (
+        1,
+        "kept",
+    ) and f"{path}: this is not UTF-8" in message
+    assert "overwrite the input" in label(output, "-o", output)[2]
+
+
+def test_a_corpus_can_be_labelled_and_scored(srl, label, tmp_path):
+    corpus = CORPORA / "english.gold_conll"
+    assert label(corpus, "--find-predicates", "-o", tmp_path / "out.jsonl")[0] == 0
+    figures = json.loads(srl("score", corpus, tmp_path / "out.jsonl", "--json")[1])
+    assert figures["f1-measure-pipeline"] > 0.95
+
+
+def test_csv_has_a_row_for_each_argument_and_no_formula(label, write, tmp_path):
+    lines = [{"id": "@me", "text": "Dogs bark. Ana sold her bike."}]
+    lines += [{"id": [1], "words": [sign + "1", "bark"], "predicates": [1]} for sign in "=+-＝"]
+    label(write("a.jsonl", "\n".join(map(json.dumps, lines))), "-o", tmp_path / "out.csv")
+    with open(tmp_path / "out.csv", encoding="utf-8-sig", newline="") as stream:
+        rows = list(csv.DictReader(stream))
+    keys = ("id", "sentence_number", "verb", "role", "text", "char_start")
+    assert [rows[2][key] for key in keys] == ["'@me", "2", "sold", "ARG1", "her bike", "20"]
+    assert len({row["sentence_number"] for row in rows}) == 6
+    assert not [cell for row in rows for cell in row.values() if cell.startswith(tuple("=+-@＝"))]
+
+
+def test_a_pipe_is_answered_while_it_is_open_and_may_be_closed_early():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    ascii_only = {**os.environ, "LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    with subprocess.Popen([*SRL, "label", "--from", "lines"], env=ascii_only, **pipes) as process:
+        for text in ("Zoë sold her bike.", "Dogs bark."):
+            process.stdin.write(text.encode() + b"\n")
+            process.stdin.flush()
+            assert json.loads(process.stdout.readline())["sentence"] == text
+        process.stdout.close()
+        process.stdin.write(b"Nobody reads this.\n")
+        process.stdin.flush()
+        assert (process.wait(timeout=60), process.stderr.read()) == (0, b"")
+
+
+def test_a_terminal_gets_a_table(write):
+    ours, theirs = pty.openpty()
+    subprocess.run([*SRL, "label", write("a.txt", "Ana sold her bike.")], stdout=theirs, check=True)
+    assert b"  sold (sell.01)\r\n    ARG0       Ana" in os.read(ours, 1000)
+
+
+def test_an_interrupted_command_leaves_no_file(tmp_path):
+    with subprocess.Popen(
+        [*SRL, "label", "-o", tmp_path / "out"], stdin=subprocess.PIPE
+    ) as process:
+        while process.poll() is None and not list(tmp_path.glob("*/out")):
+            time.sleep(0.05)
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(timeout=60) == 143
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,94 @@
+import os
+import shutil
+import subprocess
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from srl_plugin import Sentence, formats
+from srl_plugin.pages import drawing
+from tests.support import predicate
+
+NASTY = '"></td><img src=//x><script>alert(1)</script>{{7*7}}'
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.texts = [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+@given(st.lists(st.tuples(st.integers(0, 59), st.integers(1, 30)), max_size=8))
+def test_every_span_is_drawn_under_just_its_words_however_it_nests_or_wraps(ranges):
+    spans = [(f"R{n}", start, min(start + size, 60)) for n, (start, size) in enumerate(ranges)]
+    sentence = Sentence(tuple(f"word{n}" for n in range(60)), (predicate(7, *spans),))
+    covered = {}
+    for line in drawing.lines(sentence, drawing.rows_of(sentence)):
+        for lane in line.lanes:
+            words = list(line.words)
+            for cell in lane.cells:
+                own, words = words[: cell.width], words[cell.width :]
+                if cell.span:
+                    covered[cell.span.role] = covered.get(cell.span.role, ()) + tuple(own)
+            assert not words
+    assert covered == {
+        role: sentence.words[start:end] for role, start, end in [*spans, ("V", 7, 8)]
+    }
+
+
+def test_text_stays_text_and_nothing_is_fetched(srl, tmp_path):
+    gold, answer = (
+        Sentence(
+            (NASTY, "b", "c"), (predicate(1, (NASTY, start, start + 1), sense=NASTY),), id=NASTY
+        )
+        for start in (0, 2)
+    )
+    paths = [tmp_path / name for name in ("<b>.jsonl", "answer.jsonl", "view.html", "report.html")]
+    formats.write([gold], paths[0], "srl_jsonl"), formats.write([answer], paths[1], "srl_jsonl")
+    assert (
+        srl("convert", paths[0], paths[2])[0]
+        == srl("score", *paths[:2], "--report", paths[3])[0]
+        == 0
+    )
+    for path, scripts in zip(paths[2:], (0, 1), strict=True):
+        page = Page(path.read_text("utf-8"))
+        tags = [tag for tag, _ in page.tags]
+        assert (
+            NASTY in page.texts and tags.count("script") == scripts and not {"img", "b"} & {*tags}
+        )
+        assert {each.get("src") or each.get("href") for _, each in page.tags} == {None, "data:,"}
+
+
+def test_the_reports_filters_work_in_a_browser(srl, tmp_path):
+    browser = shutil.which("chromium") or pytest.skip("Chromium is not installed")
+    answers = [("ARG1", 0, 1)], [("ARG0", 0, 1), ("ARG1", 2, 3)], [("ARG0", 0, 1)]
+    for name, each in (("gold", [answers[2]] * 3), ("answer", answers)):
+        sentences = [Sentence(tuple("abc"), (predicate(1, *spans),)) for spans in each]
+        formats.write(sentences, tmp_path / f"{name}.jsonl", "srl_jsonl")
+    page = tmp_path / "report.html"
+    srl("score", tmp_path / "gold.jsonl", tmp_path / "answer.jsonl", "--report", page)
+    choices = """<script>
+    document.title = [["", ""], ["ARG0", ""], ["ARG1", "drop span"], ["ARG0", "drop span"]].map(c => {
+      [role.value, kind.value] = c;
+      role.dispatchEvent(new Event("change"));
+      return [...document.querySelectorAll(".mistake")].map(each => +!!each.offsetHeight).join("");
+    }).join(" ");</script>"""
+    page.write_text(page.read_text("utf-8").replace("</body>", choices + "</body>"), "utf-8")
+    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking"
+    flags += " disable-component-update disable-sync dump-dom" + " no-sandbox" * (os.geteuid() == 0)
+    command = [
+        browser,
+        *(f"--{flag}" for flag in flags.split()),
+        f"--user-data-dir={tmp_path}/profile",
+    ]
+    shown = subprocess.run([*command, page.as_uri()], capture_output=True, timeout=120).stdout
+    assert b"<title>11 10 01 00</title>" in shown

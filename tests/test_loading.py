@@ -1,0 +1,128 @@
+import itertools
+import pickle
+import shutil
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import spacy
+from spacy.tokens import DocBin
+
+import srl_plugin
+from srl_plugin import SrlError, formats
+
+TEXT = "Dogs bark.  Ana sold\nher bike."
+
+
+@pytest.fixture(scope="module")
+def labeller():
+    return srl_plugin.load()
+
+
+def roles_of(labeller, sentence):
+    verbs = labeller({"sentence": sentence}).verbs
+    return {verb.verb: {each.role: each.text for each in verb.arguments} for verb in verbs}
+
+
+def test_results_are_typed_and_slice_the_text(labeller):
+    result = labeller(TEXT)
+    sentence = result.sentences[1]
+    [sold] = sentence.verbs
+    assert (
+        TEXT[sentence.char_start : sentence.char_end] == sentence.sentence == "Ana sold\nher bike."
+    )
+    assert sold.sense == "sell.01"
+    assert [(a.role, TEXT[a.char_start : a.char_end], a.meaning) for a in sold.arguments] == [
+        ("ARG0", "Ana", "seller"),
+        ("ARG1", "her bike", "thing sold"),
+    ]
+    assert "ARG1       her bike" in str(result) and ">ARG1</td>" in result._repr_html_()
+
+
+def test_curly_quotes_and_lower_case_change_no_role(labeller):
+    plain = labeller("Ana didn't say \"I'm leaving\".").verbs
+    typed = labeller("ana didn’t say “i’m leaving”.").verbs
+    spans = [
+        [(v.sense, a.role, a.start, a.end) for v in x for a in v.arguments] for x in (plain, typed)
+    ]
+    assert spans[0] == spans[1] != []
+
+
+def test_auxiliaries_are_left_out_unless_given_or_asked_for(labeller):
+    words = ["She", "is", "walking", "."]
+    assert [verb.verb for verb in labeller(words).verbs] == ["walking"]
+    assert labeller({"words": words, "predicates": [1]}).verbs[0].sense == "be.03"
+    assert [verb.verb for verb in srl_plugin.load(auxiliaries=True)(words).verbs] == words[1:3]
+
+
+def test_a_failure_raises_in_a_call_and_stays_in_its_place_in_a_stream(labeller):
+    with pytest.raises(SrlError, match="limit is 1,000"):
+        labeller("word " * 1001)
+    with pytest.warns(UserWarning, match="input 1: error: expected a string"):
+        first, second, third = labeller.pipe(["Dogs bark.", None, {"id": 7, "text": "Go!"}])
+    assert first.verbs and second.errors and (third.id, third.errors) == (7, ())
+
+
+def test_an_endless_stream_is_answered_in_order(labeller):
+    results = labeller.pipe({"id": n, "sentence": "Dogs bark."} for n in itertools.count())
+    assert [each.id for each in itertools.islice(results, 400)] == list(range(400))
+
+
+def test_threads_can_share_one(labeller):
+    texts = [f"Ana sold {n} bikes" + " and left" * (n % 5) for n in range(40)]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(labeller, texts)) == list(map(labeller, texts))
+
+
+def test_a_pickle_needs_no_file(labeller, exported, tmp_path):
+    assert pickle.loads(pickle.dumps(labeller))(TEXT) == labeller(TEXT)
+    own = srl_plugin.load(shutil.copy(exported(), tmp_path / "model"))
+    (tmp_path / "model").unlink()
+    assert pickle.loads(pickle.dumps(own))(TEXT) == own(TEXT)
+
+
+def test_labelling_needs_neither_torch_nor_allennlp():
+    code = (
+        "import sys; sys.modules.update(torch=None, allennlp=None, transformers=None, onnx=None);"
+        "import srl_plugin; print(srl_plugin.load()('Ana sold her bike.').verbs[0].sense)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "sell.01\n"
+
+
+@pytest.mark.corpus
+def test_no_answer_on_ewt_dev_depends_on_its_neighbours(labeller, corpora):
+    sentences = formats.read(corpora / "ewt/conll2012/dev.gold_conll", "conll2012")
+    lines = [each.words for each in sentences]
+    together = list(labeller.pipe(lines))
+    for words, result in list(zip(lines, together, strict=True))[::4]:
+        alone = labeller(words)
+        assert [(v.sense, v.description) for v in alone.verbs] == [
+            (v.sense, v.description) for v in result.verbs
+        ]
+        scores = [[a.score for v in each.verbs for a in v.arguments] for each in (alone, result)]
+        assert scores[0] == pytest.approx(scores[1], abs=2e-4)
+
+
+@pytest.mark.parametrize("pipes", [["srl"], ["sentencizer", "srl"]])
+def test_the_spacy_component_gives_spans_that_can_be_saved(pipes):
+    nlp = spacy.blank("en")
+    for name in pipes:
+        nlp.add_pipe(name)
+    doc, empty = nlp.pipe([TEXT, ""])
+    [saved] = DocBin(store_user_data=True, docs=[doc]).get_docs(nlp.vocab)
+    for each in (doc, saved):
+        sold = each._.srl[-1]
+        assert (sold.span.text, sold.sense) == ("sold", "sell.01")
+        assert [(r.span.label_, r.span.text) for r in sold.arguments] == [
+            ("ARG0", "Ana"),
+            ("ARG1", "her bike"),
+        ]
+    assert empty._.srl == [] and doc.spans["srl"][-1].text == "her bike"
+
+
+def test_the_spacy_component_keeps_to_the_docs_own_sentences():
+    nlp = spacy.blank("en")
+    words, starts = ["Ana", "left", "New York", "dogs", "bark"], [True, False, False, True, False]
+    doc = nlp.add_pipe("srl")(spacy.tokens.Doc(nlp.vocab, words, sent_starts=starts))
+    assert [role.span.text for role in doc._.srl[0].arguments] == ["Ana", "New York"]

@@ -1,0 +1,1 @@
+"""The training configs. They ship in the package, for `srl configs`."""

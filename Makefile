@@ -14,8 +14,10 @@ setup: .venv/.installed
 	touch $@
 
 demo: setup
+	@echo "The bundled model:"
+	@$(BIN)/srl label fixtures/demo.jsonl --to table
 	@mkdir -p runs
-	@echo "Training a tiny model on fixtures/corpora (the log is $(DEMO).log)"
+	@echo "Training a tiny model of your own on fixtures/corpora (the log is $(DEMO).log)"
 	@$(BIN)/allennlp train fixtures/deep_bilstm/experiment.jsonnet -s $(DEMO) --force \
 		> $(DEMO).log 2>&1 || { tail -n 30 $(DEMO).log; exit 1; }
 	@$(BIN)/allennlp predict $(DEMO)/model.tar.gz fixtures/demo.jsonl --silent \

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import srl_plugin
 from benchmarks import frames, harness, joint, pruning
-from benchmarks.harness import CORPORA, RUNS
+from benchmarks.reporting import CORPORA, RUNS
 from srl_plugin import Sentence, formats
 from srl_plugin.export.exporting import export
 from srl_plugin.labeling.requests import Request

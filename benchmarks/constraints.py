@@ -9,6 +9,7 @@ import numpy as np
 
 from benchmarks import harness
 from benchmarks.deep_bilstm import EWT, small_model
+from benchmarks.reporting import percent, print_table, print_target
 from srl_plugin import Predicate, formats
 from srl_plugin.decoding import Constraints, Decoded, Decoder, Problem, TagSet
 from srl_plugin.decoding.constraints import violations
@@ -61,9 +62,9 @@ def accuracy() -> None:
             for rule, _ in violations(answer.spans, predictor._model.tag_set, problem.constituents)
         )
         inexact = sum(not answer.exact for _, answer in recorder.answers)
-        f1 = harness.percent(scorer.views()["overall"].f1)
+        f1 = percent(scorer.views()["overall"].f1)
         rows.append((name, f1, *(broken[rule] for rule in RULES), inexact))
-    harness.print_table(("constraints", "dev F1", *RULES, "inexact"), rows)
+    print_table(("constraints", "dev F1", *RULES, "inexact"), rows)
 
 
 def cost() -> None:
@@ -81,13 +82,9 @@ def cost() -> None:
                     )
                 )
         seconds = time.perf_counter() - start
-        rows.append(
-            (size, f"{len(sample) / seconds:.0f}", harness.percent(recorder.seconds / seconds))
-        )
-    harness.print_table(("batch size", "raw sentences a second", "% of time in the decoder"), rows)
-    harness.print_target(
-        "the % of time outside the decoder", 100 - max(float(row[2]) for row in rows), 90
-    )
+        rows.append((size, f"{len(sample) / seconds:.0f}", percent(recorder.seconds / seconds)))
+    print_table(("batch size", "raw sentences a second", "% of time in the decoder"), rows)
+    print_target("the % of time outside the decoder", 100 - max(float(row[2]) for row in rows), 90)
     worst_case(predictor._model.tag_set)
 
 
@@ -100,7 +97,7 @@ def worst_case(tag_set: TagSet) -> None:
             decoder.decode([Problem(scores, Predicate(100), {(0, 200), (3, 9)})])
             times.append(time.perf_counter() - start)
     print(f"200 words of flat or random scores take at most {max(times):.2f} seconds")
-    harness.print_target("such decodes a second", 1 / max(times), 1)
+    print_target("such decodes a second", 1 / max(times), 1)
 
 
 if __name__ == "__main__":

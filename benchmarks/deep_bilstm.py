@@ -7,7 +7,7 @@ from typing import Any
 from allennlp.common import Params
 
 from benchmarks import harness, stock
-from benchmarks.harness import CORPORA, percent
+from benchmarks.reporting import CORPORA, percent, print_table, print_target
 
 EWT = {split: CORPORA / f"ewt/conll2012/{split}.gold_conll" for split in ("train", "dev", "test")}
 VIEWS = ("overall", "predicates", "pipeline")
@@ -23,7 +23,7 @@ def small_model() -> Path:
 
 def report(folder: Path, dev: Path, test: Path) -> dict[str, float]:
     results = {"dev": harness.evaluated(folder, dev), "test": harness.evaluated(folder, test)}
-    harness.print_table(
+    print_table(
         ("F1", "roles, gold predicates", "predicates", "pipeline"),
         (
             (split, *(percent(each[f"f1-measure-{view}"]) for view in VIEWS))
@@ -36,8 +36,8 @@ def report(folder: Path, dev: Path, test: Path) -> dict[str, float]:
 
 def english(_: int) -> None:
     test = report(small_model(), EWT["dev"], EWT["test"])
-    harness.print_target("test F1", 100 * test["f1-measure-overall"], 70)
-    harness.print_target("predicate F1", 100 * test["f1-measure-predicates"], 90)
+    print_target("test F1", 100 * test["f1-measure-overall"], 70)
+    print_target("predicate F1", 100 * test["f1-measure-predicates"], 90)
 
 
 def chinese(_: int) -> None:
@@ -59,8 +59,8 @@ def beside_stock(epochs: int) -> None:
         dev = harness.evaluated(folder, EWT["dev"]) if name == "ours" else stock.dev_metrics(folder)
         scores[name] = 100 * dev["f1-measure-overall"]
         rows.append((name, f"{scores[name]:.1f}", harness.minutes(folder)))
-    harness.print_table(("system", "dev F1", "minutes"), rows)
-    harness.print_target("our F1", scores["ours"], scores["stock"])
+    print_table(("system", "dev F1", "minutes"), rows)
+    print_target("our F1", scores["ours"], scores["stock"])
 
 
 if __name__ == "__main__":

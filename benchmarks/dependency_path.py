@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import harness
-from benchmarks.harness import CORPORA, percent
 from benchmarks.maximum_entropy import MaximumEntropy
+from benchmarks.reporting import CORPORA, RUNS, percent, print_table, print_target, remembered
 from srl_plugin import Sentence, formats
 from srl_plugin.head_spans import Widener, with_heads, with_tree
 from srl_plugin.scoring.comparison import score_roles
@@ -116,14 +116,12 @@ def neural(language: str, folder: Path) -> list[float]:
 
 def main(language: str) -> None:
     folders = {system: model(language, system) for system in SYSTEMS[language]}
-    path = harness.RUNS / f"{language}_maximum_entropy.json"
-    results = {"maximum entropy": harness.remembered(path, lambda: maximum_entropy(language))}
+    path = RUNS / f"{language}_maximum_entropy.json"
+    results = {"maximum entropy": remembered(path, lambda: maximum_entropy(language))}
     for system, folder in folders.items():
-        results[system] = harness.remembered(
-            folder / "table.json", lambda f=folder: neural(language, f)
-        )
+        results[system] = remembered(folder / "table.json", lambda f=folder: neural(language, f))
     official = harness.evaluated(folders["BiLSTM with paths"], DATA[language]["test"])
-    harness.print_table(
+    print_table(
         ("test F1", "predicates", "roles", "pipeline", "spans", *DISTANCES),
         ((system, *map(percent, row)) for system, row in results.items()),
     )
@@ -135,8 +133,8 @@ def main(language: str) -> None:
         "Minutes of training:", {system: harness.minutes(each) for system, each in folders.items()}
     )
     if language == "english":
-        harness.print_target("argument F1", 100 * official["f1-measure-arguments"], 80)
-        harness.print_target("predicate F1", 100 * official["f1-measure-predicates"], 92)
+        print_target("argument F1", 100 * official["f1-measure-arguments"], 80)
+        print_target("predicate F1", 100 * official["f1-measure-predicates"], 92)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from more_itertools import chunked
 
 from benchmarks import harness
 from benchmarks.dependency_path import DATA, model
+from benchmarks.reporting import print_table, print_target
 from srl_plugin import formats
 from srl_plugin.formats.records import Record
 from srl_plugin.modules.path_encoder import PathEncoder
@@ -71,10 +72,10 @@ def main() -> None:
         for count, _ in enumerate(labelled(predictor, stream), 1)
         if count % 20_000 == 0
     ]
-    harness.print_table(("sentences", "resident MB"), memory)
+    print_table(("sentences", "resident MB"), memory)
     print(f"Batched paths are {ratio:.0f} times as fast as one LSTM call per pair")
-    harness.print_target("sentences a second", speed, 300)
-    harness.print_target("early memory over late", float(memory[0][1]) / float(memory[-1][1]), 0.9)
+    print_target("sentences a second", speed, 300)
+    print_target("early memory over late", float(memory[0][1]) / float(memory[-1][1]), 0.9)
 
 
 if __name__ == "__main__":

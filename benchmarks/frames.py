@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import harness
-from benchmarks.harness import CORPORA, RUNS, percent
+from benchmarks.reporting import CORPORA, RUNS, percent, print_table, print_target, remembered
 from srl_plugin import formats
 from srl_plugin.labeling.pipelines import load_pipeline
 from srl_plugin.scoring.frames import GROUPS
@@ -54,7 +54,7 @@ def last_epoch(run: str, params: Any, data: Path) -> Metrics:
         loop.run()
         return harness.metrics(loop.model, reader, data)
 
-    return harness.remembered(RUNS / "frames" / f"{run}.json", measure)
+    return remembered(RUNS / "frames" / f"{run}.json", measure)
 
 
 def cross_validated(
@@ -91,7 +91,7 @@ def framenet_dev(run: str, config: str, overrides: dict[str, Any]) -> Metrics:
 
 
 def print_groups(results: dict[str, Metrics]) -> None:
-    harness.print_table(
+    print_table(
         ("data", "targets", "count", "accuracy", "commonest frame"),
         (
             (
@@ -127,7 +127,7 @@ def framenet() -> None:
     print_groups(results)
     print(f"Test accuracy with lexical units looked up: {percent(sum(right) / len(right))}")
     print(f"Parsed and trained in {harness.minutes(folder)} minutes")
-    harness.print_target("test accuracy", 100 * results["test"]["accuracy"], 87.4)
+    print_target("test accuracy", 100 * results["test"]["accuracy"], 87.4)
 
 
 def cfn() -> None:
@@ -137,7 +137,7 @@ def cfn() -> None:
         "five folds, the paper's config": cross_validated("paper", "frame_identifier_paper", {}),
     }
     print_groups(results)
-    harness.print_target("accuracy", 100 * results["five folds"]["accuracy"], 54.4 + 3)
+    print_target("accuracy", 100 * results["five folds"]["accuracy"], 54.4 + 3)
 
 
 def ablation() -> None:
@@ -161,9 +161,7 @@ def ablation() -> None:
         slots = "+".join(f"T{number + 1}" for number in range(depth))
         figures = (chinese["accuracy"], chinese["accuracy-unseen"], english["accuracy"])
         rows.append((encoder, "yes" if target else "no", slots, *map(percent, figures)))
-    harness.print_table(
-        ("encoder", "target's vector", "slots", "CFN", "CFN unseen", "FrameNet dev"), rows
-    )
+    print_table(("encoder", "target's vector", "slots", "CFN", "CFN unseen", "FrameNet dev"), rows)
 
 
 if __name__ == "__main__":

@@ -1,13 +1,6 @@
-"""Training, scoring and reporting for the benchmarks.
+"""Training and scoring for the benchmarks."""
 
-SRL_CORPUS_DIR names the corpora. Runs are kept under SRL_RUNS_DIR (runs/ by default), and a
-finished run is used again, so delete its folder to repeat it.
-"""
-
-import json
-import os
 import time
-from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +13,11 @@ from allennlp.predictors import Predictor
 from allennlp.training.util import evaluate
 
 import srl_plugin.plugin  # noqa: F401
+from benchmarks.reporting import CORPORA, ROOT, RUNS, remembered
 from srl_plugin import Sentence, formats
 from srl_plugin.formats import srl_jsonl
 from srl_plugin.labeling.parsing import parse
 
-ROOT = Path(__file__).parent.parent
-CORPORA = Path(os.environ["SRL_CORPUS_DIR"])
-RUNS = Path(os.environ.get("SRL_RUNS_DIR", ROOT / "runs"))
 CONFIGS = ROOT / "training_config"
 ENGLISH_VECTORS = CORPORA / "vectors.en.100d.txt.gz"
 CHINESE_VECTORS = "spacy:zh_core_web_md"
@@ -91,14 +82,6 @@ def evaluated(folder: Path, data: Path) -> dict[str, float]:
     return remembered(folder / f"metrics.{data.name}.json", measure)
 
 
-def remembered(path: Path, measure: Callable[[], Any]) -> Any:
-    if not path.exists():
-        result = measure()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(result))
-    return json.loads(path.read_text())
-
-
 def parsed_copy(source: Path, form: str, parser: str, name: str) -> Path:
     """A corpus with a parser's trees, so that many runs need not each parse it."""
     path = RUNS / "parsed" / f"{name}.jsonl"
@@ -116,19 +99,3 @@ def predictions(predictor: Predictor, data: Path) -> list[Sentence]:
     """What `allennlp predict --use-dataset-reader` gives."""
     instances = list(predictor._dataset_reader.read(str(data)))
     return list(map(srl_jsonl.from_json, predictor.predict_batch_instance(instances)))
-
-
-def percent(fraction: float) -> str:
-    return f"{100 * fraction:.1f}"
-
-
-def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    rows = list(rows)
-    print()
-    for row in (headers, ["---"] * len(headers), *rows):
-        print("| " + " | ".join(map(str, row)) + " |")
-
-
-def print_target(name: str, value: float, at_least: float) -> None:
-    verdict = "met" if value >= at_least else "MISSED"
-    print(f"Target {verdict}: {name} is {value:.2f}, and should be at least {at_least:.2f}")

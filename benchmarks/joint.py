@@ -9,7 +9,7 @@ from pathlib import Path
 from allennlp.models import load_archive
 
 from benchmarks import frames, harness
-from benchmarks.harness import CORPORA, RUNS, percent
+from benchmarks.reporting import CORPORA, RUNS, percent, print_table, print_target, remembered
 from srl_plugin import formats
 from srl_plugin.models import ensembling
 from srl_plugin.senses import SenseInventory, lemmatize
@@ -58,7 +58,7 @@ def verb_recall(folder: Path, data: Path) -> float:
 def english(name: str, target: float) -> None:
     folder = on_ewt(name)
     results = {DEV: last_validation(folder), TEST: harness.evaluated(folder, TEST)}
-    harness.print_table(
+    print_table(
         ("data", "roles", "predicates", "pipeline", "senses", "commonest sense"),
         (
             [data.stem, *(percent(each[f"f1-measure-{view}"]) for view in VIEWS)]
@@ -67,11 +67,11 @@ def english(name: str, target: float) -> None:
         ),
     )
     print(f"Trained in {harness.minutes(folder)} minutes")
-    harness.print_target("test F1", 100 * results[TEST]["f1-measure-overall"], target)
-    harness.print_target("predicate F1", 100 * results[TEST]["f1-measure-predicates"], 96.5)
+    print_target("test F1", 100 * results[TEST]["f1-measure-overall"], target)
+    print_target("predicate F1", 100 * results[TEST]["f1-measure-predicates"], 96.5)
     if name == "joint_small":
-        recall = harness.remembered(folder / "verbs.json", lambda: verb_recall(folder, TEST))
-        harness.print_target("recall on verbs", 100 * recall, 98)
+        recall = remembered(folder / "verbs.json", lambda: verb_recall(folder, TEST))
+        print_target("recall on verbs", 100 * recall, 98)
 
 
 def framenet() -> None:
@@ -86,16 +86,16 @@ def framenet() -> None:
         return harness.metrics(archive.model, archive.validation_dataset_reader, test)
 
     results = {"dev": last_validation(folder), "test": harness.evaluated(folder, test)}
-    gold = harness.remembered(folder / "gold-frames.json", with_gold_frames)["f1-measure-overall"]
+    gold = remembered(folder / "gold-frames.json", with_gold_frames)["f1-measure-overall"]
     frames.print_groups(results)
-    harness.print_table(
+    print_table(
         ("data", "elements, own frames", "targets", "pipeline"),
         ([n, *(percent(each[f"f1-measure-{v}"]) for v in VIEWS)] for n, each in results.items()),
     )
     print(f"Set aside in training: {results['dev']['training_spans-set-aside']} spans")
     print(f"Trained in {harness.minutes(folder)} minutes")
-    harness.print_target("frame accuracy", 100 * results["test"]["accuracy"], 90)
-    harness.print_target("element F1 with gold frames", 100 * gold, 65)
+    print_target("frame accuracy", 100 * results["test"]["accuracy"], 90)
+    print_target("element F1 with gold frames", 100 * gold, 65)
 
 
 def cfn() -> None:
@@ -105,10 +105,10 @@ def cfn() -> None:
     result = harness.evaluated(folder, CORPORA / "cfn/fold5.json")
     frames.print_groups({"fold 5": result})
     keys = ("ccl-task1", "ccl-task2", "ccl-task3", "ccl-total")
-    harness.print_table(keys, [[percent(result[key]) for key in keys]])
+    print_table(keys, [[percent(result[key]) for key in keys]])
     print(f"Trained in {harness.minutes(folder)} minutes")
     gain = result["accuracy"] - result["baseline-accuracy"]
-    harness.print_target("the gain over the baseline", 100 * gain, 8)
+    print_target("the gain over the baseline", 100 * gain, 8)
 
 
 def ensemble(overrides: str, folds: int) -> None:
@@ -119,7 +119,7 @@ def ensemble(overrides: str, folds: int) -> None:
     ensembling.join(members, str(folder / "model.tar.gz"))
     results = {Path(path).parent.name: last_validation(Path(path).parent) for path in members}
     results["product"] = harness.evaluated(folder, DEV)
-    harness.print_table(
+    print_table(
         ("dev F1", "roles", "predicates", "pipeline"),
         ([n, *(percent(each[f"f1-measure-{v}"]) for v in VIEWS)] for n, each in results.items()),
     )

@@ -10,13 +10,14 @@ from allennlp.models import load_archive
 from allennlp.training.util import evaluate
 
 from benchmarks import harness
+from benchmarks.reporting import CORPORA, RUNS
 
 
 def corpus(split: str) -> Path:
     """EWT with XX for each POS tag, since emoticons break the stock reader's trees."""
-    folder = harness.RUNS / "stock-corpus" / split
+    folder = RUNS / "stock-corpus" / split
     folder.mkdir(parents=True, exist_ok=True)
-    source = harness.CORPORA / f"ewt/conll2012/{split}.gold_conll"
+    source = CORPORA / f"ewt/conll2012/{split}.gold_conll"
     rows = (line.split(" ") for line in source.read_text("utf-8").split("\n"))
     lines = (" ".join([*row[:4], "XX", *row[5:]] if len(row) > 10 else row) for row in rows)
     (folder / source.name).write_text("\n".join(lines), "utf-8")

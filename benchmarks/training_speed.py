@@ -8,9 +8,10 @@ from typing import Any
 from allennlp.training import TrainerCallback
 
 from benchmarks import harness, stock
+from benchmarks.reporting import CORPORA, RUNS, print_table, print_target
 from srl_plugin import formats
 
-TRAIN = harness.CORPORA / "ewt/conll2012/train.gold_conll"
+TRAIN = CORPORA / "ewt/conll2012/train.gold_conll"
 WARM_UP = 3
 
 
@@ -39,7 +40,7 @@ def measure(system: str, batches: int) -> tuple[float, float]:
     else:
         overrides["model.bfloat16"] = system == "ours"
         params = harness.config("deep_bilstm", TRAIN, None, overrides)
-    loop, clock = harness.training_loop(params, harness.RUNS / "speed"), Clock()
+    loop, clock = harness.training_loop(params, RUNS / "speed"), Clock()
     loop.trainer._callbacks.append(clock)
     loop.run()
     seconds = clock.batches[-1][0] - clock.batches[WARM_UP - 1][0]
@@ -57,12 +58,12 @@ def main() -> None:
         # Random batches differ in length, so scale to the corpus's mean.
         results[system] = (words * len(lengths) / sum(lengths), megabytes)
     speed, memory = results["stock"]
-    harness.print_table(
+    print_table(
         ("system", "predicates a second", "ratio", "peak memory, MB"),
         ((name, f"{s:.0f}", f"{s / speed:.1f}", f"{m:.0f}") for name, (s, m) in results.items()),
     )
-    harness.print_target("the speed ratio", results["ours"][0] / speed, 2)
-    harness.print_target("stock's memory over ours", memory / results["ours"][1], 1)
+    print_target("the speed ratio", results["ours"][0] / speed, 2)
+    print_target("stock's memory over ours", memory / results["ours"][1], 1)
 
 
 if __name__ == "__main__":

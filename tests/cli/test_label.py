@@ -17,7 +17,7 @@ TEXT = "Ana sold her\nbike. Dogs bark.\n\nThe café closed\n"
 SRL = [
     sys.executable,
     "-c",
-    "import sys; sys.modules['torch'] = None; from srl_plugin.cli.main import main; sys.exit(main())",
+    "import sys, srl_plugin.cli.main as m; sys.modules.update(torch=None); sys.exit(m.main())",
 ]
 
 

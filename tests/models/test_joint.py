@@ -17,6 +17,8 @@ SOLD = "Ana sold her bike."
 
 class TestJoint(FixtureModelTestCase):
     config, corpus = CONFIG, CORPORA / "english.gold_conll"
+    # Each of the fixture's words is one piece.
+    unused = {"encoder.last_piece_share"}
 
 
 class TestJointFrames(FixtureModelTestCase):

@@ -77,7 +77,8 @@ def test_the_reports_filters_work_in_a_browser(srl, tmp_path):
     page = tmp_path / "report.html"
     srl("score", tmp_path / "gold.jsonl", tmp_path / "answer.jsonl", "--report", page)
     choices = """<script>
-    document.title = [["", ""], ["ARG0", ""], ["ARG1", "drop span"], ["ARG0", "drop span"]].map(c => {
+    const choices = [["", ""], ["ARG0", ""], ["ARG1", "drop span"], ["ARG0", "drop span"]];
+    document.title = choices.map(c => {
       [role.value, kind.value] = c;
       role.dispatchEvent(new Event("change"));
       return [...document.querySelectorAll(".mistake")].map(each => +!!each.offsetHeight).join("");

@@ -1,0 +1,39 @@
+"""Where the benchmarks read and write, and how they report. None of this needs PyTorch.
+
+SRL_CORPUS_DIR names the corpora. Runs are kept under SRL_RUNS_DIR (runs/ by default), and a
+finished run is used again, so delete its folder to repeat it.
+"""
+
+import json
+import os
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).parent.parent
+CORPORA = Path(os.environ["SRL_CORPUS_DIR"])
+RUNS = Path(os.environ.get("SRL_RUNS_DIR", ROOT / "runs"))
+
+
+def remembered(path: Path, measure: Callable[[], Any]) -> Any:
+    if not path.exists():
+        result = measure()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(result))
+    return json.loads(path.read_text())
+
+
+def percent(fraction: float) -> str:
+    return f"{100 * fraction:.1f}"
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    rows = list(rows)
+    print()
+    for row in (headers, ["---"] * len(headers), *rows):
+        print("| " + " | ".join(map(str, row)) + " |")
+
+
+def print_target(name: str, value: float, at_least: float) -> None:
+    verdict = "met" if value >= at_least else "MISSED"
+    print(f"Target {verdict}: {name} is {value:.2f}, and should be at least {at_least:.2f}")

@@ -43,7 +43,8 @@ setup(
         "jieba",
         "simplemma>=1",
         "onnxruntime>=1.16",
-        "tokenizers",
+        # 1.0 has another interface, and the transformers that AllenNLP needs cannot use it.
+        "tokenizers<1",
         "jinja2",
         "rich",
         "tqdm",

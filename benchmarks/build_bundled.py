@@ -74,7 +74,7 @@ def student() -> Path:
         "validation_dataset_reader.type": "conll2012",
         "vocabulary.lexicon": str(PROPBANK),
         "data_loader.batch_sampler.max_pieces": 512,
-        "trainer.num_epochs": 3,
+        "trainer.num_epochs": 2,
         "trainer.optimizer.lr": 1.5e-3,
         "trainer.optimizer.parameter_groups.0.1.lr": 3e-4,
     }

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from srl_plugin import archives, extras
 from srl_plugin.errors import SrlError
 from srl_plugin.joint.exported import MODEL_TYPE, ExportedModel
@@ -99,14 +101,21 @@ class Labeller:
         return map(_result, streaming.in_order(self.labeler.answer, queries, self.threads))
 
     def _read(self, text: Input, place: str = "") -> Query:
-        value: Any = SrlError(f"expected a string, a list of words or a dict, not {text!r:.40}")
-        if isinstance(text, str):
-            value = {"text": str.__str__(text)}
-        elif isinstance(text, Mapping):
-            value = dict(text)
-        elif isinstance(text, list | tuple):
-            value = {"words": list(text)}
+        value = _plain(text)
+        if isinstance(value, str | list):
+            value = {"text" if isinstance(value, str) else "words": value}
+        elif not isinstance(value, dict):
+            value = SrlError(f"expected a string, a list of words or a dict, not {text!r:.40}")
         return self.labeler.read(value, place)
+
+
+def _plain(value: Any) -> Any:
+    """As JSON would hold it. pandas and Ray hand over tuples, and NumPy's arrays and scalars."""
+    if isinstance(value, np.ndarray | np.generic):
+        return _plain(value.tolist())
+    if isinstance(value, Mapping):
+        return {key: each if key == "id" else _plain(each) for key, each in value.items()}
+    return list(map(_plain, value)) if isinstance(value, list | tuple) else value
 
 
 def _result(answer: Answer) -> Result:

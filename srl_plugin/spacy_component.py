@@ -1,19 +1,23 @@
 """`nlp.add_pipe("srl")`. spaCy finds this module through an entry point."""
 
+import warnings
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
+from srl_plugin import bio
 from srl_plugin.annotation import Sentence
 from srl_plugin.errors import SrlError
+from srl_plugin.labeling.labeler import Query
 from srl_plugin.labeling.requests import Request
 from srl_plugin.labeling.segmenting import split_sentences
 
-# Plain lists in `Doc.user_data`, so that they survive `DocBin` and `n_process`.
-_STORED = "srl_plugin.predicates"
+# Plain lists on each predicate's token, with characters counted from that token, so that they
+# survive `DocBin`, `n_process`, and slicing or joining Docs.
+_STORED = "srl_stored"
 
 
 class SpanRole(NamedTuple):
@@ -33,22 +37,30 @@ class SpanPredicate(NamedTuple):
 
 
 def _predicates(doc: Doc) -> list[SpanPredicate]:
-    def span(label: str, start: int, end: int) -> Span:
-        # Characters, unlike token numbers, still hold after a later component merges tokens.
-        return doc.char_span(start, end, label, alignment_mode="expand")
+    predicates, length = [], len(doc.text)
+    for token in doc:
+        if stored := token._.get(_STORED):
+            sense, score, spans = stored
+            roles = [
+                SpanRole(span, *rest)
+                for label, start, end, *rest in spans
+                # A slice of a Doc lacks the spans that lay outside it.
+                if 0 <= token.idx + start < token.idx + end <= length
+                # A later component may have merged tokens.
+                and (
+                    span := doc.char_span(
+                        token.idx + start, token.idx + end, label, alignment_mode="expand"
+                    )
+                )
+            ]
+            own = [each.span for each in roles if each.span.label_ in ("V", "C-V")]
+            first = own[0] if own else doc[token.i : token.i + 1]
+            arguments = tuple(each for each in roles if each.span.label_ not in ("V", "C-V"))
+            predicates.append(SpanPredicate(first, tuple(own[1:]), sense, score, arguments))
+    return predicates
 
-    return [
-        SpanPredicate(
-            span("V", *first),
-            tuple(span("C-V", *piece) for piece in later),
-            sense,
-            score,
-            tuple(SpanRole(span(*each[:3]), *each[3:]) for each in arguments),
-        )
-        for (first, *later), sense, score, arguments in doc.user_data.get(_STORED, ())
-    ]
 
-
+Token.set_extension(_STORED, default=None, force=True)
 Doc.set_extension("srl", getter=_predicates, force=True)
 
 
@@ -63,16 +75,24 @@ class SrlComponent:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            found = [(doc, tokens) for doc in batch for tokens in _sentences(doc)]
-            requests = [Request(Sentence(tuple(t.text for t in each)), True) for _, each in found]
-            for doc in batch:
-                doc.user_data[_STORED] = []
-            for (doc, tokens), result in zip(
-                found, self._labeller.labeler.label(requests), strict=True
-            ):
-                if isinstance(result, SrlError):
-                    raise SrlError(f"at token {tokens[0].i} of a Doc: {result}")
-                doc.user_data[_STORED] += _stored(result, tokens)
+            for token in (token for doc in batch for token in doc if token._.get(_STORED)):
+                token._.set(_STORED, None)
+            found = [tokens for doc in batch for tokens in _sentences(doc)]
+            queries = [
+                Query(
+                    [Request(Sentence(tuple(t.text for t in each)), True)],
+                    {},
+                    False,
+                    f"token {each[0].i}",
+                )
+                for each in found
+            ]
+            for tokens, answer in zip(found, self._labeller.labeler.answer(queries), strict=True):
+                for kind, message in answer.problems():
+                    if kind == "error":
+                        raise SrlError(message)
+                    warnings.warn(message, stacklevel=2)
+                _store(cast(Sentence, answer.results[0]), tokens)
             for doc in batch:
                 doc.spans["srl"] = [
                     span
@@ -82,7 +102,7 @@ class SrlComponent:
                 yield doc
 
 
-def _sentences(doc: Doc) -> Iterator[list[Any]]:
+def _sentences(doc: Doc) -> Iterator[list[Token]]:
     """The Doc's own sentences if it has them, without its white-space tokens."""
     if doc.has_annotation("SENT_START"):
         yield from filter(None, ([t for t in each if not t.is_space] for each in doc.sents))
@@ -92,19 +112,21 @@ def _sentences(doc: Doc) -> Iterator[list[Any]]:
             yield [by_range[each] for each in ranges]
 
 
-def _stored(sentence: Sentence, tokens: list[Any]) -> list[Any]:
-    def characters(start: int, end: int) -> list[int]:
-        return [tokens[start].idx, tokens[end - 1].idx + len(tokens[end - 1])]
-
-    return [
-        [
-            [characters(*piece) for piece in each.pieces],
-            each.sense,
-            each.score,
-            [[a.role, *characters(a.start, a.end), a.score, a.meaning] for a in each.arguments],
+def _store(sentence: Sentence, tokens: list[Token]) -> None:
+    for each in sentence.predicates:
+        origin = tokens[each.index].idx
+        spans = [
+            [
+                a.role,
+                tokens[a.start].idx - origin,
+                last.idx + len(last) - origin,
+                a.score,
+                a.meaning,
+            ]
+            for a in (*bio.verb_spans(each), *each.arguments)
+            for last in [tokens[a.end - 1]]
         ]
-        for each in sentence.predicates
-    ]
+        tokens[each.index]._.set(_STORED, [each.sense, each.score, spans])
 
 
 @Language.factory("srl", default_config={"model": None, "auxiliaries": False})

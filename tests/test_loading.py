@@ -5,6 +5,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 import spacy
 from spacy.tokens import DocBin
@@ -69,6 +70,13 @@ def test_an_endless_stream_is_answered_in_order(labeller):
     assert [each.id for each in itertools.islice(results, 400)] == list(range(400))
 
 
+def test_what_was_read_before_the_source_failed_is_answered(labeller):
+    results = labeller.pipe(["Dogs bark.", np.array(["Go", "!"])][n] for n in range(3))
+    assert [next(results).sentences[0].words[0] for _ in range(2)] == ["Dogs", "Go"]
+    with pytest.raises(IndexError):
+        next(results)
+
+
 def test_threads_can_share_one(labeller):
     texts = [f"Ana sold {n} bikes" + " and left" * (n % 5) for n in range(40)]
     with ThreadPoolExecutor(4) as pool:
@@ -111,7 +119,8 @@ def test_the_spacy_component_gives_spans_that_can_be_saved(pipes):
         nlp.add_pipe(name)
     doc, empty = nlp.pipe([TEXT, ""])
     [saved] = DocBin(store_user_data=True, docs=[doc]).get_docs(nlp.vocab)
-    for each in (doc, saved):
+    sliced, joined = doc[4:].as_doc(copy_user_data=True), spacy.tokens.Doc.from_docs([doc, doc])
+    for each in (doc, saved, sliced, joined):
         sold = each._.srl[-1]
         assert (sold.span.text, sold.sense) == ("sold", "sell.01")
         assert [(r.span.label_, r.span.text) for r in sold.arguments] == [

@@ -2,7 +2,6 @@
 (import 'joint_framenet.jsonnet') {
   format:: 'cfn',
   encoder:: 'google-bert/bert-base-chinese',
-  frozen:: ['transformer\\.embeddings\\.', 'transformer\\..*layers?\\.[0-5]\\.'],
   data_loader+: { batch_sampler+: { max_pieces: 320 } },
-  trainer+: { validation_metric: '+ccl-total' },
+  trainer+: { num_epochs: 4, validation_metric: '+ccl-total' },
 }

@@ -1,6 +1,8 @@
 """`srl label`."""
 
 import argparse
+import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -9,13 +11,14 @@ from typing import Any
 
 from srl_plugin import formats
 from srl_plugin.annotation import Sentence
-from srl_plugin.errors import located
+from srl_plugin.errors import SrlError, located
 from srl_plugin.formats import files, records
 from srl_plugin.labeling import documents, streaming
 from srl_plugin.labeling.labeler import Answer, Labeler, Query
 from srl_plugin.loading import load
 
 _PLAIN = ("text", "lines")
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
 def add_to(commands: Any) -> None:
@@ -37,18 +40,23 @@ def add_to(commands: Any) -> None:
     )
     add("-o", "--output", metavar="OUT", default="-", help="by default, standard output")
     add("--auxiliaries", action="store_true", help='also report "is" in "is walking", and the like')
-    add("--find-predicates", action="store_true", help="in a corpus, ignore its own predicates")
+    add(
+        "--predicates",
+        choices=("given", "find"),
+        help="for annotated input; by default a corpus's are given, and those of JSON lines found",
+    )
     add("--constraints", metavar="JSON", default="{}", help='such as {"reference": "hard"}')
     add("--threads", metavar="N", type=int, help="by default, enough for the processor")
     parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> int:
-    source = options.source or formats.told_format(options.input)
-    source = source if source in (*_PLAIN, *formats.READABLE) else "text"
+    source = options.source or _told_source(options.input)
     on_terminal = options.output == files.STANDARD_STREAM and sys.stdout.isatty()
     target = options.target or formats.told_format(options.output)
-    target = target or ("table" if on_terminal else "srl_jsonl")
+    # Only someone who has CFN's files means that format by .json.
+    if target is None or (target == "cfn" and "cfn" not in (source, options.target)):
+        target = "table" if on_terminal else "srl_jsonl"
     formats.writer(target)
     paths = (
         files.expand(options.input, [".txt"])
@@ -59,7 +67,7 @@ def run(options: argparse.Namespace) -> int:
     with located("--constraints"):
         constraints = records.parse(options.constraints)
     # A corpus is labelled in order to be scored, and scoring counts auxiliaries.
-    is_corpus = source not in (*_PLAIN, "srl_jsonl")
+    is_corpus = source not in _PLAIN and (source != "srl_jsonl" or options.predicates is not None)
     labeller = load(
         options.model,
         auxiliaries=options.auxiliaries or is_corpus,
@@ -67,11 +75,19 @@ def run(options: argparse.Namespace) -> int:
         threads=options.threads,
     )
     labeler = labeller.labeler
-    queries: Iterable[Query | None] = (
-        query
-        for path in paths
-        for query in _queries(labeler, path, source, options.find_predicates, len(paths) > 1)
-    )
+    queries: Iterable[Query | None]
+    if is_corpus:
+        sentences = formats.read(options.input, source)
+        queries = (labeler.read_sentence(each, options.predicates == "find") for each in sentences)
+    else:
+        queries = (
+            # Offsets are into a file, so among several files a sentence's id says which.
+            each._replace(fields={"id": path, **each.fields})
+            if source in _PLAIN and len(paths) > 1
+            else each
+            for path in paths
+            for each in _queries(labeler, path, source)
+        )
     if not all(map(files.is_on_disk, paths)):
         queries = streaming.with_pauses(queries)
     watch = _Watch(shows_progress=sys.stderr.isatty() and not on_terminal)
@@ -79,37 +95,54 @@ def run(options: argparse.Namespace) -> int:
     if target == "srl_jsonl":
         files.write_chunks((records.dump(each.record) + "\n" for each in answers), options.output)
     else:
-        formats.write(_sentences(answers), options.output, target)
+        formats.write(_sentences(answers, target), options.output, target)
     return 1 if watch.has_failed else 0
 
 
-def _queries(
-    labeler: Labeler, path: str, source: str, find_predicates: bool, names_file: bool
-) -> Iterator[Query]:
+def _told_source(path: str) -> str:
+    told = formats.told_format(path)
+    if told is None:
+        return "text"
+    names = files.expand(path, [""]) if os.path.isdir(path) else []
+    if told not in formats.READABLE or any(files.plain_name(n).endswith(".txt") for n in names):
+        raise SrlError(f"{path}: this holds {told}; to read text here, give --from text or lines")
+    if told == "cfn":
+        _, first = next(records.read_records(formats.files_of(path, told)[0]), ("", None))
+        return told if isinstance(first, dict) and "target" in first else "srl_jsonl"
+    return told
+
+
+def _queries(labeler: Labeler, path: str, source: str) -> Iterator[Query]:
     if source == "srl_jsonl":
-        yield from (labeler.read(value, place) for place, value in records.read_records(path))
+        # A byte that is not UTF-8 is then an error in its own line only.
+        for place, value in records.read_records(path, errors="surrogateescape"):
+            yield labeler.read(value, place)
     elif source == "lines":
-        for number, line in files.numbered_lines(path):
-            yield _named(labeler.read({"sentence": line}, f"{path}:{number}"), path, names_file)
-    elif source == "text":
-        with files.open_text(path) as stream:
-            parts = iter(partial(stream.readline, 1 << 14), "")
-            for query in documents.queries_of(parts, labeler.splitter(), path):
-                yield _named(query, path, names_file)
+        for number, line in enumerate(_lines(path), 1):
+            yield labeler.read({"sentence": line.removesuffix("\n")}, f"{path}:{number}")
     else:
-        for sentence in formats.read(path, source):
-            yield labeler.read_sentence(sentence, find_predicates)
+        yield from documents.queries_of(_lines(path, 1 << 14), labeler.splitter(), path)
 
 
-def _named(query: Query, path: str, names_file: bool) -> Query:
-    """Offsets are into a file, so among several files a sentence's id says which."""
-    return query._replace(fields={"id": path, **query.fields}) if names_file else query
+def _lines(path: str, longest: int = -1) -> Iterator[str]:
+    """With their line breaks. One that is over `longest` comes in pieces."""
+    with files.open_text(path, errors="surrogateescape") as stream:
+        number = 1
+        for line in iter(partial(stream.readline, longest), ""):
+            if _NOT_TEXT.search(line):
+                raise SrlError(f"{path}:{number}: this is not UTF-8 text; save it as UTF-8")
+            number += line.endswith("\n")
+            yield line.removeprefix("\ufeff")
 
 
-def _sentences(answers: Iterable[Answer]) -> Iterator[Sentence]:
+def _sentences(answers: Iterable[Answer], target: str) -> Iterator[Sentence]:
+    """In CSV and HTML, a blank or failed sentence keeps its place, and so its number."""
+    keeps_places = target in ("csv", "html")
     for query, results, _ in answers:
         for result in results:
-            if isinstance(result, Sentence):
+            if isinstance(result, SrlError):
+                yield from [Sentence((), id=f"error: {result}")] * keeps_places
+            elif result.words or keeps_places:
                 yield replace(result, id=query.fields.get("id"), place=query.place)
 
 

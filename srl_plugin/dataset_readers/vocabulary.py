@@ -100,7 +100,9 @@ def labels(vocab: Vocabulary) -> Labels:
     return Labels(
         listed(vocab, ROLES),
         listed(vocab, SENSES),
-        *(_entries(vocab, namespace) for namespace in (_INVENTORY, _FORMS, _ELEMENTS)),
+        units=_entries(vocab, _INVENTORY),
+        forms=_entries(vocab, _FORMS),
+        elements=_entries(vocab, _ELEMENTS),
         language=next(iter(listed(vocab, LANGUAGES)), "en"),
         is_complete=bool(listed(vocab, COMPLETE)),
     )
@@ -127,6 +129,8 @@ class SrlVocabulary(Vocabulary):
         if archive:
             with extracted_archive(os.path.expanduser(archive)) as folder:
                 earlier = Vocabulary.from_files(os.path.join(folder, "vocabulary"))
+            # A model that has looked its targets up goes on doing so: its finder is untrained.
+            counts.pop(COMPLETE, None)
         known = lexicon_files.read(lexicon) if lexicon else lexicon_files.Lexicon()
         uncounted = {_INVENTORY: [[*pair, 0] for pair in known.units], _FORMS: []}
         vocab = cls()

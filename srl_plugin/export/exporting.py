@@ -1,6 +1,7 @@
 """Writing an export, once it has been checked against its archive."""
 
 import json
+import logging
 import math
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -55,13 +56,18 @@ def export(archive_path: str, path: str, bits: int = 8) -> float:
         "constraints": {name: "hard" if math.isinf(cost) else cost for name, cost in penalties},
     }
     reader = archive.validation_dataset_reader
-    form = reader.format_name
+    if reader.parser:
+        logging.getLogger(__name__).warning(
+            "An export runs no parser, so it will not have the words or tags of %s.", reader.parser
+        )
+    own = archive.config.get("validation_dataset_reader", archive.config["dataset_reader"])
+    form = {key: own[key] for key in ("type", "lemmas", "columns") if key in own}
     contents = {
         archives.CONFIG: _json(
             {
                 "model": settings,
-                "dataset_reader": {"type": form},
-                "validation_dataset_reader": {"type": form, "held_out": True},
+                "dataset_reader": form,
+                "validation_dataset_reader": {**form, "held_out": True},
                 "data_loader": {"batch_size": 256},
             }
         ),

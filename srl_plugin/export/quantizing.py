@@ -50,9 +50,9 @@ class _Rewriter:
     def run(self) -> None:
         for node in self._graph.node:
             if node.op_type == "MatMul" and self._is_large(node.input[1]):
-                self._product(*node.input, node.output[0])
+                self._product(node.input[0], node.input[1], node.output[0])
             elif node.op_type == "Gather" and self._is_large(node.input[0]):
-                self._lookup(*node.input, node.output[0])
+                self._lookup(node.input[0], node.input[1], node.output[0])
             else:
                 self._nodes.append(node)
         used = {name for node in self._nodes for name in node.input}

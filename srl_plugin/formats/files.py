@@ -124,7 +124,9 @@ def open_output(path: str) -> Iterator[IO[bytes]]:
 def write_chunks(chunks: Iterable[str | bytes], path: str) -> None:
     with open_output(path) as stream:
         for chunk in chunks:
-            stream.write(chunk.encode() if isinstance(chunk, str) else chunk)
+            stream.write(
+                chunk.encode(errors="backslashreplace") if isinstance(chunk, str) else chunk
+            )
             # Someone may be waiting at the other end of a pipe.
             if path == STANDARD_STREAM:
                 stream.flush()

@@ -35,7 +35,11 @@ def parse(text: str) -> Any:
 
 def dump(value: Any) -> str:
     """One line of readable JSON. Half an emoji has no UTF-8 form, so it stays an escape."""
-    line = json.dumps(value, ensure_ascii=False).encode("utf-8", "backslashreplace").decode()
+    line = (
+        json.dumps(value, ensure_ascii=False, default=repr)
+        .encode("utf-8", "backslashreplace")
+        .decode()
+    )
     # Some programs end a line at these too.
     for separator in "\x85\u2028\u2029":
         line = line.replace(separator, f"\\u{ord(separator):04x}")

@@ -2,7 +2,7 @@
 
 import csv
 import io
-import unicodedata
+import re
 from collections.abc import Iterable, Iterator
 
 from srl_plugin.annotation import Sentence
@@ -10,6 +10,8 @@ from srl_plugin.formats import records, srl_jsonl
 
 _OF_VERB = ("verb", "index", "sense")
 _OF_ARGUMENT = ("role", "meaning", "text", "start", "end", "char_start", "char_end", "score")
+# Where a formula could start. In many countries, a semicolon starts a cell too.
+_FORMULA = re.compile(r'^(?=\s{0,99}[-=+@－＝＋＠])|(?<=[;\t\r\n])(?="?[-=+@－＝＋＠])')
 
 
 def write(sentences: Iterable[Sentence]) -> Iterator[str]:
@@ -35,6 +37,4 @@ def _cell(value: object) -> object:
     if value is None or isinstance(value, int | float):
         return value
     text = value if isinstance(value, str) else records.dump(value)
-    # An apostrophe keeps a spreadsheet from running the cell, also if its sign is full-width.
-    opening = unicodedata.normalize("NFKC", text.lstrip()[:1])
-    return "'" + text if opening in ("=", "+", "-", "@") else text
+    return _FORMULA.sub("'", text)

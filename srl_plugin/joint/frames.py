@@ -58,13 +58,19 @@ class FrameTask(Task):
         targets: list[list[int]] = []
         for index, kind in enumerate(probabilities.argmax(axis=1).tolist()):
             if kind == LATER and targets:
-                targets[-1].append(index)
+                # In "took the coat off", the nearest target is not the one that goes on.
+                fitting = (t for t in targets[::-1][:8] if self._is_known(sentence, [*t, index]))
+                next(fitting, targets[-1]).append(index)
             elif kind != NOTHING:
                 targets.append([index])
         return [
             Predicate(each[0], pieces=runs(each), score=probabilities.item(each[0], START))
             for each in targets
         ]
+
+    def _is_known(self, sentence: Sentence, words: Sequence[int]) -> bool:
+        unit = self.inventory.unit_of(sentence, Predicate(words[0], pieces=runs(words)))
+        return bool(self.inventory.counts(unit))
 
     def options(self, job: Job, is_training: bool = False) -> Options:
         """Any frame is possible. With no tag to tell them apart, "run" is run.v and run.n."""

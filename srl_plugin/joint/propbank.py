@@ -55,7 +55,7 @@ class PropBankTask(Task):
         return Options(names, ids, features.astype(np.float32))
 
     def with_sense(self, job: Job, options: Options, logits: Scores) -> Predicate:
-        sense = options.names[logits.argmax()] if self.sense_ids else None
+        sense = options.names[int(logits.argmax())] if self.sense_ids else None
         told = job.predicate
         score = 1.0 if told.score is None else told.score
         return Predicate(told.index, pieces=told.pieces, sense=sense, id=told.id, score=score)

@@ -42,6 +42,10 @@ class WordPieces:
         added = description["added_tokens"]
         # A user's "[SEP]" or "<pad>" is text like any other.
         plain = {**description, "added_tokens": [each for each in added if not each["special"]]}
+        # tokenizers before 0.20 reads a merge only as one string.
+        if merges := description["model"].get("merges"):
+            joined = [each if isinstance(each, str) else " ".join(each) for each in merges]
+            plain["model"] = {**description["model"], "merges": joined}
         self._tokenizer = Tokenizer.from_str(json.dumps(plain))
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()

@@ -13,6 +13,7 @@ from srl_plugin.labeling.tokenizing import Splitter
 _STRIDE = 20_000
 # How much of an endless sentence is kept, to see where it ends.
 _TAIL = 100
+_STOPPED_LINES = tuple(stop + "\n" for stop in ".!?。！？")
 
 
 def queries_of(parts: Iterable[str], split: Splitter, name: str) -> Iterator[Query]:
@@ -23,6 +24,7 @@ def queries_of(parts: Iterable[str], split: Splitter, name: str) -> Iterator[Que
     for part in chain(parts, [None]):
         is_end = part is None or (part.isspace() and part[-1] == "\n" and text[-1:] in "\n")
         text += part or ""
+        is_end = is_end or _has_ended(text, split)
         if not is_end and len(text) < due:
             continue
         found = requests.from_text(text, split, origin)
@@ -35,8 +37,9 @@ def queries_of(parts: Iterable[str], split: Splitter, name: str) -> Iterator[Que
         for request in ready:
             start = (request.sentence.char_start or 0) - origin
             line, position = line + text.count("\n", position, start), start
-            if endless:
-                yield _refusal(name, *endless, origin + start + len(request.sentence.text))
+            if endless or _is_too_long(request):
+                opening = endless or (line, origin + start)
+                yield _refusal(name, *opening, origin + start + len(request.sentence.text))
                 endless = None
             else:
                 yield Query([request], {}, False, f"{name}:{line}")
@@ -48,6 +51,13 @@ def queries_of(parts: Iterable[str], split: Splitter, name: str) -> Iterator[Que
         line += text.count("\n", position, keep)
         text, origin = text[keep:], origin + keep
         due = len(text) + _STRIDE
+
+
+def _has_ended(text: str, split: Splitter) -> bool:
+    """Whether the last line ends a sentence, whatever the next one starts with."""
+    return text.endswith(_STOPPED_LINES) and all(
+        requests.from_text(text[-30:] + probe, split)[-1].sentence.text == probe for probe in "a1"
+    )
 
 
 def _is_too_long(request: requests.Request) -> bool:

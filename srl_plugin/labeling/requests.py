@@ -42,7 +42,7 @@ def check_length(num_words: int) -> None:
     if num_words > MAX_WORDS:
         raise SrlError(
             f"the sentence has {num_words:,} words, and the limit is {MAX_WORDS:,}: "
-            'split it, or give running text as "text"'
+            "split it into sentences"
         )
 
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from srl_plugin.errors import SrlError
 from srl_plugin.labeling.labeler import Query
+from srl_plugin.labeling.requests import Request
 
 T = TypeVar("T")
 
@@ -37,13 +37,18 @@ def _chunks(queries: Iterable[Query | None]) -> Iterator[tuple[list[Query], bool
     chunk: list[Query] = []
     # The first chunks are small, so that the first answer comes soon and every thread has work.
     words, limit = 0, _CHUNK_WORDS // 16
-    for query in queries:
-        if query is not None:
-            chunk.append(query)
-            words += 1 + sum(len(r.sentence.words) for r in query[0] if not isinstance(r, SrlError))
-        if query is None or words >= limit:
-            yield chunk, query is None
-            chunk, words, limit = [], 0, min(2 * limit, _CHUNK_WORDS)
+    try:
+        for query in queries:
+            if query is not None:
+                chunk.append(query)
+                words += 1 + sum(len(r.sentence.words) for r in query[0] if type(r) is Request)
+            if query is None or words >= limit:
+                yield chunk, query is None
+                chunk, words, limit = [], 0, min(2 * limit, _CHUNK_WORDS)
+    except Exception:
+        # What was read before the source failed is still answered.
+        yield chunk, True
+        raise
     yield chunk, True
 
 

@@ -52,7 +52,8 @@ def _settings(params: Params) -> dict[str, Any]:
 def join(paths: Sequence[str], output: str) -> None:
     loaded = [load_archive(path) for path in paths]
     first = loaded[0]
-    members, weights = [], {}
+    members = []
+    weights: dict[str, torch.Tensor] = {}
     for number, (path, archive) in enumerate(zip(paths, loaded, strict=True)):
         kind = archive.config["model"]["type"]
         if not isinstance(archive.model, BioModel):

@@ -128,7 +128,11 @@ class SrlModel(Model, ABC):
                 'add a validation_dataset_reader with "held_out": true'
             )
         # The pipeline view needs labels only for the found predicates that were not given.
-        known = [set(map(self._place, example.sentence.predicates)) for example in examples]
+        # A corpus's lexical unit is a hint that raw text lacks, so such a target is labelled again.
+        known = [
+            {self._place(each) for each in example.sentence.predicates if not each.lexical_unit}
+            for example in examples
+        ]
         unlabelled = [
             example.sentence.with_predicates([p for p in own if self._place(p) not in given])
             for example, own, given in zip(examples, found, known, strict=True)

@@ -1,5 +1,7 @@
 """Tags a sentence's roles for one predicate, from words that were encoded once for all."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -31,7 +33,9 @@ class RoleTagger(nn.Module):
         if self.frames:
             nn.init.normal_(self.frames.weight, std=0.02)
         self.norms = nn.ModuleList(nn.LayerNorm(size) for _ in range(num_layers + 1))
-        self.layers = nn.ModuleList(BiLstm(size, size // 2, 1, dropout) for _ in range(num_layers))
+        self.layers: Any = nn.ModuleList(
+            BiLstm(size, size // 2, 1, dropout) for _ in range(num_layers)
+        )
         self.output = nn.Linear(size, num_tags)
         # Most words are outside, and a tag that is rarely trained should start out unlikely.
         nn.init.normal_(self.output.weight, std=0.02)

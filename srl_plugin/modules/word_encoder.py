@@ -1,5 +1,7 @@
 """A Hugging Face encoder, read out once for each word."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -7,7 +9,7 @@ from torch import Tensor, nn
 class WordEncoder(nn.Module):
     """A word is a learned mix of all layers, at its first and its last piece."""
 
-    def __init__(self, transformer: nn.Module, num_layers: int, size: int) -> None:
+    def __init__(self, transformer: Any, num_layers: int, size: int) -> None:
         super().__init__()
         self.transformer = transformer
         # The upper layers start out counting most. The first entry is for the embeddings.

@@ -10,7 +10,7 @@ from srl_plugin.annotation import Argument, Predicate, Sentence
 from srl_plugin.roles import long_spelling
 
 # In characters of Latin text.
-_LINE_WIDTH = 112
+_LINE_WIDTH = 130
 _HUES = {"V": 0, "ARG0": 212, "ARG1": 135, "ARG2": 275, "ARG3": 178, "ARG4": 320, "ARGM": 38}
 
 
@@ -76,7 +76,8 @@ def _width(text: str) -> int:
 def _breaks(widths: Sequence[float]) -> Iterator[tuple[int, int]]:
     start, used = 0, 0.0
     for index, width in enumerate(widths):
-        if index > start and used + width > _LINE_WIDTH:
+        # A last word, such as a full stop, may overhang.
+        if index > start and used + width > _LINE_WIDTH + 6 * (index + 1 == len(widths)):
             yield start, index
             start, used = index, 0.0
         used += width

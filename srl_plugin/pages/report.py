@@ -9,7 +9,7 @@ from srl_plugin.annotation import Predicate
 from srl_plugin.pages.drawing import Row
 from srl_plugin.pages.viewer import template
 from srl_plugin.scoring import oracle
-from srl_plugin.scoring.analysis import MISSED, OTHER, Analysis, Mistake
+from srl_plugin.scoring.analysis import MISSED, OTHER, WRONG_SENSE, Analysis, Mistake
 from srl_plugin.scoring.evaluation import Evaluation
 
 # More would make a page that a browser is slow to open. The page says if there are more.
@@ -34,7 +34,11 @@ def write(
         figures=figures,
         analysis=analysis,
         confused=sorted(by_size[:_CONFUSED_ROLES]),
-        kinds=[k for k in (*oracle.EDITS, OTHER, MISSED) if any(k == kind for kind, _ in errors)],
+        kinds=[
+            k
+            for k in (*oracle.EDITS, OTHER, WRONG_SENSE, MISSED)
+            if any(k == kind for kind, _ in errors)
+        ],
         wrong_roles=sorted({role for _, role in errors}),
         mistakes=(
             (each, _rows(each, analysis), json.dumps(sorted(each.errors)))
@@ -53,7 +57,8 @@ def _rows(mistake: Mistake, analysis: Analysis) -> list[Row]:
         ]
 
     gold, predicted = mistake.gold, mistake.predicted
+    other_sense = (predicted.sense or "") if predicted and predicted.sense != gold.sense else ""
     return [
         Row("gold", gold, marked(gold, predicted)),
-        Row("predicted", predicted, marked(predicted, gold)),
+        Row(f"predicted {other_sense}".strip(), predicted, marked(predicted, gold)),
     ]

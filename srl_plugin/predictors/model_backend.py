@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Optional
 
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import Batch
 from allennlp.models import load_archive
 from allennlp.nn.util import move_to_device
@@ -25,7 +26,11 @@ class ModelBackend:
 
     @classmethod
     def from_path(cls, path: str, constraints: Optional[dict[str, Any]]) -> "ModelBackend":
-        archive = load_archive(path)
+        try:
+            archive = load_archive(path)
+        # The second is for weights that do not fit the config.
+        except (ConfigurationError, RuntimeError) as error:
+            raise SrlError(f"{path}: this is no usable model of srl_plugin: {error}") from None
         model = archive.model.eval()
         if not isinstance(model, SrlModel):
             raise SrlError(f"{path}: this archive holds no model of srl_plugin")

@@ -16,7 +16,7 @@ from srl_plugin.scoring.tally import Tally
 
 DISTANCES = {"0": 0, "1-2": 2, "3-6": 6, "7+": float("inf")}
 RULES = ("unique_core", "continuation", "reference", "syntax")
-ORIGINAL, OTHER, MISSED = "as predicted", "other", "predicate missed"
+ORIGINAL, OTHER, MISSED, WRONG_SENSE = "as predicted", "other", "predicate missed", "wrong sense"
 
 _tag_set = lru_cache(maxsize=1024)(TagSet)
 
@@ -74,6 +74,8 @@ class Analysis:
         errors |= {(OTHER, span.role) for span in set(steps[-1][1]) ^ set(wanted)}
         if predicted is None:
             errors |= {(MISSED, "V")}
+        elif gold.sense and predicted.sense and self._sense(gold) != self._sense(predicted):
+            errors |= {(WRONG_SENSE, "V")}
         if errors:
             self.num_mistakes += 1
             if len(self.mistakes) < self._most_mistakes:
@@ -86,6 +88,11 @@ class Analysis:
         else:
             places = [(each.start, each.end, each.role) for each in arguments]
         return sorted(Labelled(start, end, long_spelling(role)) for start, end, role in places)
+
+    def _sense(self, predicate: Predicate) -> str:
+        """CoNLL-2009 compares only the number."""
+        sense = predicate.sense or ""
+        return sense.rpartition(".")[2].lstrip("0") if self._by_heads else sense
 
     def _items(self, spans: Spans) -> list[Any]:
         return spans if self._by_heads else joined(spans)

@@ -60,13 +60,13 @@ def test_a_file_that_is_not_utf8_is_named_and_harms_no_output(label, write):
     assert (status, Path(output).read_text()) == (
         1,
         "kept",
-    ) and f"{path}: this is not UTF-8" in message
+    ) and f"{path}:1: this is not UTF-8" in message
     assert "overwrite the input" in label(output, "-o", output)[2]
 
 
 def test_a_corpus_can_be_labelled_and_scored(srl, label, tmp_path):
     corpus = CORPORA / "english.gold_conll"
-    assert label(corpus, "--find-predicates", "-o", tmp_path / "out.jsonl")[0] == 0
+    assert label(corpus, "--predicates", "find", "-o", tmp_path / "out.jsonl")[0] == 0
     figures = json.loads(srl("score", corpus, tmp_path / "out.jsonl", "--json")[1])
     assert figures["f1-measure-pipeline"] > 0.95
 
@@ -83,10 +83,29 @@ def test_csv_has_a_row_for_each_argument_and_no_formula(label, write, tmp_path):
     assert not [cell for row in rows for cell in row.values() if cell.startswith(tuple("=+-@＝"))]
 
 
-def test_a_pipe_is_answered_while_it_is_open_and_may_be_closed_early():
+def test_a_failed_line_keeps_its_number_in_csv_and_no_semicolon_starts_a_formula(label, write):
+    path = write("a.json", json.dumps([{}, {"words": ["Dogs;=1+1", "bark"], "predicates": [1]}]))
+    status, output, _ = label(path, "--to", "csv")
+    assert status == 1 and ",2,Dogs;'=1+1 bark," in output
+
+
+def test_a_stray_file_does_not_decide_how_a_folder_is_read(label, write, tmp_path):
+    paths = [write(name, "Dogs bark.") for name in ("a.txt", "b.txt", "out.jsonl")]
+    assert "--from text" in label(tmp_path)[2]
+    assert [each["id"] for each in records_of(label(tmp_path, "--from", "text")[1])] == paths[:2]
+
+
+def test_json_lines_can_be_labelled_with_their_own_predicates(label, write):
+    line = {"words": ["Dogs", "bark"], "verbs": [{"index": 0, "arguments": []}]}
+    [output] = records_of(label(write("a.jsonl", json.dumps(line)), "--predicates", "given")[1])
+    assert [verb["index"] for verb in output["verbs"]] == [0]
+
+
+@pytest.mark.parametrize("source", ["text", "lines"])
+def test_a_pipe_is_answered_while_it_is_open_and_may_be_closed_early(source):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     ascii_only = {**os.environ, "LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-    with subprocess.Popen([*SRL, "label", "--from", "lines"], env=ascii_only, **pipes) as process:
+    with subprocess.Popen([*SRL, "label", "--from", source], env=ascii_only, **pipes) as process:
         for text in ("Zoë sold her bike.", "Dogs bark."):
             process.stdin.write(text.encode() + b"\n")
             process.stdin.flush()

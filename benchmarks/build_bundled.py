@@ -36,7 +36,8 @@ def unlabelled_text() -> Iterator[dict]:
 
 
 def model_labelled() -> list[Sentence]:
-    labeler = srl_plugin.load(joint.on_ewt("joint") / "model.tar.gz", auxiliaries=True).labeler
+    teacher = joint.on_ewt("joint") / "model.tar.gz"
+    labeler = srl_plugin.load(teacher, auxiliaries=True, constraints={"confidence": 0}).labeler
     # PropBank's examples quote EWT too, and no sentence of dev or test may be trained on.
     splits = (joint.TRAIN, joint.DEV, joint.TEST)
     ewt = [sentence for split in splits for sentence in formats.read(split, "conll2012")]
@@ -74,7 +75,7 @@ def student() -> Path:
         "validation_dataset_reader.type": "conll2012",
         "vocabulary.lexicon": str(PROPBANK),
         "data_loader.batch_sampler.max_pieces": 512,
-        "trainer.num_epochs": 2,
+        "trainer.num_epochs": 3,
         "trainer.optimizer.lr": 1.5e-3,
         "trainer.optimizer.parameter_groups.0.1.lr": 3e-4,
     }

@@ -57,7 +57,7 @@ def on_gold_words() -> None:
         f"export, {each.stem}": harness.evaluated(folder, each) for each in (joint.DEV, joint.TEST)
     }
     if (RUNS / "bundled").exists():
-        results["archive, dev"] = joint.last_validation(RUNS / "bundled")
+        results["archive, dev"] = harness.evaluated(RUNS / "bundled", joint.DEV)
         results["archive, test"] = harness.evaluated(RUNS / "bundled", joint.TEST)
     print_table(
         ("", "roles", "predicates", "pipeline", "senses"),

@@ -37,6 +37,8 @@ class Constraints:
     syntax: float = 0.0
     # One V span covers the predicate, with C-V for its later pieces. On or off.
     predicate: float = HARD
+    # No penalty, but a probability: an argument that is less likely than this is then dropped.
+    confidence: float = 0.0
 
     def updated(self, settings: Mapping[str, Any] | None) -> Constraints:
         """Apply JSON settings: "hard" or true, "off" or false, or a penalty."""
@@ -53,6 +55,8 @@ class Constraints:
                 value = 0.0
             if name == "predicate" and value not in (0, HARD):
                 raise SrlError(f'the constraint predicate is "hard" or "off", not {value!r}')
+            if name == "confidence" and not (isinstance(value, int | float) and 0 <= value < 1):
+                raise SrlError(f"the confidence is at least 0 and below 1, not {value!r}")
             if not isinstance(value, int | float) or not value >= 0:
                 raise SrlError(
                     f'the constraint {name} is "hard", "off" or a penalty above 0, not {value!r}'

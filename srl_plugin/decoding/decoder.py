@@ -58,7 +58,21 @@ class Decoder:
             futures = viterbi.best_futures(lattices)
             for number, lattice, future in zip(unsettled, lattices, futures, strict=True):
                 answers[number] = self._search(problems[number], lattice, future)
+        if self.constraints.confidence:
+            answers = list(map(self._confident, answers, problems))
         return answers
+
+    def _confident(self, answer: Decoded, problem: Problem) -> Decoded:
+        """The best path keeps spans that are more likely wrong than right, and those cost F1."""
+        kept = [
+            span
+            for span in answer.spans
+            if span.role <= VERB_CONTINUATION_ROLE
+            or _likelihood(span, problem.log_probabilities) >= self.constraints.confidence
+        ]
+        if len(kept) == len(answer.spans):
+            return answer
+        return Decoded(self._repaired(kept, problem), answer.exact)
 
     def label(
         self,
@@ -143,6 +157,14 @@ class Decoder:
         }:
             spans = [span for span in spans if span not in faulty]
         return spans
+
+
+def _likelihood(span: RoleSpan, scores: Scores) -> float:
+    """The probability of its weakest tag, times the probability that it stops where it does."""
+    role, start, end, is_stray = span
+    *inside, after = [*scores[start + 1 : end + 1, 2 * role].tolist(), -math.inf][: end - start]
+    weakest = min([scores.item(start, 2 * role - 1 + is_stray), *inside])
+    return math.exp(weakest) * (1 - math.exp(after))
 
 
 def _best_tags(scores: Scores) -> list[RoleSpan]:

@@ -24,6 +24,7 @@ _VERB_TAGS = slice(1, 5)
 class FrameTask(Task):
     # The last is for a frame that the lexicon lists for the unit.
     feature_weights = (*frame_features.INITIAL_WEIGHTS, 8.0)
+    confidence = 0.25
 
     def __init__(self, labels: Labels) -> None:
         super().__init__(labels)

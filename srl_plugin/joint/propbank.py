@@ -21,6 +21,7 @@ from srl_plugin.scoring.spans import SpanScorer
 class PropBankTask(Task):
     # The log counts of the sense with the word and overall, and whether it is a lemma's first.
     feature_weights = (0.7, 0.3, 0.5)
+    confidence = 0.45
 
     def __init__(self, labels: Labels) -> None:
         super().__init__(labels)

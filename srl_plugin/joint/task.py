@@ -51,6 +51,8 @@ class TaggerInputs(NamedTuple):
 class Task(ABC):
     # How much each feature of `Options` counts when training starts.
     feature_weights: tuple[float, ...]
+    # The decoder's default. F1 is highest where this is about half of it.
+    confidence: float
 
     def __init__(self, labels: Labels) -> None:
         self.labels = labels

@@ -71,8 +71,6 @@ def join(paths: Sequence[str], output: str) -> None:
 
     config = _settings(first.config)
     config["model"] = {"type": "product_of_experts", "members": members}
-    if "constraints" in members[0]:
-        config["model"]["constraints"] = members[0]["constraints"]
     buffer = io.BytesIO()
     torch.save(weights, buffer)
     contents = {archives.CONFIG: json.dumps(config).encode(), "weights.th": buffer.getvalue()}

@@ -73,6 +73,8 @@ class JointSrl(BioModel):
         self.word_pieces = WordPieces(plan.tokenizer, plan.window)
         self.task = (FrameTask if plan.frames else PropBankTask)(vocabulary.labels(vocab))
         self.can_find_predicates |= plan.frames
+        defaults = Constraints(confidence=self.task.confidence)
+        self.constraints = defaults.updated(kwargs.get("constraints"))
         senses, word_dim = ["", *self.task.labels.senses], transformer.config.hidden_size
         if plan.frames and len(senses) == 1:
             raise ConfigurationError("the training data has no frames")

@@ -28,6 +28,7 @@ class ProductOfExperts(SrlModel):
             raise ConfigurationError("the members must be all deep_bilstm_srl or all joint_srl")
         self.members: Any = nn.ModuleList(members)
         self.can_find_predicates = members[0].can_find_predicates
+        self.constraints = members[0].constraints.updated(kwargs.get("constraints"))
 
     def new_scorer(self) -> Any:
         return self.members[0].new_scorer()

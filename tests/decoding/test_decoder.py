@@ -148,3 +148,14 @@ def test_a_search_that_runs_out_says_so():
 def test_a_bad_setting_is_refused(settings):
     with pytest.raises(SrlError, match="constraint"):
         Constraints().updated(settings)
+
+
+@pytest.mark.parametrize("confidence, roles", [(0, "A1 V C-A1"), (0.5, "A1 V C-A1"), (0.6, "V")])
+def test_an_unlikely_argument_is_dropped_with_its_continuation(confidence, roles):
+    tag_set = TagSet(["A1", "C-A1"])
+    # A1's weakest tag has 0.7, and it stops before the verb with 0.8.
+    rows = [{"B-A1": 0.9}, {"I-A1": 0.7}, {"B-V": 0.8, "I-A1": 0.2}, {"B-C-A1": 0.99}]
+    scores = np.log([[row.get(tag, 1e-9) for tag in tag_set.tags] for row in rows])
+    decoder = Decoder(tag_set, Constraints().updated({"confidence": confidence}))
+    [answer] = decoder.decode([Problem(scores, Predicate(2))])
+    assert [tag_set.roles[span.role] for span in answer.spans] == roles.split()

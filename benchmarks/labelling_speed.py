@@ -131,12 +131,12 @@ def endless_text(count: int, longest: int) -> Iterator[str]:
         yield " ".join([*generator.choice(short), str(number)]) + "\n\n"
 
 
-def memory(count: int, longest: int) -> None:
+def memory(count: int, longest: int, model: str) -> None:
     path, marks = RUNS / "memory-input.txt", {}
     with open(path, "w", encoding="utf-8") as stream:
         stream.writelines(endless_text(count, longest))
     start = time.perf_counter()
-    command = [*LABEL, str(path)]
+    command = [*LABEL, str(path), "--model", model]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         for number, _ in enumerate(process.stdout, 1):
             # A little early, so that the process is still there to be measured.
@@ -159,13 +159,14 @@ def main() -> None:
     parser.add_argument("part", choices=("start", "profile", "memory"))
     parser.add_argument("--sentences", type=int, default=1_000_000)
     parser.add_argument("--longest", type=int, default=1000, help="in words, to finish sooner")
+    parser.add_argument("--model", default=str(loading.BUNDLED), help="for memory")
     options = parser.parse_args()
     if options.part == "start":
         print_target("the time to spare of 2 seconds", 2 - first_answer_seconds(), 0)
     elif options.part == "profile":
         profile()
     else:
-        memory(options.sentences, options.longest)
+        memory(options.sentences, options.longest, options.model)
 
 
 if __name__ == "__main__":

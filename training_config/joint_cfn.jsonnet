@@ -3,5 +3,5 @@
   format:: 'cfn',
   encoder:: 'google-bert/bert-base-chinese',
   data_loader+: { batch_sampler+: { max_pieces: 320 } },
-  trainer+: { num_epochs: 4, validation_metric: '+ccl-total' },
+  trainer+: { validation_metric: '+ccl-total' },
 }

@@ -12,6 +12,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import onnx
@@ -20,7 +21,7 @@ import onnxruntime
 from benchmarks.reporting import CORPORA, RUNS, print_table, print_target
 from srl_plugin import archives, formats, loading
 from srl_plugin.formats import records
-from srl_plugin.joint.exported import GRAPHS
+from srl_plugin.joint.exported import GRAPHS, _Graph
 
 # As in the base install. Where PyTorch is installed, spaCy imports it, which takes seconds.
 LABEL = [sys.executable, "-c"]
@@ -88,7 +89,18 @@ def profile() -> None:
             list(map(records.dump, labeller.labeler.label_records(lines[first : first + 500])))
         return time.perf_counter() - start
 
-    total = min(seconds(), seconds())
+    # The profiler slows the small steps, so the network as a whole is timed without it.
+    seconds()
+    run, in_network = _Graph.__call__, []
+
+    def timed(graph: _Graph, **inputs: object) -> object:
+        start = time.perf_counter()
+        outputs = run(graph, **inputs)
+        in_network.append(time.perf_counter() - start)
+        return outputs
+
+    with patch.object(_Graph, "__call__", timed):
+        total = seconds()
     model, contents = labeller.labeler._backend, dict(archives.members(str(loading.BUNDLED)))
     graphs = model._words, model._senses, model._roles
     by_kind, operations = Counter(), 0
@@ -109,9 +121,9 @@ def profile() -> None:
                         for side in ("input", "output")
                     )
                     operations += 2 * inputs[-1] * int(np.prod(outputs))
-    integer, lstm, other = (by_kind.pop(key) for key in (_PRODUCTS[0], "LSTM", "other"))
+    integer, lstm, _ = (by_kind.pop(key) for key in (_PRODUCTS[0], "LSTM", "other"))
     shares = {"8-bit products": integer, "LSTMs": lstm, "other products": by_kind.total()}
-    shares["the rest of the network"] = other
+    shares["the rest of the network"] = sum(in_network) - sum(shares.values())
     shares["Python: words, decoding, JSON"] = total - sum(shares.values())
     print_table(("part", "share"), ((name, f"{t / total:.0%}") for name, t in shares.items()))
     peak = peak_operations()

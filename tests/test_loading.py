@@ -135,3 +135,25 @@ def test_the_spacy_component_keeps_to_the_docs_own_sentences():
     words, starts = ["Ana", "left", "New York", "dogs", "bark"], [True, False, False, True, False]
     doc = nlp.add_pipe("srl")(spacy.tokens.Doc(nlp.vocab, words, sent_starts=starts))
     assert [role.span.text for role in doc._.srl[0].arguments] == ["Ana", "New York"]
+
+
+@pytest.mark.parametrize(
+    "sentence, verb, roles",
+    [
+        ("The new chairs are cheap.", "are", {"ARG1": "The new chairs", "ARG2": "cheap"}),
+        ("We went out to buy milk.", "buy", {"ARG0": "We", "ARG1": "milk"}),
+        ("Mia gave the key to Tom.", "gave", {"ARG0": "Mia", "ARG1": "the key", "ARG2": "to Tom"}),
+        (
+            "The key was given to Tom by Mia.",
+            "given",
+            {"ARG0": "by Mia", "ARG1": "The key", "ARG2": "to Tom"},
+        ),
+    ],
+)
+def test_the_bundled_model_on_common_constructions(labeller, sentence, verb, roles):
+    assert roles_of(labeller, sentence)[verb] == roles
+
+
+def test_a_phrasal_sense_needs_its_particle(labeller):
+    texts = ["The forms were handed to Ana.", "The forms were handed out."]
+    assert [each.verbs[0].sense for each in labeller.pipe(texts)] == ["hand.01", "hand_out.03"]

@@ -45,7 +45,20 @@ class PropBankTask(Task):
     def options(self, job: Job, is_training: bool = False) -> Options:
         sentence, index = job.sentence, job.predicate.index
         lemma = sentence.lemmas[index].lower() if sentence.lemmas else "_"
-        return self._options(sentence.words[index].replace("’", "'"), lemma.strip("_"))
+        word = sentence.words[index].replace("’", "'")
+        options = self._options(word, lemma.strip("_"))
+        if not any("_" in name for name in options.names):
+            return options
+        # hand_out.03 needs an "out", as a word or, in "handout", as part of one.
+        words = set(map(str.lower, sentence.words))
+        particles = [name.rpartition(".")[0].split("_")[1:2] for name in options.names]
+        kept = [
+            number
+            for number, own in enumerate(particles)
+            if all(each in words or each in word.lower() for each in own)
+        ]
+        names = [options.names[number] for number in kept]
+        return Options(names, options.ids[kept], options.features[kept]) if kept else options
 
     def _options_of(self, word: str, lemma: str) -> Options:
         candidates = self._rolesets.candidates(word, lemma)

@@ -17,6 +17,10 @@ from srl_plugin.joint.word_pieces import Indices
 from srl_plugin.roles import MODIFIER_MEANINGS, long_spelling
 from srl_plugin.scoring.spans import SpanScorer
 
+_NUMBERED = [f"ARG{number}" for number in range(6)]
+# In nats. It is finite, so that a word whose whole probability is barred can still be normalised.
+_BARRED = 30.0
+
 
 class PropBankTask(Task):
     # The log counts of the sense with the word and overall, and whether it is a lemma's first.
@@ -28,6 +32,8 @@ class PropBankTask(Task):
         self._rolesets = Rolesets(labels)
         self._meanings = {(sense, role): text for sense, role, text in labels.elements if text}
         self._options = lru_cache(maxsize=20_000)(self._options_of)
+        self._elements = {(sense, _base(role)) for sense, role, _ in labels.elements}
+        self._barred_tags = lru_cache(maxsize=20_000)(self._barred_tags_of)
 
     def new_scorer(self) -> SpanScorer:
         return SpanScorer()
@@ -89,13 +95,35 @@ class PropBankTask(Task):
         self, jobs: Sequence[Job], scores: Sequence[Scores], constraints: Constraints
     ) -> list[Predicate]:
         problems = [
-            Problem(each, job.predicate, job.sentence.constituents if constraints.syntax else None)
+            Problem(
+                self._within_roleset(each, job.predicate.sense),
+                job.predicate,
+                job.sentence.constituents if constraints.syntax else None,
+            )
             for job, each in zip(jobs, scores, strict=True)
         ]
         return Decoder(self.tag_set, constraints).label(problems, self._meaning)
 
+    def _within_roleset(self, scores: Scores, sense: str | None) -> Scores:
+        """A sense that the lexicon has takes only the numbered roles that it or training gives."""
+        if not (barred := self._barred_tags(sense)):
+            return scores
+        scores = scores.copy()
+        scores[:, barred] -= _BARRED
+        return scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
+
+    def _barred_tags_of(self, sense: str | None) -> list[int]:
+        if not any((sense, role) in self._meanings for role in _NUMBERED):
+            return []
+        bases = [_base(tag[2:]) for tag in self.tag_set.tags]
+        barred = {role for role in _NUMBERED if (sense, role) not in self._elements}
+        return [number for number, base in enumerate(bases) if base in barred]
+
     def _meaning(self, sense: str | None, role: str) -> str | None:
         if not self._meanings:
             return None
-        base = long_spelling(role).removeprefix("C-").removeprefix("R-")
-        return self._meanings.get((sense, base)) or MODIFIER_MEANINGS.get(base)
+        return self._meanings.get((sense, _base(role))) or MODIFIER_MEANINGS.get(_base(role))
+
+
+def _base(role: str) -> str:
+    return long_spelling(role).removeprefix("C-").removeprefix("R-")

@@ -1,8 +1,13 @@
+import numpy as np
 import pytest
 
+from srl_plugin import Predicate, Sentence
+from srl_plugin.decoding import Constraints
 from srl_plugin.formats import lexicon
 from srl_plugin.joint.blueprint import Labels
+from srl_plugin.joint.propbank import PropBankTask
 from srl_plugin.joint.rolesets import Rolesets
+from srl_plugin.joint.task import Job
 from tests.support import CORPORA
 
 FORMS = [
@@ -39,3 +44,13 @@ ROLESETS = Rolesets(Labels([], SENSES, [[*u, 0] for u in KNOWN.units], FORMS, []
 )
 def test_a_word_can_have_only_its_own_lemmas_senses(word, senses):
     assert {each.sense for each in ROLESETS.candidates(word)} == set(senses.split())
+
+
+@pytest.mark.parametrize("sense, role", [("sell.01", "ARG0"), ("give.01", "ARG2")])
+def test_a_sense_in_the_lexicon_takes_only_its_own_numbered_roles(sense, role):
+    task = PropBankTask(Labels(["ARG0", "ARG2"], SENSES, [], FORMS, KNOWN.elements, "en", True))
+    rows = [{"B-ARG2": 0.7, "B-ARG0": 0.3}, {"B-V": 1}]
+    scores = np.log([[row.get(tag, 1e-9) for tag in task.tag_set.tags] for row in rows])
+    job = Job(Sentence(("a", "b")), Predicate(1, sense=sense), 0)
+    [labelled] = task.decode([job], [scores], Constraints())
+    assert [each.role for each in labelled.arguments] == [role]

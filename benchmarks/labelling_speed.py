@@ -134,13 +134,13 @@ def profile() -> None:
 
 
 def endless_text(count: int, longest: int) -> Iterator[str]:
-    """EWT's sentences of up to `longest` words, each with a new word, and one of 1,000 words."""
+    """EWT's sentences, 99 in 100 under `longest` words, each with a new word; and one of 1,000."""
     texts = [text.split() for text in raw_sentences()]
     short, generator = [each for each in texts if len(each) < longest], random.Random(0)
     for number in range(count):
         if number == 1000:
             yield " ".join(["they said that she sold the bike and left so"] * 100) + "\n\n"
-        yield " ".join([*generator.choice(short), str(number)]) + "\n\n"
+        yield " ".join([*generator.choice(short if number % 100 else texts), str(number)]) + "\n\n"
 
 
 def memory(count: int, longest: int, model: str) -> None:

@@ -1,6 +1,7 @@
 """Words -> word pieces -> overlapping windows."""
 
 import json
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
@@ -58,8 +59,9 @@ class WordPieces:
         self.of_word = lru_cache(maxsize=50_000)(self._of_word)
 
     def _of_word(self, word: str) -> tuple[int, ...]:
+        plain = unicodedata.normalize("NFC", word).translate(_PLAIN)
         # The space tells a byte-level tokenizer that a word starts here.
-        ids = self._tokenizer.encode(" " + word.translate(_PLAIN), add_special_tokens=False).ids
+        ids = self._tokenizer.encode(" " + plain, add_special_tokens=False).ids
         if len(ids) > 2 * _EDGE_PIECES:
             ids = ids[:_EDGE_PIECES] + ids[-_EDGE_PIECES:]
         return tuple(ids) or (self._unknown,)

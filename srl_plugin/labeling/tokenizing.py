@@ -14,6 +14,7 @@ Splitter = Callable[[str], Iterable[str]]
 
 # Tokenisers take quadratic time on a long run of symbols. Such a run is no language: keep it whole.
 _LONG_RUN = re.compile(r"([^\s\u3000-\u9fff\uff00-\uffef]{200,})")
+_COMBINING = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"\S+")
 
 
@@ -35,7 +36,8 @@ def splitter_for(language: str) -> Splitter:
 
 
 def tokenize(text: str, split: Splitter) -> Iterator[Span]:
-    position = 0
+    # spaCy does not split "café." if the accent is a character of its own, so a letter stands in.
+    text, position = _COMBINING.sub("e", text), 0
     for number, part in enumerate(_LONG_RUN.split(text)):
         for token in [part] if number % 2 else split(part):
             for word in _WORD.findall(token):

@@ -52,3 +52,7 @@ def test_batches_hold_everything_once_within_the_budget(sizes):
     assert sorted(each for batch in batches for each in batch) == list(range(len(sizes)))
     for batch in batches:
         assert len(batch) == 1 or len(batch) * max(sizes[each] for each in batch) <= 20
+
+
+def test_an_accent_typed_apart_does_not_hold_on_to_the_full_stop():
+    assert list(tokenize("cafe\u0301.", splitter_for("en"))) == [(0, 5), (5, 6)]

@@ -53,6 +53,8 @@ def on_gold_words() -> None:
     folder = RUNS / "bundled-export"
     folder.mkdir(exist_ok=True)
     (folder / "model.tar.gz").write_bytes(BUNDLED.read_bytes())
+    for stale in folder.glob("metrics.*"):
+        stale.unlink()
     results = {
         f"export, {each.stem}": harness.evaluated(folder, each) for each in (joint.DEV, joint.TEST)
     }

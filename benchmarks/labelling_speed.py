@@ -86,7 +86,9 @@ def profile() -> None:
     def seconds() -> float:
         start = time.perf_counter()
         for first in range(0, len(lines), 500):
-            list(map(records.dump, labeller.labeler.label_records(lines[first : first + 500])))
+            queries = list(map(labeller.labeler.read, lines[first : first + 500]))
+            for answer in labeller.labeler.answer(queries):
+                records.dump(answer.record)
         return time.perf_counter() - start
 
     # The profiler slows the small steps, so the network as a whole is timed without it.

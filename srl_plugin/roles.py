@@ -42,6 +42,11 @@ def long_spelling(role: str) -> str:
     return _NUMBERED.sub(r"\1ARG", role)
 
 
+def base_role(role: str) -> str:
+    """In its long spelling, the role that a C- or R- role continues or refers to."""
+    return long_spelling(role).removeprefix("C-").removeprefix("R-")
+
+
 def short_spelling(role: str) -> str:
     return _NUMBERED.sub(r"\1A", role)
 

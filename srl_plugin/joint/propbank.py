@@ -14,7 +14,7 @@ from srl_plugin.joint.blueprint import Labels
 from srl_plugin.joint.rolesets import Rolesets
 from srl_plugin.joint.task import START, Job, Options, Task
 from srl_plugin.joint.word_pieces import Indices
-from srl_plugin.roles import MODIFIER_MEANINGS, long_spelling
+from srl_plugin.roles import MODIFIER_MEANINGS, base_role
 from srl_plugin.scoring.spans import SpanScorer
 
 _NUMBERED = [f"ARG{number}" for number in range(6)]
@@ -32,7 +32,7 @@ class PropBankTask(Task):
         self._rolesets = Rolesets(labels)
         self._meanings = {(sense, role): text for sense, role, text in labels.elements if text}
         self._options = lru_cache(maxsize=20_000)(self._options_of)
-        self._elements = {(sense, _base(role)) for sense, role, _ in labels.elements}
+        self._elements = {(sense, base_role(role)) for sense, role, _ in labels.elements}
         self._barred_tags = lru_cache(maxsize=20_000)(self._barred_tags_of)
 
     def new_scorer(self) -> SpanScorer:
@@ -115,15 +115,12 @@ class PropBankTask(Task):
     def _barred_tags_of(self, sense: str | None) -> list[int]:
         if not any((sense, role) in self._meanings for role in _NUMBERED):
             return []
-        bases = [_base(tag[2:]) for tag in self.tag_set.tags]
+        bases = [base_role(tag[2:]) for tag in self.tag_set.tags]
         barred = {role for role in _NUMBERED if (sense, role) not in self._elements}
         return [number for number, base in enumerate(bases) if base in barred]
 
     def _meaning(self, sense: str | None, role: str) -> str | None:
         if not self._meanings:
             return None
-        return self._meanings.get((sense, _base(role))) or MODIFIER_MEANINGS.get(_base(role))
-
-
-def _base(role: str) -> str:
-    return long_spelling(role).removeprefix("C-").removeprefix("R-")
+        base = base_role(role)
+        return self._meanings.get((sense, base)) or MODIFIER_MEANINGS.get(base)

@@ -70,9 +70,6 @@ class Labeler:
     def __init__(self, backend: Backend, auxiliaries: bool = False) -> None:
         self._backend, self._auxiliaries = backend, auxiliaries
 
-    def label_records(self, values: Sequence[Any]) -> list[Record]:
-        return [answer.record for answer in self.answer(list(map(self.read, values)))]
-
     def read(self, value: Any, place: str = "") -> Query:
         """A value that is an `SrlError` is reported as such."""
         fields = {"id": value["id"]} if isinstance(value, dict) and "id" in value else {}

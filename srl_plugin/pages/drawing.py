@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from srl_plugin import bio
 from srl_plugin.annotation import Argument, Predicate, Sentence
-from srl_plugin.roles import long_spelling
+from srl_plugin.roles import base_role
 
 # In characters of Latin text.
 _LINE_WIDTH = 130
@@ -102,5 +102,5 @@ def _cells(
 
 
 def _hue(role: str) -> int:
-    base = long_spelling(role).removeprefix("C-").removeprefix("R-")
+    base = base_role(role)
     return _HUES.get(base.partition("-")[0], 25 + zlib.crc32(base.encode()) % 300)

@@ -83,6 +83,23 @@ def test_threads_can_share_one(labeller):
         assert list(pool.map(labeller, texts)) == list(map(labeller, texts))
 
 
+def test_a_long_sentence_is_decoded_a_few_predicates_at_a_time(labeller, monkeypatch):
+    task, sizes = labeller.labeler._backend.task, []
+    decode = task.decode
+
+    def watched(jobs, scores, constraints):
+        sizes.append(sum(map(len, scores)))
+        return decode(jobs, scores, constraints)
+
+    monkeypatch.setattr(task, "decode", watched)
+    places = list(range(1, 200, 5))
+    verbs = labeller(
+        {"words": ["Ana", "sold", "her", "bike", ","] * 200, "predicates": places}
+    ).verbs
+    assert [verb.index for verb in verbs] == places
+    assert sizes == [16_000, 16_000, 8000]
+
+
 def test_a_pickle_needs_no_file(labeller, exported, tmp_path):
     assert pickle.loads(pickle.dumps(labeller))(TEXT) == labeller(TEXT)
     own = srl_plugin.load(shutil.copy(exported(), tmp_path / "model"))

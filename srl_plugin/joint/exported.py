@@ -26,7 +26,8 @@ GRAPHS = ("words.onnx", "senses.onnx", "roles.onnx")
 
 # The most pieces or words in one run. More would fall out of the processor's cache.
 _RUN_SIZE = 512
-_RUN_PREDICATES = 256
+# The most that are decoded at once, since a long sentence can have a thousand predicates.
+_PART_PREDICATES, _PART_WORDS = 256, 16_000
 
 
 class Encoded(NamedTuple):
@@ -116,9 +117,10 @@ class ExportedModel:
     ) -> list[list[Predicate]]:
         jobs = jobs_of(sentences)
         answers: list[Predicate] = []
-        # A few hundred at a time, since a long sentence can have a thousand predicates.
-        for first in range(0, len(jobs), _RUN_PREDICATES):
-            part = jobs[first : first + _RUN_PREDICATES]
+        longest = max((len(job.sentence.words) for job in jobs), default=1)
+        count = min(_PART_PREDICATES, max(_PART_WORDS // longest, 1))
+        for first in range(0, len(jobs), count):
+            part = jobs[first : first + count]
             vectors = encoded.words[self.task.edges(part)].mean(axis=1)
             part = self._with_senses(part, vectors)
             scores = dict(self._tag_scores(part, vectors, encoded))

@@ -2,11 +2,9 @@
 
 import argparse
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from srl_plugin import formats
@@ -18,7 +16,6 @@ from srl_plugin.labeling.labeler import Answer, Labeler, Query
 from srl_plugin.loading import load
 
 _PLAIN = ("text", "lines")
-_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
 def add_to(commands: Any) -> None:
@@ -115,24 +112,14 @@ def _told_source(path: str) -> str:
 def _queries(labeler: Labeler, path: str, source: str) -> Iterator[Query]:
     if source == "srl_jsonl":
         # A byte that is not UTF-8 is then an error in its own line only.
-        for place, value in records.read_records(path, errors="surrogateescape"):
+        for place, value in records.read_records(path, keeps_bad_bytes=True):
             yield labeler.read(value, place)
     elif source == "lines":
-        for number, line in enumerate(_lines(path), 1):
-            yield labeler.read({"sentence": line.removesuffix("\n")}, f"{path}:{number}")
+        for number, line in files.numbered_lines(path):
+            yield labeler.read({"sentence": line}, f"{path}:{number}")
     else:
-        yield from documents.queries_of(_lines(path, 1 << 14), labeler.splitter(), path)
-
-
-def _lines(path: str, longest: int = -1) -> Iterator[str]:
-    """With their line breaks. One that is over `longest` comes in pieces."""
-    with files.open_text(path, errors="surrogateescape") as stream:
-        number = 1
-        for line in iter(partial(stream.readline, longest), ""):
-            if _NOT_TEXT.search(line):
-                raise SrlError(f"{path}:{number}: this is not UTF-8 text; save it as UTF-8")
-            number += line.endswith("\n")
-            yield line.removeprefix("\ufeff")
+        lines = files.text_lines(path, longest=1 << 14)
+        yield from documents.queries_of(lines, labeler.splitter(), path)
 
 
 def _sentences(answers: Iterable[Answer], target: str) -> Iterator[Sentence]:

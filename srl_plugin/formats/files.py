@@ -3,18 +3,21 @@
 import glob
 import gzip
 import os
+import re
 import shutil
 import sys
 import tempfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 from srl_plugin.errors import SrlError
 
 STANDARD_STREAM = "-"
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
 def plain_name(path: str) -> str:
@@ -63,11 +66,21 @@ def open_text(path: str, errors: str = "strict") -> Iterator[IO[str]]:
         raise SrlError(f"{path}: cannot be read: {error}") from None
 
 
-def numbered_lines(path: str, errors: str = "strict") -> Iterator[tuple[int, str]]:
-    with open_text(path, errors) as stream:
-        for number, line in enumerate(stream, 1):
+def text_lines(path: str, longest: int = -1, keeps_bad_bytes: bool = False) -> Iterator[str]:
+    """With their line breaks. One that is over `longest` comes in pieces."""
+    with open_text(path, errors="surrogateescape") as stream:
+        number = 1
+        for line in iter(partial(stream.readline, longest), ""):
+            if not keeps_bad_bytes and _NOT_TEXT.search(line):
+                raise SrlError(f"{path}:{number}: this is not UTF-8 text; save it as UTF-8")
+            number += line.endswith("\n")
             # Files that were concatenated keep each one's byte order mark.
-            yield number, line.removeprefix("\ufeff").removesuffix("\n")
+            yield line.removeprefix("\ufeff")
+
+
+def numbered_lines(path: str, keeps_bad_bytes: bool = False) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(text_lines(path, keeps_bad_bytes=keeps_bad_bytes), 1):
+        yield number, line.removesuffix("\n")
 
 
 def is_on_disk(path: str) -> bool:

@@ -46,9 +46,9 @@ def dump(value: Any) -> str:
     return line
 
 
-def read_records(path: str, errors: str = "strict") -> Iterator[tuple[str, Any]]:
+def read_records(path: str, keeps_bad_bytes: bool = False) -> Iterator[tuple[str, Any]]:
     """(place, value) for JSON lines or for one JSON array. Bad JSON gives an `SrlError` value."""
-    lines = dropwhile(lambda each: not each[1].strip(), numbered_lines(path, errors))
+    lines = dropwhile(lambda each: not each[1].strip(), numbered_lines(path, keeps_bad_bytes))
     opening = list(islice(lines, 1))
     if opening and _ARRAY_OF_RECORDS.match(opening[0][1]):
         number, first = opening[0]

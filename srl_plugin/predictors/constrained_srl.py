@@ -81,7 +81,7 @@ class ConstrainedSrlPredictor(Predictor):
     def read_lines(self, path: str) -> Iterator[Record]:
         """`allennlp predict` reads its input with this, so that messages can name the line."""
         # A byte that is not UTF-8 is then an error in its own line only.
-        for place, value in records.read_records(path, errors="surrogateescape"):
+        for place, value in records.read_records(path, keeps_bad_bytes=True):
             yield _Line(place, value)
 
     def load_line(self, line: str) -> Record:

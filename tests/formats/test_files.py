@@ -61,6 +61,12 @@ def test_missing_empty_and_undecodable_input_is_named(write, tmp_path, name):
         assert str(path) in str(error.value)
 
 
+@pytest.mark.parametrize("name", ["conll2012", "conllu_srl", "srl_jsonl"])
+def test_a_byte_that_is_not_utf_8_is_named_by_its_line(write, name):
+    with pytest.raises(SrlError, match="latin:3: this is not UTF-8"):
+        list(formats.read(write("latin", "\n\ncafé\n".encode("latin-1")), name))
+
+
 @pytest.mark.parametrize("header", ["", "2 2\n"])
 def test_glove_and_word2vec_files_are_read(write, header):
     row_of, table = vectors.read(write("v.txt", header + "cat 1 2 \n. . . 3 4\n"))

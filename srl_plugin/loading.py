@@ -50,12 +50,13 @@ def _export_contents(path: str) -> dict[str, bytes] | None:
         return None
     if not os.path.isfile(path):
         raise SrlError(f"{path}: no such model file")
-    contents = dict(archives.members(path))
+    # The config comes first, so AllenNLP's weights are not unpacked here.
+    config = next((each for name, each in archives.members(path) if name == archives.CONFIG), b"")
     try:
-        kind = json.loads(contents[archives.CONFIG])["model"]["type"]
+        kind = json.loads(config)["model"]["type"]
     except (KeyError, TypeError, ValueError):
         raise SrlError(f"{path}: this is no model: it has no usable {archives.CONFIG}") from None
-    return contents if kind == MODEL_TYPE else None
+    return dict(archives.members(path)) if kind == MODEL_TYPE else None
 
 
 class Labeller:

@@ -47,6 +47,11 @@ def lemma_at(sentence: Sentence, index: int) -> str:
     return lemmatize(sentence.words[index])
 
 
+def form_at(sentence: Sentence, index: int) -> str:
+    """The spelling under which a word's own senses are counted."""
+    return sentence.words[index].lower().replace("’", "'")
+
+
 def target_form(words: Sequence[str], pieces: Sequence[Span]) -> str:
     return GAP.join(join_words(words[start:end]) for start, end in pieces)
 

@@ -56,7 +56,7 @@ def items_of(sentence: Sentence) -> Iterator[tuple[str, str]]:
             yield SENSES, predicate.sense
             for key in senses.lookup_keys(sentence, predicate):
                 yield _INVENTORY, json.dumps([key, predicate.sense])
-            word = sentence.words[predicate.index].lower().replace("’", "'")
+            word = senses.form_at(sentence, predicate.index)
             yield _FORMS, json.dumps([word, predicate.sense])
             for argument in predicate.arguments:
                 yield _ELEMENTS, json.dumps([predicate.sense, argument.role, ""])

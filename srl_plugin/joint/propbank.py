@@ -16,6 +16,7 @@ from srl_plugin.joint.task import START, Job, Options, Task
 from srl_plugin.joint.word_pieces import Indices
 from srl_plugin.roles import MODIFIER_MEANINGS, base_role
 from srl_plugin.scoring.spans import SpanScorer
+from srl_plugin.senses import form_at
 
 _NUMBERED = [f"ARG{number}" for number in range(6)]
 # In nats. It is finite, so that a word whose whole probability is barred can still be normalised.
@@ -51,7 +52,7 @@ class PropBankTask(Task):
     def options(self, job: Job, is_training: bool = False) -> Options:
         sentence, index = job.sentence, job.predicate.index
         lemma = sentence.lemmas[index].lower() if sentence.lemmas else "_"
-        word = sentence.words[index].replace("’", "'")
+        word = form_at(sentence, index)
         options = self._options(word, lemma.strip("_"))
         if not any("_" in name for name in options.names):
             return options
@@ -61,7 +62,7 @@ class PropBankTask(Task):
         kept = [
             number
             for number, own in enumerate(particles)
-            if all(each in words or each in word.lower() for each in own)
+            if all(each in words or each in word for each in own)
         ]
         names = [options.names[number] for number in kept]
         return Options(names, options.ids[kept], options.features[kept]) if kept else options

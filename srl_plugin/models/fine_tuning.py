@@ -18,12 +18,12 @@ def copy_weights(model: Any, archive: str) -> None:
         raise ConfigurationError(f"{archive} has another encoder than this config")
     stored, stored_labels, labels = source.state_dict(), _row_labels(source), _row_labels(model)
     is_same_task = source.blueprint.frames == model.blueprint.frames
+    if model.blueprint.frames:
+        # Its own encoder may still have random weights.
+        model.sense_head.names = model.name_vectors(source.encoder)
     for name, weight in model.state_dict().items():
-        layer = name.rpartition(".")[0]
-        # The vectors of frames' names are computed and not trained.
-        if name not in stored or name == "sense_head.names":
-            continue
-        if name.startswith("sense_head") and not is_same_task:
+        layer = name if name in labels else name.rpartition(".")[0]
+        if name not in stored or (name.startswith("sense_head") and not is_same_task):
             continue
         if stored[name].shape[layer in labels :] != weight.shape[layer in labels :]:
             raise ConfigurationError(f"{archive} has another size than this config for {name}")
@@ -41,6 +41,7 @@ def _row_labels(model: Any) -> dict[str, list[str]]:
     senses = ["", *model.task.labels.senses]
     return {
         "sense_head.senses": senses,
+        "sense_head.names": senses,
         "tagger.frames": senses,
         "tagger.output": model.task.tag_set.tags,
         "syntax.tags": vocabulary.listed(model.vocab, vocabulary.POS),

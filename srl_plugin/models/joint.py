@@ -35,6 +35,10 @@ from srl_plugin.modules.word_encoder import WordEncoder
 _PASS_SIZE = 2048
 # Losses are summed and not averaged, so that every word counts the same in any batch.
 _LOSS_SCALE = 0.01
+# Roles have a loss for every word of every predicate, which would drown the other two.
+_FINDER_WEIGHT, _SENSE_WEIGHT = 3.0, 2.0
+# How much a frame's name counts. Archives store the vectors, each at its own length.
+_NAME_LENGTH = 2.0
 
 
 class Encoded(NamedTuple):
@@ -83,7 +87,7 @@ class JointSrl(BioModel):
         self.dropout = nn.Dropout(dropout)
         self.finder = nn.Sequential(nn.Linear(word_dim, 128), nn.ReLU(), nn.Linear(128, 3))
         self.sense_head = (
-            FrameHead(self._name_vectors(senses, word_dim), self.task.feature_weights)
+            FrameHead(self.name_vectors(self.encoder), self.task.feature_weights)
             if plan.frames
             else RolesetHead(word_dim, senses, self.task.feature_weights)
         )
@@ -100,12 +104,14 @@ class JointSrl(BioModel):
         if initializer:
             fine_tuning.copy_weights(self, **initializer)
 
-    def _name_vectors(self, frames: Sequence[str], size: int) -> Tensor:
-        table = self.encoder.transformer.get_input_embeddings().weight.detach()
-        ids = [self.word_pieces.split(re.split("[_ ]", name.lower())).ids for name in frames]
-        vectors = torch.stack([table[list(each)].mean(dim=0) for each in ids])
+    def name_vectors(self, encoder: WordEncoder) -> Tensor:
+        """For `FrameHead`, from the embeddings of the pieces in each frame's name."""
+        table = encoder.transformer.get_input_embeddings().weight.detach()
+        names = (re.split("[_ ]", name.lower()) for name in ["", *self.task.labels.senses])
+        vectors = torch.stack([table[list(self.word_pieces.split(n).ids)].mean(0) for n in names])
+        vectors = _NAME_LENGTH * nn.functional.normalize(vectors - vectors.mean(dim=0), dim=1)
         # Some encoders have embeddings that are narrower than their layers.
-        return nn.functional.pad(vectors, (0, size - vectors.shape[1]))
+        return nn.functional.pad(vectors, (0, len(encoder.norm.weight) - vectors.shape[1]))
 
     def new_scorer(self) -> Any:
         return self.task.new_scorer()
@@ -147,7 +153,8 @@ class JointSrl(BioModel):
         logits = mean_logits(experts, lambda model, encoded: model.finder(encoded.words))
         loss = None
         if with_loss:
-            loss = _summed_loss(logits, [kind for each in sentences for kind in self._kinds(each)])
+            kinds = [kind for each in sentences for kind in self._kinds(each)]
+            loss = _FINDER_WEIGHT * _summed_loss(logits, kinds)
         if self.training:
             if with_loss and self._syntax_weight:
                 extra = self.syntax(experts[0][1].words, sentences)
@@ -215,7 +222,7 @@ class JointSrl(BioModel):
                 each.names.index(sense) if (sense := job.predicate.sense) in each.names else IGNORED
                 for job, each in zip(jobs, options, strict=True)
             ]
-            loss = _summed_loss(logits, gold)
+            loss = _SENSE_WEIGHT * _summed_loss(logits, gold)
         if self.training:
             return loss, []
         chosen = []

@@ -39,7 +39,7 @@ class FrameHead(nn.Module):
         super().__init__()
         num_frames, word_dim = names.shape
         self.names: Tensor
-        self.register_buffer("names", nn.functional.normalize(names - names.mean(dim=0), dim=1))
+        self.register_buffer("names", names)
         self.name_projection = nn.Linear(word_dim, word_dim)
         self.senses = nn.Embedding(num_frames, word_dim)
         for weight in (*self.name_projection.parameters(), self.senses.weight):

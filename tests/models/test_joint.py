@@ -121,6 +121,24 @@ def test_fine_tuning_learns_new_labels_and_keeps_the_old_ones(trained, tmp_path,
     assert (kept["sense"], kept["tags"][2]) == ("want.01", "B-ARG1")
 
 
+def test_fine_tuning_frames_starts_from_the_archives_answers(
+    trained, predictor_for, tmp_path, monkeypatch
+):
+    # The new frame's name has the same characters as one that the archive has.
+    target = predicate(1, sense="购买商业", lexical_unit="订")
+    formats.write([Sentence(("他", "订", "书"), (target,))], tmp_path / "new.jsonl", "srl_jsonl")
+    monkeypatch.setenv("SRL_ARCHIVE_PATH", str(trained("joint_cfn") / "model.tar.gz"))
+    for name in ("SRL_TRAIN_DATA_PATH", "SRL_VALIDATION_DATA_PATH"):
+        monkeypatch.setenv(name, str(tmp_path / "new.jsonl"))
+    config = ROOT / "training_config/joint_finetune.jsonnet"
+    train(config, tmp_path / "run", {"trainer.num_epochs": 1, "trainer.optimizer.lr": 0})
+    old, new = predictor_for("joint_cfn")._model, load_predictor(tmp_path / "run")._model
+    names, ids = new.sense_head.names, new.task.sense_ids
+    for frame, row in old.task.sense_ids.items():
+        assert torch.equal(names[ids[frame]], old.sense_head.names[row])
+    assert torch.cosine_similarity(names[ids["购买商业"]], names[ids["商业购买"]], dim=0) > 0.9
+
+
 def test_weights_follow_their_labels_into_another_order(trained, predictor_for, tmp_path):
     sentences = list(formats.read(CORPORA / "english.gold_conll", "conll2012"))
     formats.write(sentences + sentences[7:8] * 40, tmp_path / "skewed.jsonl", "srl_jsonl")

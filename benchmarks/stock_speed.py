@@ -5,17 +5,20 @@ import json
 import time
 from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from allennlp.commands import predict
+from allennlp.data import BatchSampler, allennlp_collate
+from allennlp.data.samplers import BucketBatchSampler
 from allennlp.predictors import Predictor
 
 from benchmarks import harness, joint, labelling_speed, stock
 from benchmarks.reporting import RUNS, print_table, print_target
+from srl_plugin.dataset_readers.sampler import BudgetBatchSampler
 
 MINILM, BERT = "sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased"
+_STEPS = 16
 
 
 def stock_loop(encoder: str, split: str) -> Any:
@@ -30,16 +33,23 @@ def stock_predictor(loop: Any) -> Predictor:
     return Predictor.by_name("semantic_role_labeling")(loop.model.eval(), reader)
 
 
-def epoch_minutes(loop: Any, steps: int) -> float:
-    """From the steps of random batches, after two to warm up."""
-    trainer, times = loop.trainer, []
-    for batch in islice(trainer.data_loader, steps + 3):
-        times.append(time.perf_counter())
+def epoch_rate(loop: Any, sampler: BatchSampler) -> float:
+    """Epochs an hour, from the steps of batches that are spread evenly over an epoch's lengths."""
+    trainer = loop.trainer
+    instances = list(trainer.data_loader.iter_instances())
+    batches = [[instances[n] for n in batch] for batch in sampler.get_batch_indices(instances)]
+    batches.sort(key=lambda batch: max(len(each["tokens"]) for each in batch))
+    chosen = [batches[int((n + 0.5) * len(batches) / _STEPS)] for n in range(_STEPS)]
+    loop.model.train()
+    starts = []
+    # The first step only warms up.
+    for batch in (chosen[0], *chosen):
+        starts.append(time.perf_counter())
         trainer.optimizer.zero_grad()
-        trainer.batch_outputs(batch, for_training=True)["loss"].backward()
+        trainer.batch_outputs(allennlp_collate(batch), for_training=True)["loss"].backward()
         trainer.rescale_gradients()
         trainer.optimizer.step()
-    return (times[-1] - times[2]) / steps * len(trainer.data_loader) / 60
+    return 3600 / ((time.perf_counter() - starts[1]) / _STEPS * len(batches))
 
 
 def predict_rate(predictor: Predictor, texts: Sequence[str], batch_size: int) -> float:
@@ -54,7 +64,7 @@ def predict_rate(predictor: Predictor, texts: Sequence[str], batch_size: int) ->
 
 def best(rate: Callable[[int], float], batch_sizes: Iterable[int]) -> tuple[float, int]:
     rates = {size: rate(size) for size in batch_sizes}
-    print({size: round(each, 1) for size, each in rates.items()})
+    print({size: round(each, 2) for size, each in rates.items()})
     return max((each, size) for size, each in rates.items())
 
 
@@ -66,23 +76,26 @@ def sample(texts: Sequence[str], step: int) -> Sequence[str]:
 
 
 def on_minilm(archive: Path) -> None:
-    texts = labelling_speed.raw_sentences()
-    loop = stock_loop(MINILM, "train")
-    theirs = epoch_minutes(loop, 30)
-    params = harness.config("joint_small", joint.TRAIN, None)
-    ours = epoch_minutes(harness.training_loop(params, RUNS / "speed"), 30)
-    predictors = stock_predictor(loop), harness.predictor_of(archive)
-    slow = best(lambda size: predict_rate(predictors[0], sample(texts, 8), size), (1, 4, 16, 64))
-    fast = best(lambda size: predict_rate(predictors[1], texts, size), (256, 1024))
-    print_table(
-        ("system", "minutes an epoch", "sentences a second", "at batch size"),
-        [
-            ("stock", f"{theirs:.1f}", f"{slow[0]:.0f}", slow[1]),
-            ("ours", f"{ours:.1f}", f"{fast[0]:.0f}", fast[1]),
-        ],
+    texts, theirs = labelling_speed.raw_sentences(), stock_loop(MINILM, "train")
+    ours = harness.training_loop(harness.config("joint_small", joint.TRAIN, None), RUNS / "speed")
+    training = (
+        best(lambda n: epoch_rate(theirs, BucketBatchSampler(n, ["tokens"])), (32, 64)),
+        best(lambda n: epoch_rate(ours, BudgetBatchSampler(max_pieces=n)), (512, 1024, 2048)),
     )
-    print_target("the ratio in training", theirs / ours, 4)
-    print_target("the ratio in prediction", fast[0] / slow[0], 4)
+    slow, fast = stock_predictor(theirs), harness.predictor_of(archive)
+    prediction = (
+        best(lambda size: predict_rate(slow, sample(texts, 8), size), (1, 4, 16, 64)),
+        best(lambda size: predict_rate(fast, texts, size), (256, 1024)),
+    )
+    print_table(
+        ("system", "minutes an epoch", "at batch size", "sentences a second", "at batch size"),
+        (
+            (name, f"{60 / epochs[0]:.1f}", epochs[1], f"{sentences[0]:.0f}", sentences[1])
+            for name, epochs, sentences in zip(("stock", "ours"), training, prediction, strict=True)
+        ),
+    )
+    print_target("the ratio in training", training[1][0] / training[0][0], 4)
+    print_target("the ratio in prediction", prediction[1][0] / prediction[0][0], 4)
 
 
 def bundled() -> None:

@@ -17,7 +17,7 @@
     network: { pretrained_file: config.encoder, encoder_layers: 10, hidden_size: 256 },
   },
   trainer+: {
-    num_epochs: 3,
+    num_epochs: 6,
     grad_norm: 1.0,
     optimizer: {
       type: 'fused_adamw',

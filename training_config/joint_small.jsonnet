@@ -5,5 +5,5 @@
   head_rate:: 2e-3,
   frozen:: ['word_embeddings'],
   model+: { network+: { encoder_layers: null, hidden_size: 192 } },
-  trainer+: { num_epochs: 7 },
+  trainer+: { num_epochs: 9 },
 }

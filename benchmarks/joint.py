@@ -57,7 +57,7 @@ def verb_recall(folder: Path, data: Path) -> float:
 
 def english(name: str, target: float) -> None:
     folder = on_ewt(name)
-    results = {data: harness.evaluated(folder, data) for data in (DEV, TEST)}
+    results = {DEV: last_validation(folder), TEST: harness.evaluated(folder, TEST)}
     print_table(
         ("data", "roles", "predicates", "pipeline", "senses", "commonest sense"),
         (

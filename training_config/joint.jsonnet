@@ -14,7 +14,7 @@
   data_loader+: { batch_sampler+: { max_pieces: 512 } },
   model: {
     type: 'joint_srl',
-    network: { pretrained_file: config.encoder, encoder_layers: 10, hidden_size: 256 },
+    network: { pretrained_file: config.encoder, hidden_size: 256 },
   },
   trainer+: {
     num_epochs: 6,

@@ -40,6 +40,8 @@ def _row_labels(model: Any) -> dict[str, list[str]]:
     """The layers that have a row for each label."""
     senses = ["", *model.task.labels.senses]
     return {
+        # The two encoders may be cut to different depths.
+        "encoder.layer_logits": list(map(str, range(len(model.encoder.layer_logits)))),
         "sense_head.senses": senses,
         "sense_head.names": senses,
         "tagger.frames": senses,

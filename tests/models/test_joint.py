@@ -156,6 +156,17 @@ def test_weights_follow_their_labels_into_another_order(trained, predictor_for, 
         train(CONFIG, tmp_path / "wider", {**overrides, "model.network.hidden_size": 34})
 
 
+def test_an_archive_with_fewer_encoder_layers_gives_those_that_it_has(tmp_path):
+    brief = {"trainer.num_epochs": 1}
+    shallow = train(CONFIG, tmp_path / "shallow", {**brief, "model.network.encoder_layers": 1})
+    start = {"model.initializer": {"archive": str(shallow / "model.tar.gz")}}
+    deep = train(CONFIG, tmp_path / "deep", {**brief, **start, "trainer.optimizer.lr": 0})
+    old, new = (load_predictor(run)._model.encoder for run in (shallow, deep))
+    assert (len(old.layer_logits), len(new.layer_logits)) == (2, 3)
+    for name, weight in old.state_dict().items():
+        assert torch.equal(new.state_dict()[name][: len(weight)], weight)
+
+
 def test_elements_are_limited_to_the_frames_own(trained):
     predictor = load_predictor(trained("joint_cfn"))
     tag_ids, bias = predictor._model.task.tag_set.tag_ids, predictor._model.tagger.output.bias

@@ -4,6 +4,6 @@
   encoder_rate:: 4e-4,
   head_rate:: 2e-3,
   frozen:: ['word_embeddings'],
-  model+: { network+: { hidden_size: 192 } },
-  trainer+: { num_epochs: 9 },
+  model+: { network+: { hidden_size: 192 }, dropout: 0.15, piece_dropout: 0.06 },
+  trainer+: { num_epochs: 14 },
 }

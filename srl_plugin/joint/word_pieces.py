@@ -55,7 +55,7 @@ class WordPieces:
         self._opening, self._closing = sample.ids[: own[0]], sample.ids[own[-1] + 1 :]
         self._room = window - len(self._opening) - len(self._closing)
         unknown = (each["id"] for each in added if "unk" in each["content"].lower())
-        self._unknown = next(unknown, sample.ids[own[0]])
+        self.unknown = next(unknown, sample.ids[own[0]])
         self.of_word = lru_cache(maxsize=50_000)(self._of_word)
 
     def _of_word(self, word: str) -> tuple[int, ...]:
@@ -64,7 +64,7 @@ class WordPieces:
         ids = self._tokenizer.encode(" " + plain, add_special_tokens=False).ids
         if len(ids) > 2 * _EDGE_PIECES:
             ids = ids[:_EDGE_PIECES] + ids[-_EDGE_PIECES:]
-        return tuple(ids) or (self._unknown,)
+        return tuple(ids) or (self.unknown,)
 
     def split(self, words: Sequence[str]) -> Pieces:
         each = [self.of_word(word) if len(word) < 40 else self._of_word(word) for word in words]

@@ -51,6 +51,7 @@ class Encoded(NamedTuple):
 class JointSrl(BioModel):
     """
     network: the arguments of `pretrained_encoder.build`. A vocabulary from an archive has them.
+    piece_dropout: the share of word pieces that training reads as the unknown piece.
     syntax_weight: how much the corpus's tags and trees count as extra losses.
     gold_senses: in `evaluate`, tag the roles of the corpus's frame, and not of the chosen one.
     bfloat16: whether training may use bfloat16 products on a CPU that has them.
@@ -62,6 +63,7 @@ class JointSrl(BioModel):
         vocab: Vocabulary,
         network: Optional[dict[str, Any]] = None,
         dropout: float = 0.1,
+        piece_dropout: float = 0.0,
         syntax_weight: float = 0.5,
         gold_senses: bool = False,
         bfloat16: bool = True,
@@ -70,7 +72,7 @@ class JointSrl(BioModel):
     ) -> None:
         super().__init__(vocab, **kwargs)
         self._syntax_weight, self._gold_senses = syntax_weight, gold_senses
-        self._bfloat16 = bfloat16
+        self._piece_dropout, self._bfloat16 = piece_dropout, bfloat16
         self._spans_set_aside = 0
         transformer = pretrained_encoder.build(vocab, **network or {})
         self.blueprint = plan = vocabulary.blueprint(vocab)
@@ -136,7 +138,11 @@ class JointSrl(BioModel):
         indexed = next(iter(tokens.values()))
         if "sizes" not in indexed:
             raise ConfigurationError('joint_srl needs the token indexer "word_pieces"')
-        rows = zip(indexed["ids"].tolist(), indexed["sizes"].tolist(), sentences, strict=True)
+        pieces = indexed["ids"]
+        if self.training and self._piece_dropout:
+            hidden = torch.rand(pieces.shape, device=pieces.device) < self._piece_dropout
+            pieces = pieces.masked_fill(hidden, self.word_pieces.unknown)
+        rows = zip(pieces.tolist(), indexed["sizes"].tolist(), sentences, strict=True)
         split = [Pieces(ids[: sum(sizes)], sizes[: len(each.words)]) for ids, sizes, each in rows]
         by_sentence: dict[int, Tensor] = {}
         lengths = [len(each.ids) + 2 for each in split]

@@ -4,6 +4,7 @@ import shutil
 import pytest
 import torch
 from allennlp.common.checks import ConfigurationError
+from allennlp.models import load_archive
 
 from srl_plugin import Sentence, formats
 from srl_plugin.formats import srl_jsonl
@@ -42,6 +43,22 @@ def test_the_encoder_reads_a_sentence_once_however_many_predicates_it_has(predic
     predictor.predict_json({"words": ["Dogs", "bark", "."], "predicates": [0, 1, 2]})
     hook.remove()
     assert shapes == [(1, 5)]
+
+
+def test_pieces_are_dropped_in_training_only(trained):
+    archive = load_archive(
+        trained("joint") / "model.tar.gz", overrides={"model.piece_dropout": 0.5}
+    )
+    model, read = archive.model, []
+    model.encoder.register_forward_hook(lambda _, x, __: read.append(x[0][:, 1:-1]))
+    sentence = Sentence(("Dogs", "bark", ".") * 100)
+    ids, sizes = model.word_pieces.split(sentence.words)
+    tokens = {"tokens": {"ids": torch.tensor([ids]), "sizes": torch.tensor([sizes])}}
+    torch.manual_seed(0)
+    model.train().encode(tokens, [sentence])
+    model.eval().encode(tokens, [sentence])
+    shares = [(each == model.word_pieces.unknown).float().mean() for each in read]
+    assert 0.4 < shares[0] < 0.6 and shares[1] == 0
 
 
 def test_a_sentence_longer_than_the_encoder_is_tagged_to_its_end(predictor_for):

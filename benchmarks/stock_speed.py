@@ -79,13 +79,13 @@ def on_minilm(archive: Path) -> None:
     texts, theirs = labelling_speed.raw_sentences(), stock_loop(MINILM, "train")
     ours = harness.training_loop(harness.config("joint_small", joint.TRAIN, None), RUNS / "speed")
     training = (
-        best(lambda n: epoch_rate(theirs, BucketBatchSampler(n, ["tokens"])), (32, 64)),
-        best(lambda n: epoch_rate(ours, BudgetBatchSampler(max_pieces=n)), (512, 1024, 2048)),
+        best(lambda n: epoch_rate(theirs, BucketBatchSampler(n, ["tokens"])), (32, 64, 128, 256)),
+        best(lambda n: epoch_rate(ours, BudgetBatchSampler(max_pieces=n)), (1024, 2048, 4096)),
     )
     slow, fast = stock_predictor(theirs), harness.predictor_of(archive)
     prediction = (
-        best(lambda size: predict_rate(slow, sample(texts, 8), size), (1, 4, 16, 64)),
-        best(lambda size: predict_rate(fast, texts, size), (256, 1024)),
+        best(lambda size: predict_rate(slow, sample(texts, 4), size), (16, 32, 64, 128, 256)),
+        best(lambda size: predict_rate(fast, texts, size), (256, 1024, 4096)),
     )
     print_table(
         ("system", "minutes an epoch", "at batch size", "sentences a second", "at batch size"),

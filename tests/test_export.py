@@ -18,6 +18,15 @@ def lines_of(name):
     return [{"words": list(each.words)} for each in formats.read(CORPORA / corpus, form)]
 
 
+def scores_in(value):
+    """Every score in a JSON value, in order."""
+    if isinstance(value, dict):
+        return scores_in(list(value.values()))
+    if isinstance(value, list):
+        return [score for part in value for score in scores_in(part)]
+    return [value] if isinstance(value, float) else []
+
+
 @pytest.mark.parametrize("bits", [8, 32])
 @pytest.mark.parametrize("name", CASES)
 def test_an_export_answers_as_its_archive(exported, predictor_for, name, bits):
@@ -27,6 +36,9 @@ def test_an_export_answers_as_its_archive(exported, predictor_for, name, bits):
         [each.to_json() for each in results],
         predictor_for(name).predict_batch_json(lines),
     )
+    if bits == 32:
+        assert scores_in(got) == pytest.approx(scores_in(wanted), abs=2e-4)
+        assert len(set(scores_in(got))) > 1
     for verb in (verb for output in got + wanted for verb in output["verbs"]):
         verb.pop("next_senses", None)
     assert without_scores(got) == without_scores(wanted)

@@ -43,15 +43,20 @@ def test_the_members_mean_is_decoded_once_from_one_whole_archive(srl, tmp_path, 
         product, mean - np.log(np.exp(mean).sum(1, keepdims=True)), atol=1e-4
     )
 
-    scores = tmp_path / "scores.json"
-    srl(
-        "evaluate",
-        tmp_path / "model.tar.gz",
-        CORPORA / "english.gold_conll",
-        "--output-file",
-        scores,
-    )
-    assert json.loads(scores.read_text())["f1-measure-predicates"] >= 0
+
+@pytest.mark.parametrize("name", ["deep_bilstm", "joint"])
+def test_a_product_of_one_model_with_itself_scores_as_that_model(srl, trained, tmp_path, name):
+    def f1_measures(archive):
+        output = tmp_path / "scores.json"
+        srl("evaluate", archive, CORPORA / "english.gold_conll", "--output-file", output)
+        metrics = json.loads(output.read_text())
+        return {key: value for key, value in metrics.items() if key.startswith("f1-measure")}
+
+    member, product = trained(name) / "model.tar.gz", tmp_path / "product.tar.gz"
+    assert srl("ensemble", product, member, member)[0] == 0
+    scores = f1_measures(product)
+    assert scores == f1_measures(member)
+    assert scores["f1-measure-predicates"] > 0.9
 
 
 @pytest.mark.parametrize(

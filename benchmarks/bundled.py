@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import srl_plugin
 from benchmarks import frames, harness, joint
-from benchmarks.build_bundled import plain
 from benchmarks.reporting import CORPORA, RUNS, percent, print_table, print_target
+from recipes.build_bundled import plain
 from srl_plugin import Sentence, formats
 from srl_plugin.loading import BUNDLED
 from srl_plugin.scoring.spans import SpanScorer

@@ -10,7 +10,7 @@ from benchmarks import harness
 from benchmarks.maximum_entropy import MaximumEntropy
 from benchmarks.reporting import CORPORA, RUNS, percent, print_table, print_target, remembered
 from srl_plugin import Sentence, formats
-from srl_plugin.head_spans import Widener, with_heads, with_tree
+from srl_plugin.annotation.head_spans import Widener, with_heads, with_tree
 from srl_plugin.scoring.comparison import score_roles
 from srl_plugin.scoring.heads import HeadScorer
 from srl_plugin.scoring.spans import SpanScorer

@@ -15,9 +15,9 @@ from benchmarks import harness
 from benchmarks.dependency_path import DATA, model
 from benchmarks.reporting import print_table, print_target
 from srl_plugin import formats
-from srl_plugin.formats.records import Record
-from srl_plugin.modules.path_encoder import PathEncoder
-from tests.modules.per_pair_paths import last_states
+from srl_plugin.plugin.models.dependency_path.path_encoder import PathEncoder
+from srl_plugin.storage.records import Record
+from tests.plugin.models.dependency_path.per_pair_paths import last_states
 
 BATCH = 256
 LONG_RUN = 100_000

@@ -11,7 +11,7 @@ from typing import Any
 from benchmarks import harness
 from benchmarks.reporting import CORPORA, RUNS, percent, print_table, print_target, remembered
 from srl_plugin import formats
-from srl_plugin.labeling.pipelines import load_pipeline
+from srl_plugin.language.pipelines import load_pipeline
 from srl_plugin.scoring.frames import GROUPS
 
 Metrics = dict[str, float]

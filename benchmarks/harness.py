@@ -16,7 +16,7 @@ import srl_plugin.plugin  # noqa: F401
 from benchmarks.reporting import CORPORA, ROOT, RUNS, remembered
 from srl_plugin import Sentence, formats
 from srl_plugin.formats import srl_jsonl
-from srl_plugin.labeling.parsing import parse
+from srl_plugin.language.parsing import parse
 
 CONFIGS = ROOT / "training_config"
 ENGLISH_VECTORS = CORPORA / "vectors.en.100d.txt.gz"

@@ -11,8 +11,8 @@ from allennlp.models import load_archive
 from benchmarks import frames, harness
 from benchmarks.reporting import CORPORA, RUNS, percent, print_table, print_target, remembered
 from srl_plugin import formats
-from srl_plugin.models import ensembling
-from srl_plugin.senses import SenseInventory, lemmatize
+from srl_plugin.plugin.models.ensemble import ensembling
+from srl_plugin.senses.inventory import SenseInventory, lemmatize
 
 TRAIN, DEV, TEST = (CORPORA / f"ewt/conll2012/{s}.gold_conll" for s in ("train", "dev", "test"))
 VIEWS = ("overall", "predicates", "pipeline")

@@ -19,9 +19,9 @@ import onnx
 import onnxruntime
 
 from benchmarks.reporting import CORPORA, RUNS, print_table, print_target
-from srl_plugin import archives, formats, loading
-from srl_plugin.formats import records
+from srl_plugin import formats, loading
 from srl_plugin.joint.exported import GRAPHS, _Graph
+from srl_plugin.storage import archives, records
 
 # As in the base install. Where PyTorch is installed, spaCy imports it, which takes seconds.
 LABEL = [sys.executable, "-c"]

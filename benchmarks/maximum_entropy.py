@@ -8,11 +8,12 @@ import numpy as np
 from sklearn.feature_extraction import FeatureHasher
 from sklearn.linear_model import SGDClassifier
 
-from srl_plugin import Predicate, Sentence, trees
+from srl_plugin import Predicate, Sentence
+from srl_plugin.annotation import trees
+from srl_plugin.annotation.head_spans import with_heads
 from srl_plugin.decoding import Constraints, TagSet
 from srl_plugin.decoding.heads import HeadDecoder
-from srl_plugin.head_spans import with_heads
-from srl_plugin.senses import lemmatize
+from srl_plugin.senses.inventory import lemmatize
 
 HASHER = FeatureHasher(2**19, input_type="string", alternate_sign=False)
 

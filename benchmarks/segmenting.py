@@ -8,8 +8,8 @@ import spacy
 
 from benchmarks.reporting import CORPORA, percent, print_table, print_target
 from srl_plugin import formats
-from srl_plugin.labeling.requests import from_text
-from srl_plugin.labeling.tokenizing import splitter_for
+from srl_plugin.labelling.requests import from_text
+from srl_plugin.language.tokenizing import splitter_for
 from srl_plugin.scoring.tally import Tally
 
 

@@ -15,7 +15,7 @@ from allennlp.predictors import Predictor
 
 from benchmarks import harness, joint, labelling_speed, stock
 from benchmarks.reporting import RUNS, print_table, print_target
-from srl_plugin.dataset_readers.sampler import BudgetBatchSampler
+from srl_plugin.plugin.dataset_readers.sampler import BudgetBatchSampler
 
 MINILM, BERT = "sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased"
 _STEPS = 16

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from srl_plugin.annotation import Argument, Predicate, Sentence
+from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.errors import SrlError
 
 if TYPE_CHECKING:

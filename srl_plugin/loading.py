@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from srl_plugin import archives, extras
+from srl_plugin import extras
 from srl_plugin.errors import SrlError
 from srl_plugin.joint.exported import MODEL_TYPE, ExportedModel
-from srl_plugin.labeling import streaming
-from srl_plugin.labeling.labeler import Answer, Backend, Labeler, Query
+from srl_plugin.labelling import streaming
+from srl_plugin.labelling.labeler import Answer, Backend, Labeler, Query
 from srl_plugin.results import Result
+from srl_plugin.storage import archives
 
 BUNDLED = Path(__file__).parent / "pretrained" / "english.tar.gz"
 # About a fifth of the work is Python's, which runs on one thread at a time.
@@ -78,7 +79,9 @@ class Labeller:
             model.constraints = model.constraints.updated(constraints)
             self.threads = threads or min(_cores() + 1, _MOST_THREADS)
         else:
-            module = extras.load("srl_plugin.predictors.model_backend", f"the archive {path}")
+            module = extras.load(
+                "srl_plugin.plugin.predictors.model_backend", f"the archive {path}"
+            )
             backend = module.ModelBackend.from_path(path, constraints)
             # PyTorch spreads each batch over the cores itself.
             self.threads = threads or 1

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, TypeVar
 
-from srl_plugin.annotation import Sentence
+from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.formats import srl_jsonl, table
-from srl_plugin.formats.records import Record
 from srl_plugin.pages import viewer
+from srl_plugin.storage.records import Record
 
 T = TypeVar("T")
 

@@ -8,12 +8,12 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
-from srl_plugin import bio
-from srl_plugin.annotation import Sentence
+from srl_plugin.annotation import bio
+from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.errors import SrlError
-from srl_plugin.labeling.labeler import Query
-from srl_plugin.labeling.requests import Request
-from srl_plugin.labeling.segmenting import split_sentences
+from srl_plugin.labelling.labeler import Query
+from srl_plugin.labelling.requests import Request
+from srl_plugin.language.segmenting import split_sentences
 
 # Plain lists on each predicate's token, with characters counted from that token, so that they
 # survive `DocBin`, `n_process`, and slicing or joining Docs.

@@ -65,12 +65,12 @@ def exported(trained, tmp_path_factory):
     @functools.cache
     def path_of(name="joint", bits=8):
         archive = trained(name) / "model.tar.gz"
-        from srl_plugin.export.exporting import export
+        from srl_plugin.plugin.export.exporting import export
 
         path = tmp_path_factory.mktemp("export") / f"{name}.tar.gz"
         with pytest.MonkeyPatch.context() as patch:
             # Even the fixture's largest matrix would be left as it is.
-            patch.setattr("srl_plugin.export.quantizing._LARGE", 1000)
+            patch.setattr("srl_plugin.plugin.export.quantizing._LARGE", 1000)
             export(str(archive), str(path), bits)
         return path
 

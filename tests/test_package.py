@@ -8,21 +8,12 @@ import pytest
 from tests.support import ROOT
 
 PACKAGE = ROOT / "srl_plugin"
-BELOW_THE_LINE = {
-    "modules",
-    "dataset_readers",
-    "models",
-    "predictors",
-    "export",
-    "compat",
-    "plugin",
-}
 
 
-def test_nothing_above_the_line_imports_torch_or_allennlp():
-    barred = ("torch", "allennlp", *(f"srl_plugin.{name}" for name in BELOW_THE_LINE))
+def test_nothing_outside_the_plugin_imports_torch_or_allennlp():
+    barred = ("torch", "allennlp", "srl_plugin.plugin")
     for path in PACKAGE.rglob("*.py"):
-        if path.relative_to(PACKAGE).parts[0].removesuffix(".py") in BELOW_THE_LINE:
+        if path.relative_to(PACKAGE).parts[0] == "plugin":
             continue
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
@@ -32,7 +23,7 @@ def test_nothing_above_the_line_imports_torch_or_allennlp():
 
 def test_importing_the_package_loads_neither_torch_nor_spacy():
     code = (
-        "import sys, srl_plugin.cli.main, srl_plugin.labeling.labeler, srl_plugin.decoding;"
+        "import sys, srl_plugin.cli.main, srl_plugin.labelling.labeler, srl_plugin.decoding;"
         "print(sorted({'torch', 'spacy', 'allennlp'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True, cwd=ROOT) == "[]\n"

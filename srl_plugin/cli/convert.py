@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from srl_plugin import formats
-from srl_plugin.formats import files
+from srl_plugin.storage import files
 
 
 def add_to(commands: Any) -> None:

@@ -8,12 +8,12 @@ from dataclasses import replace
 from typing import Any
 
 from srl_plugin import formats
-from srl_plugin.annotation import Sentence
+from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.errors import SrlError, located
-from srl_plugin.formats import files, records
-from srl_plugin.labeling import documents, streaming
-from srl_plugin.labeling.labeler import Answer, Labeler, Query
+from srl_plugin.labelling import documents, streaming
+from srl_plugin.labelling.labeler import Answer, Labeler, Query
 from srl_plugin.loading import load
+from srl_plugin.storage import files, records
 
 _PLAIN = ("text", "lines")
 

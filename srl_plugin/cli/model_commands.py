@@ -6,7 +6,7 @@ from typing import Any
 from srl_plugin import extras
 from srl_plugin.cli.allennlp_commands import plain_errors, start_logging
 from srl_plugin.errors import SrlError
-from srl_plugin.formats import files
+from srl_plugin.storage import files
 
 
 def add_to(commands: Any) -> None:
@@ -29,7 +29,7 @@ def add_to(commands: Any) -> None:
 
 def export(options: argparse.Namespace) -> None:
     files.check_output(options.output, [options.archive])
-    exporting = extras.load("srl_plugin.export.exporting", "srl export", also="onnx")
+    exporting = extras.load("srl_plugin.plugin.export.exporting", "srl export", also="onnx")
     with plain_errors():
         agreement = exporting.export(options.archive, options.output, options.bits)
     print(
@@ -45,7 +45,7 @@ def ensemble(options: argparse.Namespace) -> None:
     # `srl ensemble a.tar.gz b.tar.gz c.tar.gz` must not cost the user the first of three members.
     if files.is_on_disk(options.output):
         raise SrlError(f"{options.output} exists; OUT comes first, and is a new file")
-    ensembling = extras.load("srl_plugin.models.ensembling", "srl ensemble")
+    ensembling = extras.load("srl_plugin.plugin.models.ensemble.ensembling", "srl ensemble")
     with plain_errors():
         members = options.members
         if options.train:

@@ -9,13 +9,14 @@ from itertools import chain
 from typing import Any
 
 from srl_plugin import formats
-from srl_plugin.annotation import Sentence
+from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.errors import SrlError
-from srl_plugin.formats import files, lexicon
+from srl_plugin.formats import lexicon
 from srl_plugin.pages import report
 from srl_plugin.scoring.evaluation import Evaluation
 from srl_plugin.scoring.frames import FrameScorer
-from srl_plugin.senses import SenseInventory, lookup_keys
+from srl_plugin.senses.inventory import SenseInventory, lookup_keys
+from srl_plugin.storage import files
 
 
 def add_to(commands: Any) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from srl_plugin.errors import SrlError
-from srl_plugin.formats import files
+from srl_plugin.storage import files
 
 
 def add_to(commands: Any) -> None:

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from srl_plugin import archives
 from srl_plugin.errors import SrlError
+from srl_plugin.storage import archives
 
 _ATTEMPTS = 3
 _PAUSE_SECONDS = 1.0

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from srl_plugin.corpus import download
 from srl_plugin.errors import SrlError
-from srl_plugin.formats import files
+from srl_plugin.storage import files
 
 PROPBANK, UD = "propbank-release", "UD_English-EWT"
 PROPBANK_COMMIT, UD_TAG = "4abade0b53ce4a181e1d98b3518101c1a44d395a", "r2.5"

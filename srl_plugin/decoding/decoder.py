@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srl_plugin import bio
-from srl_plugin.annotation import Argument, Predicate
+from srl_plugin.annotation import bio
+from srl_plugin.annotation.sentence import Argument, Predicate
 from srl_plugin.decoding import astar, viterbi
 from srl_plugin.decoding.constraints import HARD, Constraints, RoleSpan, violations
 from srl_plugin.decoding.tag_set import OUTSIDE, VERB_CONTINUATION_ROLE, VERB_ROLE, TagSet

@@ -10,12 +10,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from srl_plugin.annotation import Predicate, Sentence, Span
+from srl_plugin.annotation.head_spans import Widener, can_have_several_heads
+from srl_plugin.annotation.sentence import Predicate, Sentence, Span
 from srl_plugin.decoding.constraints import HARD, Constraints
 from srl_plugin.decoding.decoder import Decoder, Problem
 from srl_plugin.decoding.tag_set import OUTSIDE, VERB_CONTINUATION_ROLE, VERB_ROLE, TagSet
 from srl_plugin.decoding.viterbi import Scores
-from srl_plugin.head_spans import Widener, can_have_several_heads
 
 # Joining two touching heads and keeping them apart score the same. This prefers joining.
 _TIE_BREAK = 1e-6

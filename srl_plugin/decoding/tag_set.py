@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from srl_plugin.roles import VERB, VERB_CONTINUATION, is_core, long_spelling
+from srl_plugin.annotation.roles import VERB, VERB_CONTINUATION, is_core, long_spelling
 
 OUTSIDE, VERB_ROLE, VERB_CONTINUATION_ROLE = 0, 1, 2
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from srl_plugin.annotation import Sentence
+from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import (
     ccl,
@@ -14,13 +14,13 @@ from srl_plugin.formats import (
     conll2009,
     conll2012,
     conllu,
-    files,
     framenet,
     spreadsheet,
     srl_jsonl,
     table,
 )
 from srl_plugin.pages import viewer
+from srl_plugin.storage import files
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from srl_plugin import bio, trees
-from srl_plugin.annotation import Argument, Predicate, Sentence
+from srl_plugin.annotation import bio, trees
+from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
+from srl_plugin.annotation.text import BRACKET_ESCAPES
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats.columns import UNKNOWN_SENSE, Table, predicates_by_row
-from srl_plugin.text import BRACKET_ESCAPES
 
 _CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")
 _LEAF_ESCAPES = str.maketrans({**BRACKET_ESCAPES, " ": "_", "\t": "_"})

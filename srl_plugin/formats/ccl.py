@@ -5,9 +5,10 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from srl_plugin.annotation import Sentence
+from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.errors import SrlError
-from srl_plugin.formats import cfn, records
+from srl_plugin.formats import cfn
+from srl_plugin.storage import records
 
 
 def write(sentences: Iterable[Sentence]) -> Iterator[bytes]:

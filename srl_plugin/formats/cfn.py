@@ -5,19 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Any
 
-from srl_plugin.annotation import Predicate, Sentence, Span
+from srl_plugin.annotation.sentence import Predicate, Sentence, Span
+from srl_plugin.annotation.text import split_at
 from srl_plugin.errors import SrlError, located
-from srl_plugin.formats import records
 from srl_plugin.formats.character_spans import Element, Target, checked_range, place_targets
-from srl_plugin.formats.files import plain_name
-from srl_plugin.formats.records import (
-    Record,
-    label,
-    optional_list,
-    required,
-    without_blanks,
-)
-from srl_plugin.text import split_at
+from srl_plugin.storage import records
+from srl_plugin.storage.files import plain_name
+from srl_plugin.storage.records import Record, label, optional_list, required, without_blanks
 
 LEXICON_NAME = "frame_info.json"
 # Stands between the pieces of a split target in its lexical unit: 从…到.

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from srl_plugin.annotation import Argument, Predicate, Span
+from srl_plugin.annotation.sentence import Argument, Predicate, Span
+from srl_plugin.annotation.text import split_at, words_within
 from srl_plugin.errors import SrlError, located
-from srl_plugin.text import split_at, words_within
 
 
 class Element(NamedTuple):

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from srl_plugin.annotation import Predicate, Sentence
+from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.errors import SrlError
-from srl_plugin.formats.files import numbered_lines
+from srl_plugin.storage.files import numbered_lines
 
 UNKNOWN_SENSE = "XX"
 

@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
-from srl_plugin.annotation import Sentence
+from srl_plugin.annotation.roles import short_spelling
+from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.annotation.text import unescape
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats import brackets
 from srl_plugin.formats.columns import Table, format_table, known, read_tables
-from srl_plugin.formats.files import plain_name
-from srl_plugin.roles import short_spelling
-from srl_plugin.text import unescape
+from srl_plugin.storage.files import plain_name
 
 
 def select(paths: list[str]) -> list[str]:

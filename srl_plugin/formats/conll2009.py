@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from srl_plugin.annotation import Sentence
+from srl_plugin.annotation.roles import short_spelling
+from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.annotation.text import unescape
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats import head_columns
 from srl_plugin.formats.columns import Table, format_table, known, predicates_by_row, read_tables
-from srl_plugin.roles import short_spelling
-from srl_plugin.text import unescape
 
 # Each of these columns is followed by its predicted twin.
 _LEMMA, _POS, _HEAD, _DEPREL = 2, 4, 8, 10

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterable, Iterator
 
-from srl_plugin.annotation import Sentence
+from srl_plugin.annotation.roles import long_spelling
+from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.annotation.text import unescape
 from srl_plugin.errors import located
 from srl_plugin.formats import brackets
 from srl_plugin.formats.columns import Table, format_table, known, read_tables
-from srl_plugin.roles import long_spelling
-from srl_plugin.text import unescape
 
 
 def select(paths: list[str]) -> list[str]:

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 
-from srl_plugin.annotation import Argument, Predicate, Sentence
+from srl_plugin.annotation.head_spans import Widener
+from srl_plugin.annotation.roles import VERB, VERB_CONTINUATION, long_spelling
+from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
+from srl_plugin.annotation.text import align_words
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats import head_columns
 from srl_plugin.formats.columns import Table, format_table, known, predicates_by_row, read_tables
-from srl_plugin.head_spans import Widener
-from srl_plugin.roles import VERB, VERB_CONTINUATION, long_spelling
-from srl_plugin.text import align_words
 
 _CONLLU = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
 _NO_WORD = re.compile(r"\d+[-.]\d+")

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from srl_plugin.annotation import Predicate, Sentence, Span
+from srl_plugin.annotation.sentence import Predicate, Sentence, Span
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats.character_spans import Element, Target, checked_range, place_targets
-from srl_plugin.formats.files import open_text
+from srl_plugin.storage.files import open_text
 
 
 def select(paths: list[str]) -> list[str]:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from srl_plugin import trees
-from srl_plugin.annotation import Predicate, Sentence
+from srl_plugin.annotation import trees
+from srl_plugin.annotation.head_spans import Widener, heads_of
+from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats.columns import UNKNOWN_SENSE, Table, split_on_blanks
-from srl_plugin.head_spans import Widener, heads_of
 
 
 def split_cells(line: str) -> list[str]:

@@ -5,9 +5,9 @@ import os
 from typing import NamedTuple
 
 from srl_plugin.errors import SrlError, located
-from srl_plugin.formats import records
 from srl_plugin.formats.cfn import LEXICON_NAME
 from srl_plugin.formats.framenet import parse_xml
+from srl_plugin.storage import records
 
 
 class Lexicon(NamedTuple):

@@ -5,8 +5,9 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 
-from srl_plugin.annotation import Sentence
-from srl_plugin.formats import records, srl_jsonl
+from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.formats import srl_jsonl
+from srl_plugin.storage import records
 
 _OF_VERB = ("verb", "index", "sense")
 _OF_ARGUMENT = ("role", "meaning", "text", "start", "end", "char_start", "char_end", "score")

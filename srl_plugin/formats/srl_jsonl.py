@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from srl_plugin import bio, trees
-from srl_plugin.annotation import WORD_COLUMNS, Argument, Predicate, Sentence
+from srl_plugin.annotation import bio, trees
+from srl_plugin.annotation.sentence import WORD_COLUMNS, Argument, Predicate, Sentence
+from srl_plugin.annotation.text import align_words
 from srl_plugin.errors import SrlError, located
-from srl_plugin.formats import records
-from srl_plugin.formats.records import Record, optional, optional_list, required, without_blanks
-from srl_plugin.text import align_words
+from srl_plugin.storage import records
+from srl_plugin.storage.records import Record, optional, optional_list, required, without_blanks
 
 
 def read(path: str) -> Iterator[Sentence]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from srl_plugin.annotation import Sentence
+from srl_plugin.annotation.sentence import Sentence
 
 
 def write(sentences: Iterable[Sentence]) -> Iterator[str]:

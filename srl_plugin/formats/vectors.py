@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from srl_plugin.errors import SrlError
 from srl_plugin.formats.columns import split_on_blanks
-from srl_plugin.formats.files import numbered_lines
+from srl_plugin.storage.files import numbered_lines
 
 
 class Vectors(NamedTuple):

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from srl_plugin import archives
-from srl_plugin.annotation import Predicate, Sentence
+from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.decoding import Constraints
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.errors import SrlError
@@ -17,7 +16,8 @@ from srl_plugin.joint.frames import FrameTask
 from srl_plugin.joint.propbank import PropBankTask
 from srl_plugin.joint.task import Job, jobs_of, stacked
 from srl_plugin.joint.word_pieces import WordPieces
-from srl_plugin.labeling.requests import Request, check_request
+from srl_plugin.labelling.requests import Request, check_request
+from srl_plugin.storage import archives
 
 MODEL_TYPE = "exported_srl"
 FORMAT_VERSION = 1

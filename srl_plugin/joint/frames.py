@@ -6,15 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from srl_plugin import bio, frame_features
-from srl_plugin.annotation import Argument, Predicate, Sentence, runs
+from srl_plugin.annotation import bio
+from srl_plugin.annotation.sentence import Argument, Predicate, Sentence, runs
 from srl_plugin.decoding import Constraints, Decoder, Problem, TagSet
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.blueprint import Labels
 from srl_plugin.joint.task import LATER, NOTHING, START, Job, Options, Task
 from srl_plugin.joint.word_pieces import Indices
 from srl_plugin.scoring.frames import FrameParseScorer
-from srl_plugin.senses import SenseInventory
+from srl_plugin.senses import frame_features
+from srl_plugin.senses.inventory import SenseInventory
 
 _NEXT_FRAMES = 4
 # B-V, I-V, B-C-V and I-C-V, which only PropBank has.

@@ -6,17 +6,17 @@ from functools import lru_cache
 
 import numpy as np
 
-from srl_plugin import bio
-from srl_plugin.annotation import Argument, Predicate, Sentence
+from srl_plugin.annotation import bio
+from srl_plugin.annotation.roles import MODIFIER_MEANINGS, base_role
+from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.decoding import Constraints, Decoder, Problem, TagSet
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.blueprint import Labels
-from srl_plugin.joint.rolesets import Rolesets
 from srl_plugin.joint.task import START, Job, Options, Task
 from srl_plugin.joint.word_pieces import Indices
-from srl_plugin.roles import MODIFIER_MEANINGS, base_role
 from srl_plugin.scoring.spans import SpanScorer
-from srl_plugin.senses import form_at
+from srl_plugin.senses.inventory import form_at
+from srl_plugin.senses.rolesets import Rolesets
 
 _NUMBERED = [f"ARG{number}" for number in range(6)]
 # In nats. It is finite, so that a word whose whole probability is barred can still be normalised.

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from srl_plugin.annotation import Argument, Predicate, Sentence
+from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.decoding import Constraints, TagSet
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.blueprint import Labels

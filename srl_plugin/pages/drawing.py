@@ -5,9 +5,9 @@ import zlib
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from srl_plugin import bio
-from srl_plugin.annotation import Argument, Predicate, Sentence
-from srl_plugin.roles import base_role
+from srl_plugin.annotation import bio
+from srl_plugin.annotation.roles import base_role
+from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 
 # In characters of Latin text.
 _LINE_WIDTH = 130

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from srl_plugin.annotation import Predicate
+from srl_plugin.annotation.sentence import Predicate
 from srl_plugin.pages.drawing import Row
 from srl_plugin.pages.viewer import template
 from srl_plugin.scoring import oracle

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from srl_plugin.annotation import Sentence
+from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.annotation.text import language_of
 from srl_plugin.pages import drawing
-from srl_plugin.text import language_of
 
 
 @cache

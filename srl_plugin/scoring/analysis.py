@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from srl_plugin.annotation import Argument, Predicate, Sentence
+from srl_plugin.annotation.roles import long_spelling
+from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.decoding.constraints import RoleSpan, violations
 from srl_plugin.decoding.tag_set import TagSet
-from srl_plugin.roles import long_spelling
 from srl_plugin.scoring import oracle
 from srl_plugin.scoring.oracle import Labelled, Spans
 from srl_plugin.scoring.spans import joined

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from srl_plugin.annotation import Predicate, Sentence
+from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.annotation.text import split_at, unescape, words_within
 from srl_plugin.errors import SrlError, located
 from srl_plugin.scoring.frames import answer_to
 from srl_plugin.scoring.roles import RoleScorer
-from srl_plugin.text import split_at, unescape, words_within
 
 # A gold sentence, and the labellings of it that a system gave.
 Aligned = tuple[Sentence, Sequence[Sentence]]

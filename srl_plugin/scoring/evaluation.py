@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import tee
 from typing import Any
 
-from srl_plugin.annotation import Sentence
+from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.errors import located
 from srl_plugin.scoring import comparison
 from srl_plugin.scoring.analysis import Analysis
@@ -14,7 +14,7 @@ from srl_plugin.scoring.heads import HeadScorer, by_heads
 from srl_plugin.scoring.roles import RoleScorer, paired
 from srl_plugin.scoring.spans import SpanScorer
 from srl_plugin.scoring.tally import Tally
-from srl_plugin.senses import SenseInventory
+from srl_plugin.senses.inventory import SenseInventory
 
 
 class Evaluation:

@@ -6,9 +6,9 @@ Targets and spans are compared by characters, since two files may split the word
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from srl_plugin.annotation import Predicate, Sentence
+from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.scoring.tally import Tally
-from srl_plugin.senses import SenseInventory
+from srl_plugin.senses.inventory import SenseInventory
 
 GROUPS = {"all": "", "ambiguous": "-ambiguous", "unseen": "-unseen"}
 _CCL_WEIGHTS = (0.3, 0.3, 0.4)

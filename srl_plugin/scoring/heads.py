@@ -1,8 +1,8 @@
 """Head scores, by the rules of CoNLL-2009's eval09.pl."""
 
-from srl_plugin.annotation import Predicate, Sentence
-from srl_plugin.head_spans import with_heads, with_tree
-from srl_plugin.roles import long_spelling
+from srl_plugin.annotation.head_spans import with_heads, with_tree
+from srl_plugin.annotation.roles import long_spelling
+from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.scoring.roles import Item, RoleScorer, paired
 from srl_plugin.scoring.tally import Tally
 

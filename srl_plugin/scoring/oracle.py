@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import permutations, product
 from typing import NamedTuple
 
-from srl_plugin.roles import is_core
+from srl_plugin.annotation.roles import is_core
 
 
 class Labelled(NamedTuple):

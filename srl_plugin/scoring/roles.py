@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Hashable
 
-from srl_plugin.annotation import Predicate, Sentence
-from srl_plugin.roles import long_spelling
+from srl_plugin.annotation.roles import long_spelling
+from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.scoring.tally import Tally
 
 # One thing to get right: a role, and whatever locates it.

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from srl_plugin.annotation import Predicate, Span
-from srl_plugin.roles import long_spelling
+from srl_plugin.annotation.roles import long_spelling
+from srl_plugin.annotation.sentence import Predicate, Span
 from srl_plugin.scoring.roles import Item, RoleScorer
 
 

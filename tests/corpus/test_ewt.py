@@ -4,8 +4,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from srl_plugin import archives
 from srl_plugin.corpus import download, ewt
+from srl_plugin.storage import archives
 
 SKELETON = """d 0 0 [WORD] NNS (TOP(S(NP*) - - (ARG0*)
 d 0 1 [WORD] VBP (VP*))) bark bark.01 (V*)

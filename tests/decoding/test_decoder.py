@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from srl_plugin import Predicate, SrlError
-from srl_plugin.annotation import runs
+from srl_plugin.annotation.sentence import runs
 from srl_plugin.decoding import Constraints, Decoder, Problem, TagSet
 from srl_plugin.decoding.constraints import HARD
 

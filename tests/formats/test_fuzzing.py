@@ -92,7 +92,7 @@ def test_a_damaged_lexicon(name, tmp_path):
 
 def test_a_damaged_line_of_input(exported, tmp_path):
     import srl_plugin
-    from srl_plugin.formats import records
+    from srl_plugin.storage import records
 
     labeler = srl_plugin.load(exported()).labeler
     words = {"words": ["Dogs", "bark"], "predicates": [1, [0, 1]], "lemmas": ["dog", "bark"]}

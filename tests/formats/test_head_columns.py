@@ -1,7 +1,7 @@
 import pytest
 
 from srl_plugin import SrlError, formats
-from srl_plugin.roles import long_spelling
+from srl_plugin.annotation.roles import long_spelling
 from tests.support import CORPORA, spans_of
 
 CONLL2009 = """\

@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 from srl_plugin import Sentence, SrlError, formats
-from srl_plugin.roles import long_spelling
+from srl_plugin.annotation.roles import long_spelling
 from tests.support import CORPORA, predicate, spans_of
 
 ONTONOTES = """\

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from tokenizers import BertWordPieceTokenizer, ByteLevelBPETokenizer
 from tokenizers.processors import RobertaProcessing
 
-from srl_plugin.formats import records
 from srl_plugin.joint.word_pieces import Pieces, WordPieces
+from srl_plugin.storage import records
 from tests.support import FIXTURES
 
 BERT = BertWordPieceTokenizer(str(FIXTURES / "joint/encoder/vocab.txt"))

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from srl_plugin import Sentence, bio
+from srl_plugin import Sentence
+from srl_plugin.annotation import bio
 from srl_plugin.scoring.bootstrap import PairedBootstrap
 from srl_plugin.scoring.evaluation import Evaluation
 from srl_plugin.scoring.oracle import Labelled, edited

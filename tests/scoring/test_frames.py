@@ -3,7 +3,7 @@ import pytest
 from srl_plugin import Sentence, SrlError
 from srl_plugin.scoring.comparison import by_text
 from srl_plugin.scoring.frames import FrameScorer
-from srl_plugin.senses import SenseInventory
+from srl_plugin.senses.inventory import SenseInventory
 from tests.support import predicate
 
 GOLD = Sentence(

@@ -1,0 +1,61 @@
+"""BIO tags <-> labelled spans."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from srl_plugin.annotation.roles import VERB, VERB_CONTINUATION
+from srl_plugin.annotation.sentence import Argument, Predicate
+from srl_plugin.errors import SrlError
+
+
+def verb_spans(predicate: Predicate) -> list[Argument]:
+    """The predicate's own words as spans: V, then C-V for each later piece."""
+    return [
+        Argument(VERB_CONTINUATION if number else VERB, start, end)
+        for number, (start, end) in enumerate(predicate.pieces)
+    ]
+
+
+def with_spans(predicate: Predicate, spans: Sequence[Argument]) -> Predicate:
+    """The reverse of `verb_spans`: V and C-V become pieces, and the rest arguments."""
+    own = (VERB, VERB_CONTINUATION)
+    return replace(
+        predicate,
+        pieces=tuple((span.start, span.end) for span in spans if span.role in own),
+        arguments=tuple(span for span in spans if span.role not in own),
+    )
+
+
+def outermost(spans: Iterable[Argument]) -> list[Argument]:
+    """Those that overlap no earlier one that was kept, in sentence order."""
+    kept: list[Argument] = []
+    for span in spans:
+        if all(span.end <= other.start or other.end <= span.start for other in kept):
+            kept.append(span)
+    return sorted(kept, key=lambda span: span.start)
+
+
+def flat_spans(predicate: Predicate) -> list[Argument]:
+    """The spans that one row of tags can hold: the predicate, then the outermost arguments."""
+    return outermost([*verb_spans(predicate), *predicate.arguments])
+
+
+def spans_to_tags(spans: Iterable[Argument], num_words: int) -> list[str]:
+    tags = ["O"] * num_words
+    for span in spans:
+        tags[span.start : span.end] = ["I-" + span.role] * (span.end - span.start)
+        tags[span.start] = "B-" + span.role
+    return tags
+
+
+def tags_to_spans(tags: Sequence[str]) -> list[Argument]:
+    """An I-X that continues no X opens one, as the CoNLL chunk scorer has it."""
+    spans: list[Argument] = []
+    for index, tag in enumerate(tags):
+        if tag == "O":
+            continue
+        if tag[:2] not in ("B-", "I-"):
+            raise SrlError(f"the tag {tag!r} at word {index} is not O, B-ROLE or I-ROLE")
+        continues = tag[0] == "I" and index > 0 and tags[index - 1][2:] == tag[2:]
+        spans.append(Argument(tag[2:], spans.pop().start if continues else index, index + 1))
+    return spans

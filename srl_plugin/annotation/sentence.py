@@ -1,0 +1,182 @@
+"""The one data model. Word indices count from 0, and every end is exclusive.
+
+A FrameNet frame is a predicate's `sense`, and a frame element is an argument's `role`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from srl_plugin.annotation import trees
+from srl_plugin.annotation.text import align_words, join_words
+from srl_plugin.errors import SrlError
+
+Span = tuple[int, int]
+
+WORD_COLUMNS = ("lemmas", "pos", "upos", "heads", "deps")
+
+
+def runs(indices: Iterable[int]) -> tuple[Span, ...]:
+    """Group word indices into spans of neighbours."""
+    spans: list[Span] = []
+    for index in sorted(set(indices)):
+        start = spans.pop()[0] if spans and spans[-1][1] == index else index
+        spans.append((start, index + 1))
+    return tuple(spans)
+
+
+@dataclass(frozen=True)
+class Argument:
+    """A labelled span. A later piece of the same argument has the role `C-` + role."""
+
+    role: str
+    start: int
+    end: int
+    # The words that carry the role in a head format. Siblings in a tree can share one span.
+    heads: tuple[int, ...] = ()
+    # CFN's short name for the role.
+    abbreviation: str | None = None
+    score: float | None = field(default=None, compare=False)
+    # What the role is for the predicate's sense: "seller".
+    meaning: str | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        if not self.role or not self.role.isprintable():
+            raise SrlError(f"{self.role!r} is not a role name")
+        if not 0 <= self.start < self.end:
+            raise SrlError(f"the {self.role} span [{self.start}, {self.end}) holds no word")
+        if not all(self.start <= head < self.end for head in self.heads):
+            raise SrlError(f"a head of {self.role} is outside its span [{self.start}, {self.end})")
+
+
+@dataclass(frozen=True)
+class Predicate:
+    """A predicate or frame target, with its arguments in sentence order."""
+
+    index: int
+    arguments: tuple[Argument, ...] = ()
+    # The spans that spell the predicate. Left out, they are the word at `index`.
+    pieces: tuple[Span, ...] = ()
+    lemma: str | None = None
+    sense: str | None = None
+    # What a frame lexicon lists the target under: "buy.v", "买".
+    lexical_unit: str | None = None
+    # CFN tags each piece of a target, apart from the words' own tags.
+    piece_pos: tuple[str, ...] = ()
+    # Frame elements that are understood but not in the sentence, as (role, kind).
+    unexpressed: tuple[tuple[str, str], ...] = ()
+    id: Any = None
+    score: float | None = field(default=None, compare=False)
+    next_senses: tuple[tuple[str, float], ...] = field(default=(), compare=False)
+    # The frames that a model knew for the lexical unit, commonest first; empty for an unseen one.
+    known_senses: tuple[str, ...] | None = field(default=None, compare=False)
+    # False where the decoder ran out of budget before it proved its answer the best.
+    exact: bool = True
+
+    def __post_init__(self) -> None:
+        pieces = tuple(sorted(self.pieces)) or ((self.index, self.index + 1),)
+        edges = [edge for piece in pieces for edge in piece]
+        if edges != sorted(edges) or any(start >= end for start, end in pieces):
+            raise SrlError(f"the pieces of the predicate at word {self.index} overlap or are empty")
+        arguments = sorted(self.arguments, key=lambda argument: (argument.start, -argument.end))
+        object.__setattr__(self, "pieces", pieces)
+        object.__setattr__(self, "arguments", tuple(arguments))
+
+    @property
+    def word_indices(self) -> list[int]:
+        return [index for start, end in self.pieces for index in range(start, end)]
+
+    @property
+    def is_one_word(self) -> bool:
+        return self.pieces == ((self.index, self.index + 1),)
+
+    def unlabelled(self) -> Predicate:
+        """What a model is told about a predicate. One that was given is certain."""
+        return Predicate(
+            self.index,
+            pieces=self.pieces,
+            lemma=self.lemma,
+            lexical_unit=self.lexical_unit,
+            piece_pos=self.piece_pos,
+            id=self.id,
+            score=1.0 if self.score is None else self.score,
+        )
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """Words, whatever syntax is known about them, and their predicates."""
+
+    words: tuple[str, ...]
+    predicates: tuple[Predicate, ...] = ()
+    # The sentence as it was typed. Left out, it is the words joined.
+    text: str = ""
+    lemmas: tuple[str, ...] | None = None
+    pos: tuple[str, ...] | None = None
+    upos: tuple[str, ...] | None = None
+    # A dependency tree: each word's parent (-1 for the root) and its relation to it.
+    heads: tuple[int, ...] | None = None
+    deps: tuple[str, ...] | None = None
+    # The spaCy pipeline that made the dependency tree; None where it came with the input.
+    parser: str | None = None
+    # A bracketed constituency tree.
+    tree: str | None = None
+    id: Any = None
+    document: str | None = None
+    part: int = 0
+    # False where some predicates may be missing, so that other words are no negative examples.
+    complete: bool = True
+    # Where `text` starts in the running text that it was cut from, if it was.
+    char_start: int | None = field(default=None, compare=False)
+    # Where it was read, for messages: "train.gold_conll:412".
+    place: str = field(default="", compare=False)
+
+    def __post_init__(self) -> None:
+        size = len(self.words)
+        if not self.text:
+            object.__setattr__(self, "text", join_words(self.words))
+        for name in WORD_COLUMNS:
+            column = getattr(self, name)
+            if column is not None and len(column) != size:
+                raise SrlError(f'"{name}" has {len(column)} entries for {size} words')
+        if (self.heads is None) != (self.deps is None):
+            raise SrlError('a dependency tree needs both "heads" and "deps"')
+        if self.heads is not None:
+            trees.check_heads(self.heads)
+        for predicate in self.predicates:
+            for index in (predicate.index, predicate.pieces[0][0], predicate.pieces[-1][1] - 1):
+                if not 0 <= index < size:
+                    raise SrlError(f"predicate index {index} is outside the {size} words")
+            for argument in predicate.arguments:
+                if argument.end > size:
+                    raise SrlError(f"{argument.role} ends at {argument.end}, past the {size} words")
+
+    @property
+    def is_annotated(self) -> bool:
+        """A sentence that nobody annotated differs from one that has no predicates."""
+        return self.complete or bool(self.predicates)
+
+    @cached_property
+    def offsets(self) -> tuple[Span, ...]:
+        """Each word's characters in `text`."""
+        return align_words(self.words, self.text)
+
+    @cached_property
+    def constituents(self) -> frozenset[Span] | None:
+        """The spans of `tree`."""
+        if self.tree is None:
+            return None
+        return frozenset(node[1:3] for node in trees.constituents(self.tree, len(self.words)))
+
+    def characters(self, start: int, end: int) -> Span:
+        """The characters in `text` of `words[start:end]`."""
+        return self.offsets[start][0], self.offsets[end - 1][1]
+
+    def target_characters(self, predicate: Predicate) -> tuple[Span, ...]:
+        return tuple(self.characters(*piece) for piece in predicate.pieces)
+
+    def with_predicates(self, predicates: Sequence[Predicate]) -> Sentence:
+        return replace(self, predicates=tuple(predicates))

@@ -1,1 +1,0 @@
-"""JSON input -> words -> batches -> labelled sentences -> JSON output, for any back end."""

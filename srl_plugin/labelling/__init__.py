@@ -1,0 +1,1 @@
+"""Input -> requests -> batches -> labelled sentences."""

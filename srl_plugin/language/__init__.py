@@ -1,0 +1,1 @@
+"""What depends on the language: tokenising, sentence splitting, lemmas and parsers."""

@@ -1,0 +1,36 @@
+"""The field that carries a whole `Sentence` to the model."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from allennlp.data.fields import MetadataField
+
+from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.formats import srl_jsonl
+from srl_plugin.plugin.dataset_readers import vocabulary
+
+
+@dataclass(frozen=True)
+class Example:
+    sentence: Sentence
+    # Whether the sentence's annotation is there to be learned from and scored against.
+    is_gold: bool = True
+    find_predicates: bool = False
+    # Whether a reader with `held_out` read it.
+    is_held_out: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        """For `allennlp evaluate --predictions-output-file`."""
+        return srl_jsonl.to_json(self.sentence)
+
+
+class ExampleField(MetadataField):
+    __slots__ = ()
+
+    def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
+        if not self.metadata.is_held_out:
+            for namespace, item in vocabulary.items_of(self.metadata.sentence):
+                counter[namespace][item] += 1
+
+    def human_readable_repr(self) -> dict[str, Any]:
+        return self.metadata.to_json()

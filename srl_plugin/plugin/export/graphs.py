@@ -1,0 +1,81 @@
+"""The joint model's network as three ONNX graphs."""
+
+import inspect
+import io
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.joint.task import jobs_of, stacked
+from srl_plugin.plugin.models.joint.model import JointSrl
+
+
+class _Words(nn.Module):
+    def __init__(self, model: JointSrl) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, ids: Tensor, first: Tensor, last: Tensor) -> tuple[Tensor, ...]:
+        words = self.model.encoder(ids, None, first, last)
+        finder = self.model.finder(words).softmax(dim=1)
+        return words, self.model.tagger.word_projection(words), finder
+
+
+class _Roles(nn.Module):
+    def __init__(self, model: JointSrl) -> None:
+        super().__init__()
+        self.tagger = model.tagger
+
+    def forward(self, *inputs: Tensor) -> Tensor:
+        return self.tagger(*inputs).log_softmax(dim=2)
+
+
+def trace(model: JointSrl) -> list[bytes]:
+    """In the order of `exported.GRAPHS`."""
+    sense = next(iter(model.task.labels.senses), None)
+    sentence = Sentence(tuple("abcde"), tuple(Predicate(n, sense=sense) for n in (0, 1, 3)))
+    jobs = jobs_of([sentence])
+    windows = model.word_pieces.windows([model.word_pieces.split(sentence.words)] * 2)
+    words = {"ids": windows.ids, "first": windows.first, "last": windows.last}
+    with torch.no_grad():
+        states, for_tagger, _ = _Words(model)(*map(torch.as_tensor, words.values()))
+    ids, features = stacked(list(map(model.task.options, jobs)))
+    rows, places, senses, tags = model.task.tagger_inputs(jobs)
+    choice = {"predicates": states[: len(jobs)], "ids": ids, "features": features}
+    roles = {"words": for_tagger[torch.as_tensor(rows)], "predicates": choice["predicates"]}
+    roles |= {"places": places, "senses": senses, "tags": tags}
+    return [
+        _traced(_Words(model), words, ["states", "for_tagger", "finder"]),
+        _traced(model.sense_head, choice, ["logits"]),
+        _traced(_Roles(model), roles, ["scores"]),
+    ]
+
+
+def _traced(module: nn.Module, examples: Mapping[str, Any], outputs: list[str]) -> bytes:
+    inputs = {name: torch.as_tensor(example) for name, example in examples.items()}
+    # The first two axes vary, except for the width of a predicate's vector.
+    axes = {
+        name: {axis: f"{name}{axis}" for axis in range(min(each.dim(), 2 - (name == "predicates")))}
+        for name, each in inputs.items()
+    }
+    # The tracing exporter is the one that every supported PyTorch has.
+    has_two = "dynamo" in inspect.signature(torch.onnx.export).parameters
+    buffer: Any = io.BytesIO()
+    # It warns of every Python branch. What counts is the check against the archive afterwards.
+    with warnings.catch_warnings(), torch.no_grad():
+        warnings.simplefilter("ignore")
+        options: Any = {"dynamo": False, "opset_version": 17} if has_two else {"opset_version": 14}
+        torch.onnx.export(
+            module.eval(),
+            tuple(inputs.values()),
+            buffer,
+            input_names=list(inputs),
+            output_names=outputs,
+            dynamic_axes=axes,
+            **options,
+        )
+    return buffer.getvalue()

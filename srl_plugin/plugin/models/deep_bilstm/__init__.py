@@ -1,0 +1,1 @@
+"""The deep highway BiLSTM tagger."""

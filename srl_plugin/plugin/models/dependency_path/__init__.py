@@ -1,0 +1,1 @@
+"""The labeller over dependency paths."""

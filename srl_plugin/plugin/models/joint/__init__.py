@@ -1,0 +1,1 @@
+"""The joint model: predicates, senses and roles from one transformer pass."""

@@ -1,0 +1,74 @@
+"""A Hugging Face encoder: fetched once by name, and from then on rebuilt from the vocabulary."""
+
+import json
+import os
+from dataclasses import asdict
+from typing import Any, Optional
+
+import transformers
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Vocabulary
+
+from srl_plugin.joint.blueprint import Blueprint
+from srl_plugin.plugin.dataset_readers import vocabulary
+
+
+def build(
+    vocab: Vocabulary,
+    pretrained_file: Optional[str] = None,
+    encoder_layers: Optional[int] = None,
+    window: int = 192,
+    hidden_size: int = 192,
+    num_layers: int = 2,
+    frames: bool = False,
+) -> Any:
+    """The encoder. A new model's blueprint goes into `vocab`.
+
+    pretrained_file: the encoder's name on the Hugging Face hub, or its folder. Loading an archive
+        drops this key.
+    encoder_layers: keep only this many of its layers, from the bottom.
+
+    The rest is as in `Blueprint`.
+    """
+    if not pretrained_file:
+        settings = dict(vocabulary.blueprint(vocab).encoder)
+        config = transformers.AutoConfig.for_model(settings.pop("model_type"), **settings)
+        return _without_pooler(transformers.AutoModel.from_config(config))
+
+    source = os.path.expanduser(pretrained_file)
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source)
+        config = transformers.AutoConfig.from_pretrained(source)
+        config.num_hidden_layers = min(config.num_hidden_layers, encoder_layers or 1000)
+        transformer = transformers.AutoModel.from_pretrained(source, config=config).float()
+    except (OSError, ValueError) as error:
+        raise ConfigurationError(f"the encoder {source} cannot be loaded: {error}") from None
+    if not tokenizer.is_fast or config.is_encoder_decoder:
+        raise ConfigurationError(f"{source} is no plain encoder with a tokenizer.json")
+    if window < 8 or hidden_size % 2:
+        raise ConfigurationError("window is at least 8, and hidden_size is even")
+    # RoBERTa's positions start at 2.
+    window = min(window, getattr(config, "max_position_embeddings", window + 2) - 2)
+    settings = {
+        key: value
+        for key, value in json.loads(config.to_json_string(use_diff=False)).items()
+        if not key.startswith("_") and key not in ("torch_dtype", "transformers_version")
+    }
+    description = json.loads(tokenizer.backend_tokenizer.to_str())
+    blueprint = Blueprint(settings, description, window, hidden_size, num_layers, frames)
+    vocab.add_token_to_namespace(json.dumps(asdict(blueprint)), vocabulary.BLUEPRINT)
+    if len(vocabulary.listed(vocab, vocabulary.BLUEPRINT)) > 1:
+        raise ConfigurationError(
+            'the vocabulary comes from a model with another "network": leave that key out'
+        )
+    return _without_pooler(transformer)
+
+
+def _without_pooler(transformer: Any) -> Any:
+    # It gets no gradient. Some encoders, but not all, can run without theirs.
+    if getattr(transformer, "pooler", None) is not None:
+        if transformer.config.model_type in ("bert", "roberta", "xlm-roberta", "mpnet"):
+            transformer.pooler = None
+        else:
+            transformer.pooler.requires_grad_(False)
+    return transformer

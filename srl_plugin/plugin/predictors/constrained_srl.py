@@ -1,0 +1,102 @@
+"""The predictor of every model."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any, Optional
+
+from allennlp.data import Instance
+from allennlp.predictors import Predictor
+
+from srl_plugin.errors import SrlError
+from srl_plugin.labelling.labeler import Labeler, Query
+from srl_plugin.plugin.dataset_readers.readers import SrlReader
+from srl_plugin.plugin.models.base import SrlModel
+from srl_plugin.plugin.predictors.model_backend import ModelBackend
+from srl_plugin.storage import records
+from srl_plugin.storage.records import Record
+
+
+class _Line(dict[str, Any]):
+    """A line of input. It is a dict for AllenNLP to echo, though its value may be anything."""
+
+    def __init__(self, place: str, value: Any) -> None:
+        super().__init__(value if isinstance(value, dict) else {})
+        self.place, self.value = place, value
+
+
+@Predictor.register("constrained_srl")
+class ConstrainedSrlPredictor(Predictor):
+    """
+    constraints: penalties that override the model's, such as {"reference": "hard"}.
+    find_predicates: with --use-dataset-reader, find predicates in place of the corpus's own.
+    auxiliaries: in JSON input, also report found predicates such as "is" in "is walking".
+    """
+
+    def __init__(
+        self,
+        model: SrlModel,
+        dataset_reader: SrlReader,
+        frozen: bool = True,
+        constraints: Optional[dict[str, Any]] = None,
+        find_predicates: bool = False,
+        auxiliaries: bool = False,
+        **unknown: Any,
+    ) -> None:
+        if unknown:
+            raise SrlError(
+                f"the predictor has no argument {min(unknown)!r}; its arguments are like "
+                '{"constraints": {"reference": "hard"}, "find_predicates": true}'
+            )
+        super().__init__(model, dataset_reader, frozen)
+        backend = ModelBackend(model, dataset_reader, model.constraints.updated(constraints))
+        self._labeler = Labeler(backend, auxiliaries)
+        # A corpus is labelled in order to be scored, and scoring counts auxiliaries.
+        self._corpus_labeler = Labeler(backend, auxiliaries=True)
+        self._find_predicates = find_predicates
+
+    def predict(self, sentence: str) -> Record:
+        """As on AllenNLP's own SRL predictor."""
+        return self.predict_json({"sentence": sentence})
+
+    def predict_tokenized(self, tokenized_sentence: list[str]) -> Record:
+        """As on AllenNLP's own SRL predictor."""
+        return self.predict_json({"words": list(tokenized_sentence)})
+
+    def predict_json(self, inputs: Record) -> Record:
+        return self.predict_batch_json([inputs])[0]
+
+    def predict_batch_json(self, inputs: list[Record]) -> list[Record]:
+        lines = [each if isinstance(each, _Line) else _Line("", each) for each in inputs]
+        queries = [self._labeler.read(line.value, line.place) for line in lines]
+        return _reported(self._labeler, queries)
+
+    def predict_instance(self, instance: Instance) -> Record:
+        return self.predict_batch_instance([instance])[0]
+
+    def predict_batch_instance(self, instances: list[Instance]) -> list[Record]:
+        sentences = [instance["examples"].metadata.sentence for instance in instances]
+        queries = [self._labeler.read_sentence(each, self._find_predicates) for each in sentences]
+        return _reported(self._corpus_labeler, queries)
+
+    def read_lines(self, path: str) -> Iterator[Record]:
+        """`allennlp predict` reads its input with this, so that messages can name the line."""
+        # A byte that is not UTF-8 is then an error in its own line only.
+        for place, value in records.read_records(path, keeps_bad_bytes=True):
+            yield _Line(place, value)
+
+    def load_line(self, line: str) -> Record:
+        try:
+            return _Line("", records.parse(line.removeprefix("\ufeff")))
+        except SrlError as error:
+            return _Line("", error)
+
+    def dump_line(self, outputs: Record) -> str:
+        return records.dump(outputs) + "\n"
+
+
+def _reported(labeler: Labeler, queries: Sequence[Query]) -> list[Record]:
+    answers = labeler.answer(queries)
+    for answer in answers:
+        for _, message in answer.problems():
+            print(message, file=sys.stderr)
+    return [answer.record for answer in answers]

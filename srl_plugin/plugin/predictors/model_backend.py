@@ -1,0 +1,57 @@
+"""An AllenNLP model as a back end of the labeller."""
+
+from collections.abc import Sequence
+from typing import Any, Optional
+
+import torch
+from allennlp.common.checks import ConfigurationError
+from allennlp.data import Batch
+from allennlp.models import load_archive
+from allennlp.nn.util import move_to_device
+
+from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.decoding import Constraints
+from srl_plugin.errors import SrlError
+from srl_plugin.labelling.requests import Request
+from srl_plugin.plugin.dataset_readers.example import Example
+from srl_plugin.plugin.dataset_readers.readers import SrlReader
+from srl_plugin.plugin.models.base import SrlModel
+
+
+class ModelBackend:
+    def __init__(self, model: SrlModel, reader: SrlReader, constraints: Constraints) -> None:
+        self._model, self._reader, self._constraints = model, reader, constraints
+        self.language = model.language
+        self.parser = reader.parser or model.parser
+
+    @classmethod
+    def from_path(cls, path: str, constraints: Optional[dict[str, Any]]) -> "ModelBackend":
+        try:
+            archive = load_archive(path)
+        # The second is for weights that do not fit the config.
+        except (ConfigurationError, RuntimeError) as error:
+            raise SrlError(f"{path}: this is no usable model of srl_plugin: {error}") from None
+        model = archive.model.eval()
+        if not isinstance(model, SrlModel):
+            raise SrlError(f"{path}: this archive holds no model of srl_plugin")
+        return cls(model, archive.validation_dataset_reader, model.constraints.updated(constraints))
+
+    def given(self, predicate: Predicate) -> Predicate:
+        return self._model.from_corpus(predicate)
+
+    def check(self, request: Request) -> None:
+        self._model.check(_example(request), self._constraints)
+
+    def label(self, batch: Sequence[Request]) -> list[Sentence]:
+        instances = [self._reader.text_to_instance(_example(request)) for request in batch]
+        for instance in instances:
+            self._reader.apply_token_indexers(instance)
+        tensors = Batch(instances)
+        tensors.index_instances(self._model.vocab)
+        inputs = move_to_device(tensors.as_tensor_dict(), next(self._model.parameters()).device)
+        with torch.no_grad():
+            return self._model(**inputs, constraints=self._constraints)["labelled"]
+
+
+def _example(request: Request) -> Example:
+    return Example(request.sentence, is_gold=False, find_predicates=request.find_predicates)

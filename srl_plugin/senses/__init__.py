@@ -1,0 +1,1 @@
+"""Sense inventories, and the features that choose among a word's senses."""

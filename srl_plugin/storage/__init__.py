@@ -1,0 +1,1 @@
+"""Files, JSON records and model files, whatever they hold."""

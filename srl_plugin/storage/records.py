@@ -1,0 +1,133 @@
+"""JSON records, and checked access to their fields."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import chain, dropwhile, islice
+from typing import Any, TypeVar, cast
+
+from srl_plugin.errors import SrlError, located
+from srl_plugin.storage.files import numbered_lines
+
+Record = dict[str, Any]
+T = TypeVar("T")
+
+_ARRAY_OF_RECORDS = re.compile(r"\s*\[\s*(\{|$)")
+_KIND_NAMES = {
+    str: "string",
+    int: "whole number",
+    float: "number",
+    bool: "boolean",
+    list: "list",
+    dict: "JSON object",
+}
+
+
+def parse(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        line = f"line {error.lineno}, " if "\n" in text.strip() else ""
+        raise SrlError(f"not valid JSON: {error.msg} ({line}column {error.colno})") from None
+    except (ValueError, RecursionError) as error:
+        raise SrlError(f"not usable JSON: {error}") from None
+
+
+def dump(value: Any) -> str:
+    """One line of readable JSON. Half an emoji has no UTF-8 form, so it stays an escape."""
+    line = (
+        json.dumps(value, ensure_ascii=False, default=repr)
+        .encode("utf-8", "backslashreplace")
+        .decode()
+    )
+    # Some programs end a line at these too.
+    for separator in "\x85\u2028\u2029":
+        line = line.replace(separator, f"\\u{ord(separator):04x}")
+    return line
+
+
+def read_records(path: str, keeps_bad_bytes: bool = False) -> Iterator[tuple[str, Any]]:
+    """(place, value) for JSON lines or for one JSON array. Bad JSON gives an `SrlError` value."""
+    lines = dropwhile(lambda each: not each[1].strip(), numbered_lines(path, keeps_bad_bytes))
+    opening = list(islice(lines, 1))
+    if opening and _ARRAY_OF_RECORDS.match(opening[0][1]):
+        number, first = opening[0]
+        with located(path):
+            array = parse("\n".join([""] * (number - 1) + [first] + [line for _, line in lines]))
+        yield from ((f"{path}: record {n}", value) for n, value in enumerate(array, 1))
+        return
+    for number, line in chain(opening, lines):
+        if not line.strip():
+            continue
+        try:
+            value = parse(line)
+        except SrlError as error:
+            value = error
+        yield f"{path}:{number}", value
+
+
+def checked(value: Any, kind: type[T], name: str) -> T:
+    if isinstance(value, SrlError):
+        raise value
+    # JSON has one kind of number, and pandas writes 2 as 2.0.
+    if kind is float and type(value) is int:
+        return cast(T, value)
+    if kind is int and type(value) is float and value.is_integer():
+        return cast(T, int(value))
+    if type(value) is not kind:
+        raise SrlError(f"{name} must be a {_KIND_NAMES[kind]}, not {dump(value)[:40]}")
+    if isinstance(value, str) and not value.isascii():
+        try:
+            value.encode()
+        except UnicodeEncodeError as error:
+            raise SrlError(
+                f"{name} is not valid Unicode at character {error.start}: "
+                "half an emoji, or a file that is not UTF-8"
+            ) from None
+    return value
+
+
+def required(record: Record, key: str, kind: type[T]) -> T:
+    if key not in record:
+        raise SrlError(f'"{key}" is missing')
+    return checked(record[key], kind, key)
+
+
+def optional(record: Record, key: str, kind: type[T]) -> T | None:
+    return None if record.get(key) is None else checked(record[key], kind, key)
+
+
+def optional_list(record: Record, key: str, kind: type[T]) -> tuple[T, ...] | None:
+    values = optional(record, key, list)
+    if values is None:
+        return None
+    return tuple(checked(value, kind, f"each of {key}") for value in values)
+
+
+def label(record: Record, key: str) -> str | None:
+    """A name from a closed set, which spaces around it must not turn into another."""
+    return (optional(record, key, str) or "").strip() or None
+
+
+def labels(record: Record, key: str) -> tuple[str, ...] | None:
+    values = optional_list(record, key, str)
+    return None if values is None else tuple(value.strip() for value in values)
+
+
+def ranges(record: Record, key: str) -> list[tuple[int, int]]:
+    """A list of [start, end] pairs."""
+    pairs = optional(record, key, list) or []
+    for pair in pairs:
+        if type(pair) is not list or len(pair) != 2:
+            raise SrlError(f"each of {key} must be [start, end], not {dump(pair)[:40]}")
+    edges = [checked(edge, int, f"an end of one of {key}") for pair in pairs for edge in pair]
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def without_blanks(**fields: Any) -> Record:
+    """The fields that have a value."""
+    return {
+        key: list(value) if isinstance(value, tuple) else value
+        for key, value in fields.items()
+        if value is not None
+    }

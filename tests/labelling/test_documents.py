@@ -1,0 +1,47 @@
+import io
+from functools import partial
+from unittest.mock import patch
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from srl_plugin import SrlError
+from srl_plugin.labelling import documents, requests
+from srl_plugin.language.tokenizing import splitter_for
+
+BITS = [
+    "Dogs bark. ",
+    "it rained ",
+    "Dr. Lee left!",
+    '"Why?" ',
+    "\n",
+    "\n\n",
+    " \n",
+    "\n- milk",
+    " ",
+]
+
+
+def streamed(text, part_size):
+    parts = iter(partial(io.StringIO(text).readline, part_size), "")
+    return list(documents.queries_of(parts, splitter_for("en"), "a.txt"))
+
+
+@given(st.lists(st.sampled_from(BITS), max_size=40), st.integers(1, 30), st.integers(1, 60))
+def test_a_text_read_in_parts_splits_as_it_does_whole(bits, part_size, stride):
+    text = "".join(bits)
+    whole = [each.sentence for each in requests.from_text(text, splitter_for("en"))]
+    with patch.object(documents, "_STRIDE", stride):
+        queries = streamed(text, part_size)
+    sentences = [query.requests[0].sentence for query in queries]
+    assert [(s.char_start, s.words) for s in sentences] == [(s.char_start, s.words) for s in whole]
+    lines = [text.count("\n", 0, each.char_start) + 1 for each in whole]
+    assert [query.place for query in queries] == [f"a.txt:{line}" for line in lines]
+
+
+def test_an_endless_sentence_is_one_error_and_the_text_goes_on():
+    text = "Dogs bark.\n" + "and so on " * 9000 + "to the end. Ana left."
+    before, endless, after = streamed(text, 1000)
+    assert isinstance(endless.requests[0], SrlError) and endless.place == "a.txt:2"
+    assert endless.fields == {"char_start": 11, "char_end": len(text) - 10}
+    assert (before[0][0].sentence.text, after[0][0].sentence.text) == ("Dogs bark.", "Ana left.")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from enum import Enum
 
 from srl_plugin.errors import SrlError
 
@@ -71,8 +72,18 @@ def han_characters(text: str) -> list[str]:
     return list(dict.fromkeys(_HAN_CHARACTER.findall(text)))
 
 
-def language_of(text: str) -> str | None:
-    """By script: "en" for mostly Latin, "zh" for Han, else "other"; None without letters."""
-    patterns = {"zh": _HAN_CHARACTER, "en": _LATIN_WORD, "other": _OTHER_WORD}
-    counts = {language: len(pattern.findall(text)) for language, pattern in patterns.items()}
+class Script(Enum):
+    """A writing system. The value is what a message calls it."""
+
+    HAN = "Chinese"
+    LATIN = "Latin script"
+    OTHER = "another script"
+
+
+_SCRIPT_UNITS = {Script.HAN: _HAN_CHARACTER, Script.LATIN: _LATIN_WORD, Script.OTHER: _OTHER_WORD}
+
+
+def script_of(text: str) -> Script | None:
+    """The script of most of the words, or None without letters. A Han character is one word."""
+    counts = {script: len(unit.findall(text)) for script, unit in _SCRIPT_UNITS.items()}
     return max(counts, key=counts.__getitem__) if any(counts.values()) else None

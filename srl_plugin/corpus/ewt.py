@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
+from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.corpus import download
 from srl_plugin.errors import SrlError
 from srl_plugin.storage import files
@@ -94,7 +95,7 @@ def _add_document(split: Split, document: str, skeleton: Path, trees: Path) -> N
             continue
         split.sentences += 1
         for index, (row, word) in enumerate(zip(rows, words, strict=True)):
-            lemma, _, sense = row[7].rpartition(".") if "." in row[7] else (row[6], "", row[7])
+            lemma, sense = split_sense(row[7]) if "." in row[7] else (row[6], row[7])
             cells = [document, "0", str(index), word, *row[4:6], lemma, sense, "-", "-", "*"]
             split.lines.append(" ".join([*cells, *row[8:], "-"]) + "\n")
         split.lines.append("\n")

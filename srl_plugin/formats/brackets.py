@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from srl_plugin.annotation import bio, trees
+from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.annotation.text import BRACKET_ESCAPES
 from srl_plugin.errors import SrlError, located
@@ -107,7 +108,7 @@ def predicate_columns(sentence: Sentence, spell: Callable[[str], str]) -> list[l
     size = len(sentence.words)
     lemmas, senses, columns = ["-"] * size, ["-"] * size, []
     for row, predicate in predicates_by_row(sentence).items():
-        stem, _, number = (predicate.sense or "").rpartition(".")
+        stem, number = split_sense(predicate.sense)
         lemma = stem or predicate.lemma or sentence.words[row].lower()
         lemmas[row] = "_" if lemma == "-" else lemma
         senses[row] = number or UNKNOWN_SENSE
@@ -118,6 +119,6 @@ def predicate_columns(sentence: Sentence, spell: Callable[[str], str]) -> list[l
 
 def target(row: int, lemma: str, sense: str) -> Predicate:
     """The predicate that a lemma cell and a sense cell (`01` or `sell.01`) describe."""
-    if sense.rpartition(".")[2] in ("-", UNKNOWN_SENSE):
+    if split_sense(sense).number in ("-", UNKNOWN_SENSE):
         return Predicate(row, lemma=lemma)
     return Predicate(row, lemma=lemma, sense=sense if "." in sense else f"{lemma}.{sense}")

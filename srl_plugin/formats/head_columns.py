@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from srl_plugin.annotation import trees
 from srl_plugin.annotation.head_spans import Widener, heads_of
+from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats.columns import UNKNOWN_SENSE, Table, split_on_blanks
@@ -32,7 +33,7 @@ def read_heads(table: Table, column: int) -> tuple[int, ...]:
 
 
 def target(row: int, sense: str) -> Predicate:
-    lemma, _, number = sense.rpartition(".")
+    lemma, number = split_sense(sense)
     is_known = number not in ("_", "-", UNKNOWN_SENSE)
     return Predicate(row, lemma=lemma or None, sense=sense if is_known else None)
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
+from srl_plugin import language
 from srl_plugin.annotation.roles import AUXILIARY_SENSES
 from srl_plugin.annotation.sentence import Predicate, Sentence
-from srl_plugin.annotation.text import language_of
+from srl_plugin.annotation.text import script_of
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import srl_jsonl
 from srl_plugin.labelling import requests
@@ -18,7 +19,6 @@ from srl_plugin.storage.records import Record
 
 # The most words, padding included, that a back end gets at once.
 _BATCH_WORDS = 8000
-_LANGUAGE_NAMES = {"en": "Latin script", "zh": "Chinese", "other": "another script"}
 
 
 class Backend(Protocol):
@@ -129,21 +129,18 @@ class Labeler:
         return [results[number] for number in range(len(pending))]
 
     def splitter(self) -> tokenizing.Splitter:
-        # A Chinese parser is best on the words of its own segmenter.
-        if self._backend.language == "zh" and self._backend.parser:
-            return tokenizing.spacy_splitter(self._backend.parser)
-        return tokenizing.splitter_for(self._backend.language)
+        return language.named(self._backend.language).splitter(self._backend.parser)
 
     def _to_json(self, request: Request | SrlError, result: Sentence | SrlError) -> Record:
         if isinstance(result, SrlError):
             place = {} if isinstance(request, SrlError) else srl_jsonl.extent(request.sentence)
             return {"error": str(result), **place}
         output = srl_jsonl.to_json(result)
-        language = language_of(result.text)
-        if language not in (None, self._backend.language):
+        script, trained = script_of(result.text), language.named(self._backend.language).script
+        if script and trained and script != trained:
             output["warning"] = (
-                f"this text is mostly in {_LANGUAGE_NAMES[language]}, "
-                f"and the model was trained on {_LANGUAGE_NAMES[self._backend.language]}"
+                f"this text is mostly in {script.value}, "
+                f"and the model was trained on {trained.value}"
             )
         return output
 

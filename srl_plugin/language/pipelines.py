@@ -24,5 +24,7 @@ def load_pipeline(name: str) -> Any:
         raise SetupError(
             f"the spaCy pipeline {name} is not installed; run: python -m spacy download {name}"
         ) from None
+    except ImportError as error:
+        raise SetupError(f"the spaCy pipeline {name} needs another package: {error}") from None
     _loaded[name] = pipeline, len(pipeline.vocab.strings)
     return pipeline

@@ -4,7 +4,7 @@ import logging
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 
 from srl_plugin.annotation.sentence import Span
 from srl_plugin.language.pipelines import load_pipeline
@@ -19,20 +19,26 @@ _WORD = re.compile(r"\S+")
 
 
 def spacy_splitter(pipeline: str) -> Splitter:
-    return lambda text: (token.text for token in load_pipeline(pipeline).tokenizer(text))
+    return partial(_spacy_words, pipeline)
+
+
+def _spacy_words(pipeline: str, text: str) -> Iterator[str]:
+    return (token.text for token in load_pipeline(pipeline).tokenizer(text))
+
+
+def jieba_words(text: str) -> Iterable[str]:
+    return _jieba_splitter()(text)
 
 
 @cache
-def splitter_for(language: str) -> Splitter:
-    if language == "zh":
-        # jieba imports a deprecated module, which is nothing that a user can act on.
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            import jieba
+def _jieba_splitter() -> Splitter:
+    # jieba imports a deprecated module, which is nothing that a user can act on.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        import jieba
 
-        jieba.setLogLevel(logging.WARNING)
-        return jieba.cut
-    return spacy_splitter("blank:en")
+    jieba.setLogLevel(logging.WARNING)
+    return jieba.cut
 
 
 def tokenize(text: str, split: Splitter) -> Iterator[Span]:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from srl_plugin.annotation.sentence import Sentence
-from srl_plugin.annotation.text import language_of
+from srl_plugin.annotation.text import Script, script_of
 from srl_plugin.pages import drawing
 
 
@@ -20,7 +20,9 @@ def template(name: str) -> Any:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(lines=drawing.lines, rows_of=drawing.rows_of, script=language_of)
+    environment.globals.update(
+        lines=drawing.lines, rows_of=drawing.rows_of, script_of=script_of, Script=Script
+    )
     environment.filters["percent"] = lambda fraction: f"{100 * fraction:.1f}"
     return environment.get_template(name)
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from srl_plugin.annotation.roles import long_spelling
+from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.decoding.constraints import RoleSpan, violations
 from srl_plugin.decoding.tag_set import TagSet
@@ -92,7 +93,7 @@ class Analysis:
     def _sense(self, predicate: Predicate) -> str:
         """CoNLL-2009 compares only the number."""
         sense = predicate.sense or ""
-        return sense.rpartition(".")[2].lstrip("0") if self._by_heads else sense
+        return split_sense(sense).number.lstrip("0") if self._by_heads else sense
 
     def _items(self, spans: Spans) -> list[Any]:
         return spans if self._by_heads else joined(spans)

@@ -2,6 +2,7 @@
 
 from srl_plugin.annotation.head_spans import with_heads, with_tree
 from srl_plugin.annotation.roles import long_spelling
+from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.scoring.roles import Item, RoleScorer, paired
 from srl_plugin.scoring.tally import Tally
@@ -25,7 +26,7 @@ class HeadScorer(RoleScorer):
             for head in argument.heads
         }
         # Only the part after the dot is compared, and 1 is the same as 01.
-        number = (predicate.sense or "").rpartition(".")[2]
+        number = split_sense(predicate.sense).number
         return [(_SENSE, number.lstrip("0")), *arguments]
 
     def add(self, gold: Sentence, predicted: Sentence, found: Sentence | None = None) -> None:

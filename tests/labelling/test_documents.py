@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from srl_plugin import SrlError
 from srl_plugin.labelling import documents, requests
-from srl_plugin.language.tokenizing import splitter_for
+from srl_plugin.language import named
 
 BITS = [
     "Dogs bark. ",
@@ -24,13 +24,13 @@ BITS = [
 
 def streamed(text, part_size):
     parts = iter(partial(io.StringIO(text).readline, part_size), "")
-    return list(documents.queries_of(parts, splitter_for("en"), "a.txt"))
+    return list(documents.queries_of(parts, named("en").split, "a.txt"))
 
 
 @given(st.lists(st.sampled_from(BITS), max_size=40), st.integers(1, 30), st.integers(1, 60))
 def test_a_text_read_in_parts_splits_as_it_does_whole(bits, part_size, stride):
     text = "".join(bits)
-    whole = [each.sentence for each in requests.from_text(text, splitter_for("en"))]
+    whole = [each.sentence for each in requests.from_text(text, named("en").split)]
     with patch.object(documents, "_STRIDE", stride):
         queries = streamed(text, part_size)
     sentences = [query.requests[0].sentence for query in queries]

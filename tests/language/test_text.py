@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from srl_plugin.labelling.batching import batches_by_size
-from srl_plugin.language import pipelines
+from srl_plugin.language import named, pipelines
 from srl_plugin.language.segmenting import split_sentences
-from srl_plugin.language.tokenizing import splitter_for, tokenize
+from srl_plugin.language.tokenizing import tokenize
 
 
 @pytest.mark.parametrize(
@@ -21,27 +21,27 @@ from srl_plugin.language.tokenizing import splitter_for, tokenize
 )
 def test_sentences_end_at_the_bars(language, marked):
     text = marked.replace("|", "")
-    sentences = split_sentences(text, list(tokenize(text, splitter_for(language))))
+    sentences = split_sentences(text, list(tokenize(text, named(language).split)))
     found = [text[words[0][0] : words[-1][1]] for words in sentences]
     assert found == [each.strip() for each in marked.split("|")]
 
 
 @given(st.sampled_from(["en", "zh"]), st.text() | st.text("a.\n \t\u3000中。'-"))
 def test_words_hold_every_character_but_white_space(language, text):
-    offsets = list(tokenize(text, splitter_for(language)))
+    offsets = list(tokenize(text, named(language).split))
     assert "".join(text[start:end] for start, end in offsets) == "".join(text.split())
     assert [word for each in split_sentences(text, offsets) for word in each] == offsets
 
 
 def test_a_long_run_of_symbols_is_one_word():
-    assert list(tokenize("a " + "!" * 50_000, splitter_for("en"))) == [(0, 1), (2, 50_002)]
+    assert list(tokenize("a " + "!" * 50_000, named("en").split)) == [(0, 1), (2, 50_002)]
 
 
 def test_a_pipeline_that_has_seen_many_strings_is_replaced(monkeypatch):
     monkeypatch.setattr(pipelines, "MAX_NEW_STRINGS", 500)
     sizes = []
     for first in range(0, 2000, 200):
-        list(tokenize(" ".join(f"id{n}" for n in range(first, first + 200)), splitter_for("en")))
+        list(tokenize(" ".join(f"id{n}" for n in range(first, first + 200)), named("en").split))
         sizes.append(len(pipelines.load_pipeline("blank:en").vocab.strings))
     assert max(sizes) - min(sizes) <= 500
 
@@ -55,4 +55,4 @@ def test_batches_hold_everything_once_within_the_budget(sizes):
 
 
 def test_an_accent_typed_apart_does_not_hold_on_to_the_full_stop():
-    assert list(tokenize("cafe\u0301.", splitter_for("en"))) == [(0, 5), (5, 6)]
+    assert list(tokenize("cafe\u0301.", named("en").split)) == [(0, 5), (5, 6)]

@@ -14,9 +14,9 @@ from allennlp.data import Instance, Vocabulary
 
 from srl_plugin.annotation.dependency_slots import paths_below
 from srl_plugin.annotation.sentence import Sentence
-from srl_plugin.annotation.text import language_of
 from srl_plugin.formats import lexicon as lexicon_files
 from srl_plugin.joint.blueprint import Blueprint, Labels
+from srl_plugin.language import by_script
 from srl_plugin.plugin.compat import extracted_archive
 from srl_plugin.senses import inventory
 
@@ -42,8 +42,8 @@ _ELEMENTS = "element_labels"
 
 def items_of(sentence: Sentence) -> Iterator[tuple[str, str]]:
     """The (namespace, item) pairs that a training sentence adds."""
-    if language := language_of(sentence.text):
-        yield LANGUAGES, language
+    if language := by_script(sentence.text):
+        yield LANGUAGES, language.code
     if sentence.complete:
         yield COMPLETE, "complete"
     if sentence.deps:

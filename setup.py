@@ -33,7 +33,8 @@ setup(
     packages=[*find_packages(include=["srl_plugin", "srl_plugin.*"]), "srl_plugin.training_config"],
     package_dir={"srl_plugin": "srl_plugin", "srl_plugin.training_config": "training_config"},
     package_data={
-        "srl_plugin": ["py.typed", "pretrained/*"],
+        "srl_plugin": ["py.typed"],
+        "srl_plugin.pretrained": ["*.tar.gz", "README.md"],
         "srl_plugin.pages": ["templates/*"],
         "srl_plugin.training_config": ["*sonnet"],
     },

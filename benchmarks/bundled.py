@@ -9,8 +9,7 @@ import srl_plugin
 from benchmarks import frames, harness, joint
 from benchmarks.reporting import CORPORA, RUNS, percent, print_table, print_target
 from recipes.build_bundled import plain
-from srl_plugin import Sentence, formats
-from srl_plugin.loading import BUNDLED
+from srl_plugin import Sentence, formats, pretrained
 from srl_plugin.scoring.spans import SpanScorer
 from srl_plugin.scoring.tally import Tally
 
@@ -52,7 +51,7 @@ def labelled(labeller: srl_plugin.loading.Labeller, lines: Iterable[dict]) -> li
 def on_gold_words() -> None:
     folder = RUNS / "bundled-export"
     folder.mkdir(exist_ok=True)
-    (folder / "model.tar.gz").write_bytes(BUNDLED.read_bytes())
+    (folder / "model.tar.gz").write_bytes(pretrained.MODELS["en"].read_bytes())
     for stale in folder.glob("metrics.*"):
         stale.unlink()
     results = {

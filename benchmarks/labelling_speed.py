@@ -19,7 +19,7 @@ import onnx
 import onnxruntime
 
 from benchmarks.reporting import CORPORA, RUNS, print_table, print_target
-from srl_plugin import formats, loading
+from srl_plugin import formats, loading, pretrained
 from srl_plugin.joint.exported import GRAPHS, _Graph
 from srl_plugin.storage import archives, records
 
@@ -86,9 +86,9 @@ def profile() -> None:
     def seconds() -> float:
         start = time.perf_counter()
         for first in range(0, len(lines), 500):
-            queries = list(map(labeller.labeler.read, lines[first : first + 500]))
-            for answer in labeller.labeler.answer(queries):
-                records.dump(answer.record)
+            queries = list(map(labeller.read, lines[first : first + 500]))
+            for result in labeller.label(queries):
+                records.dump(result.to_json())
         return time.perf_counter() - start
 
     # The profiler slows the small steps, so the network as a whole is timed without it.
@@ -103,7 +103,7 @@ def profile() -> None:
 
     with patch.object(_Graph, "__call__", timed):
         total = seconds()
-    model, contents = labeller.labeler._backend, dict(archives.members(str(loading.BUNDLED)))
+    model, contents = labeller.backend, dict(archives.members(pretrained.resolve("en")))
     graphs = model._words, model._senses, model._roles
     by_kind, operations = Counter(), 0
     with tempfile.TemporaryDirectory() as folder:
@@ -173,7 +173,7 @@ def main() -> None:
     parser.add_argument("part", choices=("start", "profile", "memory"))
     parser.add_argument("--sentences", type=int, default=1_000_000)
     parser.add_argument("--longest", type=int, default=1000, help="in words, to finish sooner")
-    parser.add_argument("--model", default=str(loading.BUNDLED), help="for memory")
+    parser.add_argument("--model", default=pretrained.resolve("en"), help="for memory")
     options = parser.parse_args()
     if options.part == "start":
         print_target("the time to spare of 2 seconds", 2 - first_answer_seconds(), 0)

@@ -8,7 +8,7 @@ import spacy
 
 from benchmarks.reporting import CORPORA, percent, print_table, print_target
 from srl_plugin import formats
-from srl_plugin.labelling.requests import from_text
+from srl_plugin.labelling.queries import text_requests
 from srl_plugin.language import named
 from srl_plugin.scoring.tally import Tally
 
@@ -28,8 +28,8 @@ def main() -> None:
     nlp.add_pipe("sentencizer")
     ours, theirs = Tally(), Tally()
     for text, gold in documents(parser.parse_args().split):
-        found = [request.sentence for request in from_text(text, named("en").split)]
-        ours.compare(gold, ((s.char_start, s.char_start + len(s.text)) for s in found))
+        found = [request.sentence for request in text_requests(text, named("en").split)]
+        ours.compare(gold, ((s.char_start, s.char_end) for s in found))
         theirs.compare(gold, ((each.start_char, each.end_char) for each in nlp(text).sents))
     print_table(("ours", "sentencizer"), [(percent(ours.f1), percent(theirs.f1))])
     print_target("the F1 of whole sentences", 100 * ours.f1, 100 * theirs.f1)

@@ -11,9 +11,8 @@ import srl_plugin
 from benchmarks import frames, harness, joint
 from benchmarks.reporting import CORPORA, RUNS
 from recipes import pruning
-from srl_plugin import Sentence, formats
+from srl_plugin import Sentence, formats, pretrained
 from srl_plugin.labelling.requests import Request
-from srl_plugin.loading import BUNDLED
 from srl_plugin.plugin.export.exporting import export
 
 PROPBANK = CORPORA / "propbank-frames"
@@ -38,25 +37,27 @@ def unlabelled_text() -> Iterator[dict]:
 
 def model_labelled() -> list[Sentence]:
     teacher = joint.on_ewt("joint") / "model.tar.gz"
-    labeler = srl_plugin.load(teacher, auxiliaries=True, constraints={"confidence": 0}).labeler
+    labeller = srl_plugin.load(teacher, auxiliaries=True, constraints={"confidence": 0})
     # PropBank's examples quote EWT too, and no sentence of dev or test may be trained on.
     splits = (joint.TRAIN, joint.DEV, joint.TEST)
     ewt = [sentence for split in splits for sentence in formats.read(split, "conll2012")]
     seen = set(map(letters, ewt))
-    requests = []
+    queries = []
     for record in unlabelled_text():
-        [request] = labeler.read(record).requests
+        query = labeller.read(record)
+        [request] = query.requests
         is_usable = isinstance(request, Request) and 4 <= len(request.sentence.words) <= 50
         if is_usable and letters(request.sentence) not in seen:
             seen.add(letters(request.sentence))
-            requests.append(request)
+            queries.append(query)
     # The teacher has no lexicon, so it only guesses at a sense that it was not trained on.
     known = {p.sense for each in formats.read(joint.TRAIN, "conll2012") for p in each.predicates}
     return [
         each.with_predicates(
             [p if p.sense in known else replace(p, sense=None) for p in each.predicates]
         )
-        for each in labeler.label(requests)
+        for result in labeller.label(queries)
+        for each in result.sentences
     ]
 
 
@@ -85,4 +86,4 @@ def student() -> Path:
 
 
 if __name__ == "__main__":
-    export(str(student() / "model.tar.gz"), str(BUNDLED))
+    export(str(student() / "model.tar.gz"), pretrained.resolve("en"))

@@ -1,20 +1,26 @@
-"""What `srl_plugin.load()` answers with. The fields are those of the JSON output."""
+"""What a labeller answers with: sentences, and views of them that are made on request."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Literal
 
-from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.annotation import bio
+from srl_plugin.annotation.sentence import Argument, Predicate, Sentence, Span
 from srl_plugin.formats import srl_jsonl, table
+from srl_plugin.formats.srl_jsonl import SCORE_DIGITS, rounded
 from srl_plugin.pages import viewer
 from srl_plugin.storage.records import Record
 
-T = TypeVar("T")
+_SENTENCE_FIELDS = dataclasses.fields(Sentence)
 
 
 @dataclass(frozen=True)
 class Role:
+    """An argument with its text. The fields are those of the JSON output."""
+
     role: str
     text: str
     # Words within the sentence, and characters within the whole input. Ends are exclusive.
@@ -24,11 +30,34 @@ class Role:
     char_end: int
     score: float | None
     meaning: str | None
+    head: int | None
+    heads: tuple[int, ...]
+    abbreviation: str | None
+
+    @classmethod
+    def of(cls, argument: Argument, sentence: Sentence) -> Role:
+        first, last = sentence.characters(argument.start, argument.end)
+        return cls(
+            role=argument.role,
+            text=sentence.text[first:last],
+            start=argument.start,
+            end=argument.end,
+            char_start=sentence.char_start + first,
+            char_end=sentence.char_start + last,
+            score=rounded(argument.score),
+            meaning=argument.meaning,
+            head=argument.heads[0] if argument.heads else None,
+            heads=argument.heads,
+            abbreviation=argument.abbreviation,
+        )
 
 
 @dataclass(frozen=True)
 class Verb:
-    """A predicate, which may also be a noun or an adjective."""
+    """A predicate with its text. It may also be a noun or an adjective.
+
+    It has the fields of the JSON output, and also its sentence and its characters.
+    """
 
     verb: str
     index: int
@@ -36,42 +65,133 @@ class Verb:
     score: float | None
     description: str
     arguments: tuple[Role, ...]
-
-
-@dataclass(frozen=True)
-class LabelledSentence:
-    sentence: str
-    words: tuple[str, ...]
-    verbs: tuple[Verb, ...]
+    sentence: LabelledSentence = field(repr=False, compare=False)
+    # The characters of `verb` within the whole input.
     char_start: int
     char_end: int
+    tags: tuple[str, ...] = field(repr=False)
+    # These are as on `Predicate`.
+    pieces: tuple[Span, ...]
+    piece_pos: tuple[str, ...]
+    lemma: str | None
+    lexical_unit: str | None
+    next_senses: tuple[tuple[str, float], ...]
+    known_senses: tuple[str, ...] | None
+    unexpressed: tuple[tuple[str, str], ...]
+    exact: bool
+    id: object
+
+    @classmethod
+    def of(cls, predicate: Predicate, sentence: LabelledSentence) -> Verb:
+        spans = bio.flat_spans(predicate)
+        first, last = sentence.offsets[predicate.index]
+        return cls(
+            verb=sentence.words[predicate.index],
+            index=predicate.index,
+            sense=predicate.sense,
+            score=rounded(predicate.score),
+            description=bio.description(spans, sentence.words),
+            arguments=tuple(Role.of(argument, sentence) for argument in predicate.arguments),
+            sentence=sentence,
+            char_start=sentence.char_start + first,
+            char_end=sentence.char_start + last,
+            tags=tuple(bio.spans_to_tags(spans, len(sentence.words))),
+            pieces=predicate.pieces,
+            piece_pos=predicate.piece_pos,
+            lemma=predicate.lemma,
+            lexical_unit=predicate.lexical_unit,
+            next_senses=tuple(
+                (sense, round(score, SCORE_DIGITS)) for sense, score in predicate.next_senses
+            ),
+            known_senses=predicate.known_senses,
+            unexpressed=predicate.unexpressed,
+            exact=predicate.exact,
+            id=predicate.id,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledSentence(Sentence):
+    """A `Sentence` that a model has labelled, with the names that the JSON output has for it."""
+
+    # A reason to doubt the labels.
+    warning: str | None = None
+
+    @classmethod
+    def of(
+        cls, sentence: Sentence, id: object, place: str, warning: str | None
+    ) -> LabelledSentence:
+        values = {known.name: getattr(sentence, known.name) for known in _SENTENCE_FIELDS}
+        values.update(id=id, place=place, warning=warning)
+        return cls(**values)
+
+    @property
+    def sentence(self) -> str:
+        return self.text
+
+    @cached_property
+    def verbs(self) -> tuple[Verb, ...]:
+        return tuple(Verb.of(predicate, self) for predicate in self.predicates)
+
+    def __eq__(self, other: object) -> bool:
+        """It equals a plain `Sentence` with the same annotation, such as one read from a file."""
+        if not isinstance(other, Sentence):
+            return NotImplemented
+        names = (known.name for known in _SENTENCE_FIELDS if known.compare)
+        return all(getattr(self, name) == getattr(other, name) for name in names)
+
+    __hash__ = Sentence.__hash__
 
 
 @dataclass(frozen=True)
-class Result:
-    _record: Record = field(repr=False)
+class Failure:
+    """Stands in for a sentence that could not be read or labelled."""
 
-    def to_json(self) -> Record:
-        """What `srl label --from srl_jsonl` prints for this input."""
-        return self._record
+    message: str
+    # Its characters in the running text that it was cut from, if it was.
+    extent: Span | None = None
+
+    @classmethod
+    def of(cls, sentence: Sentence, message: str) -> Failure:
+        if sentence.origin is None:
+            return cls(message)
+        return cls(message, (sentence.char_start, sentence.char_end))
+
+
+@dataclass(frozen=True)
+class Problem:
+    """An error or a warning, which prints as a line that names its place."""
+
+    kind: Literal["error", "warning"]
+    message: str
+    place: str
+
+    def __str__(self) -> str:
+        line = f"{self.kind}: {self.message}"
+        return f"{self.place}: {line}" if self.place else line
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """The labelled sentences of one input. Two results are equal if their JSON is."""
+
+    # One for each sentence of the input, in order.
+    outcomes: tuple[LabelledSentence | Failure, ...]
+    # Where the input was read, for messages.
+    place: str = ""
+    # Copied from the input to the JSON, as "id" is.
+    fields: Record = field(default_factory=dict)
+    # The JSON of running text lists its sentences. Any other input is one sentence.
+    is_text: bool = False
 
     @property
-    def id(self) -> Any:
-        return self._record.get("id")
+    def id(self) -> object:
+        return self.fields.get("id")
 
-    @cached_property
+    @property
     def sentences(self) -> tuple[LabelledSentence, ...]:
         """Those that could be labelled. `errors` accounts for any others."""
-        return tuple(
-            LabelledSentence(
-                part["sentence"],
-                tuple(part["words"]),
-                tuple(map(_verb, part["verbs"])),
-                part.get("char_start", 0),
-                part.get("char_end", len(part["sentence"])),
-            )
-            for part in self._parts(labelled=True)
-        )
+        return tuple(outcome for outcome in self.outcomes if not isinstance(outcome, Failure))
 
     @property
     def verbs(self) -> tuple[Verb, ...]:
@@ -80,30 +200,50 @@ class Result:
 
     @property
     def errors(self) -> tuple[str, ...]:
-        return tuple(part["error"] for part in self._parts(labelled=False))
+        return tuple(outcome.message for outcome in self.outcomes if isinstance(outcome, Failure))
 
-    def _parts(self, labelled: bool) -> Iterator[Record]:
-        parts = self._record.get("sentences", [self._record])
-        return (part for part in parts if ("error" not in part) == labelled)
+    @property
+    def problems(self) -> tuple[Problem, ...]:
+        """The errors and the warnings, in the order of their sentences."""
+        problems = []
+        for outcome in self.outcomes:
+            if isinstance(outcome, Failure):
+                problems.append(Problem("error", outcome.message, self.place))
+            elif outcome.warning:
+                problems.append(Problem("warning", outcome.warning, self.place))
+        return tuple(problems)
 
-    def _annotation(self) -> Iterator[Sentence]:
-        return map(srl_jsonl.from_json, self._parts(labelled=True))
+    def to_json(self) -> Record:
+        """What `srl label --from srl_jsonl` prints for this input."""
+        parts = [_outcome_json(outcome) for outcome in self.outcomes]
+        if self.is_text:
+            return {**self.fields, "sentences": parts}
+        [part] = parts
+        return {**self.fields, **part}
 
     def _repr_html_(self) -> str:
-        return viewer.fragment(self._annotation(), self.errors)
+        return viewer.fragment(self.sentences, self.errors)
 
     def __str__(self) -> str:
-        labelled = "".join(table.write(self._annotation())).rstrip()
-        return labelled + "".join(f"\nerror: {e}" for e in self.errors)
+        labelled = "".join(table.write(self.sentences)).rstrip()
+        return labelled + "".join(f"\nerror: {message}" for message in self.errors)
 
     def __repr__(self) -> str:
         return f"Result({[verb.description for verb in self.verbs]}, errors={self.errors})"
 
+    def __eq__(self, other: object) -> bool:
+        return self.to_json() == other.to_json() if isinstance(other, Result) else NotImplemented
 
-def _filled(kind: type[T], record: Record) -> T:
-    return kind(*(record.get(each.name) for each in fields(kind)))  # type: ignore[arg-type]
 
-
-def _verb(record: Record) -> Verb:
-    roles = tuple(_filled(Role, each) for each in record["arguments"])
-    return _filled(Verb, {**record, "arguments": roles})
+def _outcome_json(outcome: LabelledSentence | Failure) -> Record:
+    if isinstance(outcome, Failure):
+        record: Record = {"error": outcome.message}
+        if outcome.extent:
+            record["char_start"], record["char_end"] = outcome.extent
+        return record
+    record = srl_jsonl.to_json(outcome)
+    # The result gives the id once, for all its sentences.
+    record.pop("id", None)
+    if outcome.warning:
+        record["warning"] = outcome.warning
+    return record

@@ -1,8 +1,7 @@
 """`nlp.add_pipe("srl")`. spaCy finds this module through an entry point."""
 
-import warnings
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
@@ -10,9 +9,7 @@ from spacy.util import minibatch
 
 from srl_plugin.annotation import bio
 from srl_plugin.annotation.sentence import Sentence
-from srl_plugin.errors import SrlError
-from srl_plugin.labelling.labeler import Query
-from srl_plugin.labelling.requests import Request
+from srl_plugin.labelling import reporting
 from srl_plugin.language.segmenting import split_sentences
 
 # Plain lists on each predicate's token, with characters counted from that token, so that they
@@ -65,6 +62,8 @@ Doc.set_extension("srl", getter=_predicates, force=True)
 
 
 class SrlComponent:
+    """Labels a Doc's own tokens, and leaves the answer in `doc._.srl` and `doc.spans["srl"]`."""
+
     def __init__(self, model: str | None, auxiliaries: bool) -> None:
         from srl_plugin.loading import load
 
@@ -75,31 +74,34 @@ class SrlComponent:
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            for token in (token for doc in batch for token in doc if token._.get(_STORED)):
-                token._.set(_STORED, None)
-            found = [tokens for doc in batch for tokens in _sentences(doc)]
-            queries = [
-                Query(
-                    [Request(Sentence(tuple(t.text for t in each)), True)],
-                    {},
-                    False,
-                    f"token {each[0].i}",
-                )
-                for each in found
-            ]
-            for tokens, answer in zip(found, self._labeller.labeler.answer(queries), strict=True):
-                for kind, message in answer.problems():
-                    if kind == "error":
-                        raise SrlError(message)
-                    warnings.warn(message, stacklevel=2)
-                _store(cast(Sentence, answer.results[0]), tokens)
             for doc in batch:
-                doc.spans["srl"] = [
-                    span
-                    for each in _predicates(doc)
-                    for span in (each.span, *each.later_pieces, *(r.span for r in each.arguments))
-                ]
+                _clear(doc)
+            self._label([tokens for doc in batch for tokens in _sentences(doc)])
+            for doc in batch:
+                doc.spans["srl"] = list(_all_spans(doc))
                 yield doc
+
+    def _label(self, sentences: list[list[Token]]) -> None:
+        queries = []
+        for tokens in sentences:
+            sentence = Sentence(tuple(token.text for token in tokens), place=f"token {tokens[0].i}")
+            queries.append(self._labeller.read_sentence(sentence, find_predicates=True))
+        for tokens, result in zip(sentences, self._labeller.label(queries), strict=True):
+            [labelled] = reporting.report(result, reporting.raise_or_warn).sentences
+            _store(labelled, tokens)
+
+
+def _clear(doc: Doc) -> None:
+    for token in doc:
+        if token._.get(_STORED):
+            token._.set(_STORED, None)
+
+
+def _all_spans(doc: Doc) -> Iterator[Span]:
+    for predicate in _predicates(doc):
+        yield predicate.span
+        yield from predicate.later_pieces
+        yield from (argument.span for argument in predicate.arguments)
 
 
 def _sentences(doc: Doc) -> Iterator[list[Token]]:
@@ -113,20 +115,14 @@ def _sentences(doc: Doc) -> Iterator[list[Token]]:
 
 
 def _store(sentence: Sentence, tokens: list[Token]) -> None:
-    for each in sentence.predicates:
-        origin = tokens[each.index].idx
-        spans = [
-            [
-                a.role,
-                tokens[a.start].idx - origin,
-                last.idx + len(last) - origin,
-                a.score,
-                a.meaning,
-            ]
-            for a in (*bio.verb_spans(each), *each.arguments)
-            for last in [tokens[a.end - 1]]
-        ]
-        tokens[each.index]._.set(_STORED, [each.sense, each.score, spans])
+    for predicate in sentence.predicates:
+        own_token = tokens[predicate.index]
+        spans = []
+        for span in (*bio.verb_spans(predicate), *predicate.arguments):
+            first, last = tokens[span.start], tokens[span.end - 1]
+            start, end = first.idx - own_token.idx, last.idx + len(last) - own_token.idx
+            spans.append([span.role, start, end, span.score, span.meaning])
+        own_token._.set(_STORED, [predicate.sense, predicate.score, spans])
 
 
 @Language.factory("srl", default_config={"model": None, "auxiliaries": False})

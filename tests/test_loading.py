@@ -84,7 +84,7 @@ def test_threads_can_share_one(labeller):
 
 
 def test_a_long_sentence_is_decoded_a_few_predicates_at_a_time(labeller, monkeypatch):
-    task, sizes = labeller.labeler._backend.task, []
+    task, sizes = labeller.backend.task, []
     decode = task.decode
 
     def watched(jobs, scores, constraints):

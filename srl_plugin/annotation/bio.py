@@ -48,6 +48,15 @@ def spans_to_tags(spans: Iterable[Argument], num_words: int) -> list[str]:
     return tags
 
 
+def description(spans: Iterable[Argument], words: Sequence[str]) -> str:
+    """The words with the spans in brackets, as in `[ARG0: Dogs] [V: bark]`."""
+    described = list(words)
+    for span in spans:
+        described[span.start] = f"[{span.role}: {described[span.start]}"
+        described[span.end - 1] += "]"
+    return " ".join(described)
+
+
 def tags_to_spans(tags: Sequence[str]) -> list[Argument]:
     """An I-X that continues no X opens one, as the CoNLL chunk scorer has it."""
     spans: list[Argument] = []

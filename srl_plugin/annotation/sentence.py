@@ -130,7 +130,7 @@ class Sentence:
     # False where some predicates may be missing, so that other words are no negative examples.
     complete: bool = True
     # Where `text` starts in the running text that it was cut from, if it was.
-    char_start: int | None = field(default=None, compare=False)
+    origin: int | None = field(default=None, compare=False)
     # Where it was read, for messages: "train.gold_conll:412".
     place: str = field(default="", compare=False)
 
@@ -158,6 +158,15 @@ class Sentence:
     def is_annotated(self) -> bool:
         """A sentence that nobody annotated differs from one that has no predicates."""
         return self.complete or bool(self.predicates)
+
+    @property
+    def char_start(self) -> int:
+        """Where the sentence starts in the whole input."""
+        return self.origin or 0
+
+    @property
+    def char_end(self) -> int:
+        return self.char_start + len(self.text)
 
     @cached_property
     def offsets(self) -> tuple[Span, ...]:

@@ -1,13 +1,13 @@
 """`srl convert`."""
 
 import argparse
-from typing import Any
 
 from srl_plugin import formats
+from srl_plugin.cli import Commands
 from srl_plugin.storage import files
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: Commands) -> None:
     parser = commands.add_parser("convert", help="write a corpus in another format")
     parser.add_argument("input", metavar="IN", help="a file, folder or glob; - for standard input")
     parser.add_argument("output", metavar="OUT", help="a file; - for standard output")

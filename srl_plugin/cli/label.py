@@ -3,26 +3,35 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
-from srl_plugin import formats
+from srl_plugin import formats, pretrained
 from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.cli import Commands
 from srl_plugin.errors import SrlError, located
-from srl_plugin.labelling import documents, streaming
-from srl_plugin.labelling.labeler import Answer, Labeler, Query
+from srl_plugin.labelling import reporting, streaming
+from srl_plugin.labelling.labeller import Labeller
+from srl_plugin.labelling.queries import Query
 from srl_plugin.loading import load
+from srl_plugin.results import Failure, Problem, Result
 from srl_plugin.storage import files, records
 
 _PLAIN = ("text", "lines")
+# A longer line of running text is read in parts.
+_LONGEST_LINE = 1 << 14
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: Commands) -> None:
     parser = commands.add_parser("label", help="find the predicates and roles in text")
     add = parser.add_argument
     add("input", metavar="FILE", nargs="?", default="-", help="by default, standard input")
-    add("--model", metavar="PATH", help="an export or an archive; by default, the English model")
+    add(
+        "--model",
+        default=pretrained.DEFAULT,
+        help=f"a bundled model ({', '.join(pretrained.MODELS)}), or the path of an export or an "
+        f"archive; by default, {pretrained.DEFAULT}",
+    )
     add(
         "--from",
         dest="source",
@@ -50,49 +59,25 @@ def add_to(commands: Any) -> None:
 def run(options: argparse.Namespace) -> int:
     source = options.source or _told_source(options.input)
     on_terminal = options.output == files.STANDARD_STREAM and sys.stdout.isatty()
-    target = options.target or formats.told_format(options.output)
-    # Only someone who has CFN's files means that format by .json.
-    if target is None or (target == "cfn" and "cfn" not in (source, options.target)):
-        target = "table" if on_terminal else "srl_jsonl"
-    formats.writer(target)
-    paths = (
-        files.expand(options.input, [".txt"])
-        if source in _PLAIN
-        else formats.files_of(options.input, source)
-    )
-    files.refuse_overwriting(options.output, [*paths, options.model or ""])
-    with located("--constraints"):
-        constraints = records.parse(options.constraints)
+    target = options.target or _told_target(options.output, source, on_terminal)
+    paths = _input_files(options.input, source)
+    files.refuse_overwriting(options.output, [*paths, pretrained.resolve(options.model)])
+
+    is_corpus = _is_corpus(source, options.predicates)
     # A corpus is labelled in order to be scored, and scoring counts auxiliaries.
-    is_corpus = source not in _PLAIN and (source != "srl_jsonl" or options.predicates is not None)
-    labeller = load(
-        options.model,
-        auxiliaries=options.auxiliaries or is_corpus,
-        constraints=constraints,
-        threads=options.threads,
-    )
-    labeler = labeller.labeler
+    labeller = _load(options, auxiliaries=options.auxiliaries or is_corpus)
     queries: Iterable[Query | None]
     if is_corpus:
+        find_predicates = options.predicates == "find"
         sentences = formats.read(options.input, source)
-        queries = (labeler.read_sentence(each, options.predicates == "find") for each in sentences)
+        queries = (labeller.read_sentence(sentence, find_predicates) for sentence in sentences)
     else:
-        queries = (
-            # Offsets are into a file, so among several files a sentence's id says which.
-            each._replace(fields={"id": path, **each.fields})
-            if source in _PLAIN and len(paths) > 1
-            else each
-            for path in paths
-            for each in _queries(labeler, path, source)
-        )
+        queries = _read_files(labeller, paths, source)
     if not all(map(files.is_on_disk, paths)):
         queries = streaming.with_pauses(queries)
+
     watch = _Watch(shows_progress=sys.stderr.isatty() and not on_terminal)
-    answers = watch.over(streaming.in_order(labeler.answer, queries, labeller.threads))
-    if target == "srl_jsonl":
-        files.write_chunks((records.dump(each.record) + "\n" for each in answers), options.output)
-    else:
-        formats.write(_sentences(answers, target), options.output, target)
+    _write(watch.over(labeller.stream(queries)), options.output, target)
     return 1 if watch.has_failed else 0
 
 
@@ -109,28 +94,74 @@ def _told_source(path: str) -> str:
     return told
 
 
-def _queries(labeler: Labeler, path: str, source: str) -> Iterator[Query]:
+def _told_target(path: str, source: str, on_terminal: bool) -> str:
+    told = formats.told_format(path)
+    # Only someone who has CFN's files means that format by .json.
+    if told is None or (told == "cfn" and source != "cfn"):
+        return "table" if on_terminal else "srl_jsonl"
+    # This refuses a format that cannot be written, before any model is loaded.
+    formats.writer(told)
+    return told
+
+
+def _input_files(path: str, source: str) -> list[str]:
+    return files.expand(path, [".txt"]) if source in _PLAIN else formats.files_of(path, source)
+
+
+def _is_corpus(source: str, predicates: str | None) -> bool:
+    """JSON lines are input to label, unless --predicates says that they are annotated."""
+    if source == "srl_jsonl":
+        return predicates is not None
+    return source not in _PLAIN
+
+
+def _load(options: argparse.Namespace, auxiliaries: bool) -> Labeller:
+    with located("--constraints"):
+        constraints = records.parse(options.constraints)
+    return load(
+        options.model, auxiliaries=auxiliaries, constraints=constraints, threads=options.threads
+    )
+
+
+def _read_files(labeller: Labeller, paths: Sequence[str], source: str) -> Iterator[Query]:
+    # Offsets are into a file, so among several files a sentence's id says which.
+    names_the_file = source in _PLAIN and len(paths) > 1
+    for path in paths:
+        for query in _read_file(labeller, path, source):
+            yield replace(query, fields={"id": path, **query.fields}) if names_the_file else query
+
+
+def _read_file(labeller: Labeller, path: str, source: str) -> Iterator[Query]:
     if source == "srl_jsonl":
         # A byte that is not UTF-8 is then an error in its own line only.
         for place, value in records.read_records(path, keeps_bad_bytes=True):
-            yield labeler.read(value, place)
+            yield labeller.read_json(value, place)
     elif source == "lines":
         for number, line in files.numbered_lines(path):
-            yield labeler.read({"sentence": line}, f"{path}:{number}")
+            yield labeller.read_json({"sentence": line}, f"{path}:{number}")
     else:
-        lines = files.text_lines(path, longest=1 << 14)
-        yield from documents.queries_of(lines, labeler.splitter(), path)
+        yield from labeller.read_document(files.text_lines(path, longest=_LONGEST_LINE), path)
 
 
-def _sentences(answers: Iterable[Answer], target: str) -> Iterator[Sentence]:
-    """In CSV and HTML, a blank or failed sentence keeps its place, and so its number."""
-    keeps_places = target in ("csv", "html")
-    for query, results, _ in answers:
-        for result in results:
-            if isinstance(result, SrlError):
-                yield from [Sentence((), id=f"error: {result}")] * keeps_places
-            elif result.words or keeps_places:
-                yield replace(result, id=query.fields.get("id"), place=query.place)
+def _write(results: Iterable[Result], path: str, target: str) -> None:
+    if target == "srl_jsonl":
+        files.write_chunks((records.dump(result.to_json()) + "\n" for result in results), path)
+        return
+    outcomes = (outcome for result in results for outcome in result.outcomes)
+    if target in ("csv", "html"):
+        # These number the sentences, so a blank or failed one keeps its place.
+        sentences = (_placeholder_if_failed(outcome) for outcome in outcomes)
+    else:
+        sentences = (
+            outcome for outcome in outcomes if isinstance(outcome, Sentence) and outcome.words
+        )
+    formats.write(sentences, path, target)
+
+
+def _placeholder_if_failed(outcome: Sentence | Failure) -> Sentence:
+    if isinstance(outcome, Failure):
+        return Sentence((), id=f"error: {outcome.message}")
+    return outcome
 
 
 class _Watch:
@@ -140,13 +171,15 @@ class _Watch:
         self._shows_progress = shows_progress
         self.has_failed = False
 
-    def over(self, answers: Iterable[Answer]) -> Iterator[Answer]:
+    def over(self, results: Iterable[Result]) -> Iterator[Result]:
         from tqdm import tqdm
 
+        def tell(problem: Problem) -> None:
+            self.has_failed |= problem.kind == "error"
+            tqdm.write(str(problem), file=sys.stderr)
+
         with tqdm(unit=" sentences", disable=not self._shows_progress, delay=0.5) as progress:
-            for answer in answers:
-                for kind, message in answer.problems():
-                    self.has_failed |= kind == "error"
-                    progress.write(message, file=sys.stderr)
-                progress.update(len(answer.results))
-                yield answer
+            for result in results:
+                reporting.report(result, tell)
+                progress.update(len(result.outcomes))
+                yield result

@@ -1,15 +1,15 @@
 """`srl export` and `srl ensemble`."""
 
 import argparse
-from typing import Any
 
 from srl_plugin import extras
+from srl_plugin.cli import Commands
 from srl_plugin.cli.allennlp_commands import plain_errors, start_logging
 from srl_plugin.errors import SrlError
 from srl_plugin.storage import files
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: Commands) -> None:
     parser = commands.add_parser("export", help="make a joint_srl model that needs no PyTorch")
     parser.add_argument("archive", metavar="ARCHIVE")
     parser.add_argument("output", metavar="OUT")

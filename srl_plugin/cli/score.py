@@ -6,10 +6,10 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any
 
 from srl_plugin import formats
 from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.cli import Commands
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import lexicon
 from srl_plugin.pages import report
@@ -19,7 +19,7 @@ from srl_plugin.senses.inventory import SenseInventory, lookup_keys
 from srl_plugin.storage import files
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: Commands) -> None:
     parser = commands.add_parser("score", help="compare predictions with gold annotation")
     parser.add_argument("gold", metavar="GOLD", help="a file, folder or glob")
     parser.add_argument("predicted", metavar="PREDICTED", help="the same sentences, labelled")

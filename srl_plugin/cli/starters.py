@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from importlib import resources
 from pathlib import Path
-from typing import Any
 
+from srl_plugin.cli import Commands
 from srl_plugin.errors import SrlError
 from srl_plugin.storage import files
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: Commands) -> None:
     parser = commands.add_parser("corpus", help="build a free training corpus")
     parser.add_argument("name", choices=["ewt"], help="the English Web Treebank")
     parser.add_argument("folder", metavar="DIR", type=Path, help="where to write it")

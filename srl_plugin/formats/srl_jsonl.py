@@ -11,6 +11,9 @@ from srl_plugin.errors import SrlError, located
 from srl_plugin.storage import records
 from srl_plugin.storage.records import Record, optional, optional_list, required, without_blanks
 
+# How many decimal places of a score are given.
+SCORE_DIGITS = 4
+
 
 def read(path: str) -> Iterator[Sentence]:
     for place, value in records.read_records(path):
@@ -66,7 +69,7 @@ def from_json(record: Record, place: str = "") -> Sentence:
         id=record.get("id"),
         document=optional(record, "document", str),
         part=optional(record, "part", int) or 0,
-        char_start=optional(record, "char_start", int),
+        origin=optional(record, "char_start", int),
         complete=verbs is not None and optional(record, "complete", bool) is not False,
     )
 
@@ -137,35 +140,31 @@ def _tags(predicate: Predicate, size: int) -> list[str]:
     return bio.spans_to_tags(bio.flat_spans(predicate), size)
 
 
-def extent(sentence: Sentence) -> Record:
+def _extent(sentence: Sentence) -> Record:
     """A sentence's characters in the running text that it was cut from, if it was."""
-    start = sentence.char_start
-    return {} if start is None else {"char_start": start, "char_end": start + len(sentence.text)}
+    if sentence.origin is None:
+        return {}
+    return {"char_start": sentence.char_start, "char_end": sentence.char_end}
 
 
 def to_json(sentence: Sentence) -> Record:
-    shift = sentence.char_start or 0
     return without_blanks(
         id=sentence.id,
         sentence=sentence.text,
         words=sentence.words,
-        verbs=[_verb_json(predicate, sentence, shift) for predicate in sentence.predicates],
+        verbs=[_verb_json(predicate, sentence) for predicate in sentence.predicates],
         complete=None if sentence.complete else False,
         **{name: getattr(sentence, name) for name in WORD_COLUMNS},
         parser=sentence.parser,
         tree=sentence.tree,
         document=sentence.document,
         part=sentence.part or None,
-        **extent(sentence),
+        **_extent(sentence),
     )
 
 
-def _verb_json(predicate: Predicate, sentence: Sentence, shift: int) -> Record:
+def _verb_json(predicate: Predicate, sentence: Sentence) -> Record:
     spans = bio.flat_spans(predicate)
-    described = list(sentence.words)
-    for span in spans:
-        described[span.start] = f"[{span.role}: {described[span.start]}"
-        described[span.end - 1] += "]"
     return without_blanks(
         id=predicate.id,
         verb=sentence.words[predicate.index],
@@ -175,36 +174,36 @@ def _verb_json(predicate: Predicate, sentence: Sentence, shift: int) -> Record:
         lemma=predicate.lemma,
         lexical_unit=predicate.lexical_unit,
         sense=predicate.sense,
-        score=_rounded(predicate.score),
+        score=rounded(predicate.score),
         next_senses=[
-            {"sense": sense, "score": _rounded(score)} for sense, score in predicate.next_senses
+            {"sense": sense, "score": rounded(score)} for sense, score in predicate.next_senses
         ]
         or None,
         known_senses=predicate.known_senses,
         exact=None if predicate.exact else False,
-        description=" ".join(described),
-        tags=bio.spans_to_tags(spans, len(described)),
-        arguments=[_argument_json(each, sentence, shift) for each in predicate.arguments],
+        description=bio.description(spans, sentence.words),
+        tags=bio.spans_to_tags(spans, len(sentence.words)),
+        arguments=[_argument_json(each, sentence) for each in predicate.arguments],
         unexpressed=[{"role": role, "kind": kind} for role, kind in predicate.unexpressed] or None,
     )
 
 
-def _argument_json(argument: Argument, sentence: Sentence, shift: int) -> Record:
+def _argument_json(argument: Argument, sentence: Sentence) -> Record:
     char_start, char_end = sentence.characters(argument.start, argument.end)
     return without_blanks(
         role=argument.role,
         text=sentence.text[char_start:char_end],
         start=argument.start,
         end=argument.end,
-        char_start=char_start + shift,
-        char_end=char_end + shift,
+        char_start=sentence.char_start + char_start,
+        char_end=sentence.char_start + char_end,
         head=argument.heads[0] if argument.heads else None,
         heads=argument.heads if len(argument.heads) > 1 else None,
         abbreviation=argument.abbreviation,
-        score=_rounded(argument.score),
+        score=rounded(argument.score),
         meaning=argument.meaning,
     )
 
 
-def _rounded(score: float | None) -> float | None:
-    return None if score is None else round(score, 4)
+def rounded(score: float | None) -> float | None:
+    return None if score is None else round(score, SCORE_DIGITS)

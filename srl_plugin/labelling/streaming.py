@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from srl_plugin.labelling.labeler import Query
-from srl_plugin.labelling.requests import Request
+from srl_plugin.labelling.queries import Query
 
 T = TypeVar("T")
 
@@ -41,7 +40,9 @@ def _chunks(queries: Iterable[Query | None]) -> Iterator[tuple[list[Query], bool
         for query in queries:
             if query is not None:
                 chunk.append(query)
-                words += 1 + sum(len(r.sentence.words) for r in query[0] if type(r) is Request)
+                words += 1 + sum(
+                    len(request.sentence.words) for request in query.readable_requests()
+                )
             if query is None or words >= limit:
                 yield chunk, query is None
                 chunk, words, limit = [], 0, min(2 * limit, _CHUNK_WORDS)

@@ -92,20 +92,19 @@ def test_a_damaged_lexicon(name, tmp_path):
 
 def test_a_damaged_line_of_input(exported, tmp_path):
     import srl_plugin
+    from srl_plugin.labelling import reporting
     from srl_plugin.storage import records
 
-    labeler = srl_plugin.load(exported()).labeler
+    labeller = srl_plugin.load(exported())
     words = {"words": ["Dogs", "bark"], "predicates": [1, [0, 1]], "lemmas": ["dog", "bark"]}
     words |= {"heads": [1, -1], "deps": ["nsubj", "root"], "tree": "(S (N Dogs) (V bark))"}
     lines = [words, {"id": 1, "sentence": "Dogs bark.", "targets": [[5, 9]]}, {"text": "Go. Stop."}]
 
     def read(path):
-        answers = labeler.answer(
-            [labeler.read(v, place) for place, v in records.read_records(path)]
-        )
-        assert all(records.dump(answer.record).encode() for answer in answers)
-        for kind, message in (problem for answer in answers for problem in answer.problems()):
-            if kind == "error":
-                raise SrlError(message)
+        queries = [labeller.read_json(value, place) for place, value in records.read_records(path)]
+        results = labeller.label(queries)
+        assert all(records.dump(result.to_json()).encode() for result in results)
+        for result in results:
+            reporting.report(result, reporting.raise_or_warn)
 
     assert_reads_or_explains("\n".join(map(json.dumps, lines)), tmp_path / "input.jsonl", read)

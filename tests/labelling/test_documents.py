@@ -5,9 +5,10 @@ from unittest.mock import patch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from srl_plugin import SrlError
-from srl_plugin.labelling import documents, requests
+from srl_plugin.labelling import documents
+from srl_plugin.labelling.queries import text_requests
 from srl_plugin.language import named
+from srl_plugin.results import Failure
 
 BITS = [
     "Dogs bark. ",
@@ -30,7 +31,7 @@ def streamed(text, part_size):
 @given(st.lists(st.sampled_from(BITS), max_size=40), st.integers(1, 30), st.integers(1, 60))
 def test_a_text_read_in_parts_splits_as_it_does_whole(bits, part_size, stride):
     text = "".join(bits)
-    whole = [each.sentence for each in requests.from_text(text, named("en").split)]
+    whole = [each.sentence for each in text_requests(text, named("en").split)]
     with patch.object(documents, "_STRIDE", stride):
         queries = streamed(text, part_size)
     sentences = [query.requests[0].sentence for query in queries]
@@ -42,6 +43,7 @@ def test_a_text_read_in_parts_splits_as_it_does_whole(bits, part_size, stride):
 def test_an_endless_sentence_is_one_error_and_the_text_goes_on():
     text = "Dogs bark.\n" + "and so on " * 9000 + "to the end. Ana left."
     before, endless, after = streamed(text, 1000)
-    assert isinstance(endless.requests[0], SrlError) and endless.place == "a.txt:2"
+    assert isinstance(endless.requests[0], Failure) and endless.place == "a.txt:2"
     assert endless.fields == {"char_start": 11, "char_end": len(text) - 10}
-    assert (before[0][0].sentence.text, after[0][0].sentence.text) == ("Dogs bark.", "Ana left.")
+    texts = [query.requests[0].sentence.text for query in (before, after)]
+    assert texts == ["Dogs bark.", "Ana left."]

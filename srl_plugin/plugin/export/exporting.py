@@ -12,11 +12,13 @@ from allennlp.models import load_archive
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.errors import SrlError
 from srl_plugin.joint import exported
-from srl_plugin.labelling.labeler import Labeler
+from srl_plugin.labelling.labeller import Labeller
+from srl_plugin.labelling.queries import Query
 from srl_plugin.labelling.requests import Request
 from srl_plugin.plugin.export import graphs, quantizing
 from srl_plugin.plugin.models.joint.model import JointSrl
 from srl_plugin.plugin.predictors.model_backend import ModelBackend
+from srl_plugin.results import Result
 from srl_plugin.scoring.tally import Tally
 from srl_plugin.storage import archives
 
@@ -78,8 +80,8 @@ def export(archive_path: str, path: str, bits: int = 8) -> float:
 
     copy = exported.ExportedModel(contents, path)
     plain = copy.constraints = model.constraints.updated({"syntax": "off"})
-    original = Labeler(ModelBackend(model, reader, plain), auxiliaries=True)
-    agreement = _agreement(original, Labeler(copy, auxiliaries=True), _samples(model))
+    original = Labeller(ModelBackend(model, reader, plain), auxiliaries=True)
+    agreement = _agreement(original, Labeller(copy, auxiliaries=True), _samples(model))
     if agreement < _LEAST_AGREEMENT[bits]:
         raise SrlError(
             f"{archive_path}: the export agrees with the archive on only {agreement:.0%} of the "
@@ -101,18 +103,19 @@ def _samples(model: JointSrl) -> list[Sentence]:
     return list(map(Sentence, sentences))
 
 
-def _agreement(original: Labeler, copy: Labeler, sentences: Sequence[Sentence]) -> float:
+def _agreement(original: Labeller, copy: Labeller, sentences: Sequence[Sentence]) -> float:
     """On the predicates that each finds, and then on the senses and roles of every seventh word."""
     requests = [Request(sentence, True) for sentence in sentences[:-1]] + [
         Request(each.with_predicates([*map(Predicate, range(0, len(each.words), 7))]), False)
         for each in sentences
     ]
+    queries = [Query([request]) for request in requests]
     tally = Tally()
-    for answers in zip(original.label(requests), copy.label(requests), strict=True):
+    for answers in zip(original.label(queries), copy.label(queries), strict=True):
         tally.compare(*map(_labels, answers))
     return tally.f1
 
 
-def _labels(answer: Sentence | SrlError) -> list[Any]:
-    predicates = () if isinstance(answer, SrlError) else answer.predicates
+def _labels(result: Result) -> list[Any]:
+    predicates = [each for sentence in result.sentences for each in sentence.predicates]
     return [(each.index, label) for each in predicates for label in (each.sense, *each.arguments)]

@@ -1,6 +1,5 @@
 """The predictor of every model."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from typing import Any, Optional
 
@@ -8,7 +7,9 @@ from allennlp.data import Instance
 from allennlp.predictors import Predictor
 
 from srl_plugin.errors import SrlError
-from srl_plugin.labelling.labeler import Labeler, Query
+from srl_plugin.labelling import reporting
+from srl_plugin.labelling.labeller import Labeller
+from srl_plugin.labelling.queries import Query
 from srl_plugin.plugin.dataset_readers.readers import SrlReader
 from srl_plugin.plugin.models.base import SrlModel
 from srl_plugin.plugin.predictors.model_backend import ModelBackend
@@ -19,14 +20,15 @@ from srl_plugin.storage.records import Record
 class _Line(dict[str, Any]):
     """A line of input. It is a dict for AllenNLP to echo, though its value may be anything."""
 
-    def __init__(self, place: str, value: Any) -> None:
+    def __init__(self, place: str, value: object) -> None:
         super().__init__(value if isinstance(value, dict) else {})
         self.place, self.value = place, value
 
 
 @Predictor.register("constrained_srl")
 class ConstrainedSrlPredictor(Predictor):
-    """
+    """Labels JSON input or a corpus with any of the plugin's models.
+
     constraints: penalties that override the model's, such as {"reference": "hard"}.
     find_predicates: with --use-dataset-reader, find predicates in place of the corpus's own.
     auxiliaries: in JSON input, also report found predicates such as "is" in "is walking".
@@ -49,9 +51,9 @@ class ConstrainedSrlPredictor(Predictor):
             )
         super().__init__(model, dataset_reader, frozen)
         backend = ModelBackend(model, dataset_reader, model.constraints.updated(constraints))
-        self._labeler = Labeler(backend, auxiliaries)
+        self._labeller = Labeller(backend, auxiliaries=auxiliaries)
         # A corpus is labelled in order to be scored, and scoring counts auxiliaries.
-        self._corpus_labeler = Labeler(backend, auxiliaries=True)
+        self._corpus_labeller = Labeller(backend, auxiliaries=True)
         self._find_predicates = find_predicates
 
     def predict(self, sentence: str) -> Record:
@@ -67,16 +69,16 @@ class ConstrainedSrlPredictor(Predictor):
 
     def predict_batch_json(self, inputs: list[Record]) -> list[Record]:
         lines = [each if isinstance(each, _Line) else _Line("", each) for each in inputs]
-        queries = [self._labeler.read(line.value, line.place) for line in lines]
-        return _reported(self._labeler, queries)
+        queries = [self._labeller.read_json(line.value, line.place) for line in lines]
+        return _records(self._labeller, queries)
 
     def predict_instance(self, instance: Instance) -> Record:
         return self.predict_batch_instance([instance])[0]
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[Record]:
         sentences = [instance["examples"].metadata.sentence for instance in instances]
-        queries = [self._labeler.read_sentence(each, self._find_predicates) for each in sentences]
-        return _reported(self._corpus_labeler, queries)
+        queries = [self._labeller.read_sentence(each, self._find_predicates) for each in sentences]
+        return _records(self._corpus_labeller, queries)
 
     def read_lines(self, path: str) -> Iterator[Record]:
         """`allennlp predict` reads its input with this, so that messages can name the line."""
@@ -94,9 +96,6 @@ class ConstrainedSrlPredictor(Predictor):
         return records.dump(outputs) + "\n"
 
 
-def _reported(labeler: Labeler, queries: Sequence[Query]) -> list[Record]:
-    answers = labeler.answer(queries)
-    for answer in answers:
-        for _, message in answer.problems():
-            print(message, file=sys.stderr)
-    return [answer.record for answer in answers]
+def _records(labeller: Labeller, queries: Sequence[Query]) -> list[Record]:
+    results = labeller.label(queries)
+    return [reporting.report(result, reporting.to_stderr).to_json() for result in results]

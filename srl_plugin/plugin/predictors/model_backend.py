@@ -1,7 +1,7 @@
 """An AllenNLP model as a back end of the labeller."""
 
-from collections.abc import Sequence
-from typing import Any, Optional
+from collections.abc import Mapping, Sequence
+from typing import Optional
 
 import torch
 from allennlp.common.checks import ConfigurationError
@@ -19,13 +19,15 @@ from srl_plugin.plugin.models.base import SrlModel
 
 
 class ModelBackend:
+    """Turns requests into tensors, as the model's own reader does, and runs the model on them."""
+
     def __init__(self, model: SrlModel, reader: SrlReader, constraints: Constraints) -> None:
         self._model, self._reader, self._constraints = model, reader, constraints
         self.language = model.language
         self.parser = reader.parser or model.parser
 
     @classmethod
-    def from_path(cls, path: str, constraints: Optional[dict[str, Any]]) -> "ModelBackend":
+    def from_path(cls, path: str, constraints: Optional[Mapping[str, object]]) -> "ModelBackend":
         try:
             archive = load_archive(path)
         # The second is for weights that do not fit the config.

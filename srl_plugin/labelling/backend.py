@@ -1,0 +1,28 @@
+"""What the labeller asks of a model. Models import this, so it imports little itself."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.labelling.requests import Request
+
+
+class Backend(Protocol):
+    """Runs a model on sentences that are already split into words."""
+
+    @property
+    def language(self) -> str:
+        """The code of the language that the model was trained on."""
+
+    @property
+    def parser(self) -> str | None:
+        """The spaCy pipeline that makes trees for sentences that come without one."""
+
+    def given(self, predicate: Predicate) -> Predicate:
+        """The part of a corpus's predicate that is the question and not the answer."""
+
+    def check(self, request: Request) -> None:
+        """Raise an `SrlError` if the request lacks something that the model needs."""
+
+    def label(self, batch: Sequence[Request]) -> list[Sentence]:
+        """One labelled sentence for each request, all of which have passed `check`."""

@@ -1,0 +1,179 @@
+"""The one labeller. The command, `pipe`, spaCy and the predictor all go through its `label`."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+from srl_plugin import language
+from srl_plugin.annotation.roles import AUXILIARY_SENSES
+from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.annotation.text import script_of
+from srl_plugin.errors import SrlError
+from srl_plugin.labelling import documents, queries, reporting, streaming
+from srl_plugin.labelling.backend import Backend
+from srl_plugin.labelling.batching import batches_by_size
+from srl_plugin.labelling.queries import Query
+from srl_plugin.labelling.requests import MAX_WORDS, Request, check_length
+from srl_plugin.language import parsing
+from srl_plugin.results import Failure, LabelledSentence, Result
+
+# Running text, one sentence's words, a record of the JSON input, or a sentence.
+Input = str | Sequence[str] | Mapping[str, object] | Sentence
+
+# The most words, padding included, that a back end gets at once.
+_BATCH_WORDS = 8000
+
+
+class Labeller:
+    """Finds the predicates of a text, and labels their roles.
+
+    >>> srl_plugin.load()("Ana sold her bike.").verbs[0].sense
+    'sell.01'
+
+    Threads can share one. A pickle holds an export whole, but only the path of an archive.
+    """
+
+    def __init__(
+        self,
+        backend: Backend,
+        *,
+        auxiliaries: bool = False,
+        threads: int = 1,
+        reopen: Callable[[], Backend] | None = None,
+    ) -> None:
+        """
+        auxiliaries: also report found predicates such as "is" in "is walking".
+        threads: how many batches `pipe` and `stream` label at once.
+        reopen: makes the back end again. A pickle holds this in place of the back end.
+        """
+        self.backend = backend
+        self.threads = threads
+        self._auxiliaries = auxiliaries
+        self._reopen = reopen
+        self._language = language.named(backend.language)
+        self._split = self._language.splitter(backend.parser)
+
+    def __call__(self, text: Input, *, find_predicates: bool = False) -> Result:
+        """Label one input. Raises an `SrlError` if any of it cannot be labelled.
+
+        find_predicates: ignore the predicates that a `Sentence` has, and find them.
+        """
+        [result] = self.label([self.read(text, find_predicates=find_predicates)])
+        if result.errors:
+            raise SrlError(result.errors[0])
+        return reporting.report(result, reporting.warn)
+
+    def pipe(self, texts: Iterable[Input], *, find_predicates: bool = False) -> Iterator[Result]:
+        """One result for each input, in order. A failure is in its `errors`, with a warning."""
+        if isinstance(texts, str | Mapping | Sentence):
+            raise TypeError("pipe takes many inputs; call the labeller itself on one")
+        read = (
+            self.read(text, f"input {number}", find_predicates=find_predicates)
+            for number, text in enumerate(texts)
+        )
+        return (reporting.report(result, reporting.warn) for result in self.stream(read))
+
+    def read(self, text: Input, place: str = "", *, find_predicates: bool = False) -> Query:
+        """Read any input that Python code can give."""
+        if not isinstance(text, Sentence):
+            return queries.from_python(text, self._split, place)
+        # A file can say that a sentence has no predicates. `Sentence(words)` only leaves them out.
+        is_bare = not text.predicates and not text.place
+        return queries.from_sentence(
+            text, self.backend, find_predicates or is_bare, text.place or place
+        )
+
+    def read_json(self, value: object, place: str = "") -> Query:
+        """Read a line of JSON input. `value` is an `SrlError` if it could not be parsed."""
+        return queries.from_json(value, self._split, place)
+
+    def read_sentence(self, sentence: Sentence, find_predicates: bool = False) -> Query:
+        """Read a corpus's sentence, to be labelled afresh."""
+        return queries.from_sentence(sentence, self.backend, find_predicates, sentence.place)
+
+    def read_document(self, lines: Iterable[str], name: str) -> Iterator[Query]:
+        """Read running text of any length, as a query for each sentence."""
+        return documents.queries_of(lines, self._split, name)
+
+    def stream(self, source: Iterable[Query | None]) -> Iterator[Result]:
+        """`label` for any number of queries. None among them means that no more are ready yet."""
+        return streaming.in_order(self.label, source, self.threads)
+
+    def label(self, batch: Sequence[Query]) -> list[Result]:
+        """One result for each query. No input makes this raise or warn: see `Result.problems`."""
+        requests = [request for query in batch for request in query.readable_requests()]
+        answers = iter(self._answers(requests))
+        results = []
+        for query in batch:
+            outcomes = tuple(
+                self._outcome(next(answers), query) if isinstance(request, Request) else request
+                for request in query.requests
+            )
+            results.append(Result(outcomes, query.place, query.fields, query.is_text))
+        return results
+
+    def _answers(self, requests: Sequence[Request]) -> list[Sentence | Failure]:
+        """One for each request. A request that fails takes nothing else with it."""
+        requests = self._with_trees(requests)
+        answers: dict[int, Sentence | Failure] = {}
+        usable = []
+        for number, request in enumerate(requests):
+            try:
+                check_length(len(request.sentence.words))
+                self.backend.check(request)
+                usable.append(number)
+            except SrlError as error:
+                answers[number] = Failure.of(request.sentence, str(error))
+
+        sizes = [len(requests[number].sentence.words) for number in usable]
+        for positions in batches_by_size(sizes, _BATCH_WORDS):
+            numbers = [usable[position] for position in positions]
+            labelled = self.backend.label([requests[number] for number in numbers])
+            for number, sentence in zip(numbers, labelled, strict=True):
+                if requests[number].find_predicates and not self._auxiliaries:
+                    sentence = _without_auxiliaries(sentence)
+                answers[number] = sentence
+        return [answers[number] for number in range(len(requests))]
+
+    def _with_trees(self, requests: Sequence[Request]) -> Sequence[Request]:
+        """For a model that has a parser, parse the sentences that came without a tree."""
+        if not self.backend.parser:
+            return requests
+        unparsed = {
+            number: sentence
+            for number, (sentence, _) in enumerate(requests)
+            if sentence.heads is None and 0 < len(sentence.words) <= MAX_WORDS
+        }
+        parsed = parsing.parse(unparsed.values(), self.backend.parser)
+        with_trees = list(requests)
+        for number, sentence in zip(unparsed, parsed, strict=True):
+            with_trees[number] = requests[number]._replace(sentence=sentence)
+        return with_trees
+
+    def _outcome(self, answer: Sentence | Failure, query: Query) -> LabelledSentence | Failure:
+        if isinstance(answer, Failure):
+            return answer
+        warning = self._script_warning(answer.text)
+        return LabelledSentence.of(answer, query.fields.get("id"), query.place, warning)
+
+    def _script_warning(self, text: str) -> str | None:
+        found, trained = script_of(text), self._language.script
+        if found is None or trained is None or found == trained:
+            return None
+        return f"this text is mostly in {found.value}, and the model was trained on {trained.value}"
+
+    def __getstate__(self) -> dict[str, object]:
+        state = dict(vars(self))
+        if self._reopen:
+            del state["backend"]
+        return state
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        if self._reopen:
+            self.backend = self._reopen()
+
+
+def _without_auxiliaries(sentence: Sentence) -> Sentence:
+    kept = [
+        predicate for predicate in sentence.predicates if predicate.sense not in AUXILIARY_SENSES
+    ]
+    return sentence if len(kept) == len(sentence.predicates) else sentence.with_predicates(kept)

@@ -1,0 +1,36 @@
+"""Telling the user of a result's problems, which the labeller itself only records."""
+
+import sys
+import warnings
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from srl_plugin.errors import SrlError
+
+# spaCy imports this module whenever it starts, and should not wait for every format.
+if TYPE_CHECKING:
+    from srl_plugin.results import Problem, Result
+
+# Past the function that warns, `report`, and the labeller's method, to the user's own line.
+_USER_FRAME = 4
+
+
+def report(result: "Result", tell: Callable[["Problem"], None]) -> "Result":
+    """Pass each of the result's problems to `tell`, and give the result back."""
+    for problem in result.problems:
+        tell(problem)
+    return result
+
+
+def warn(problem: "Problem") -> None:
+    warnings.warn(str(problem), stacklevel=_USER_FRAME)
+
+
+def raise_or_warn(problem: "Problem") -> None:
+    if problem.kind == "error":
+        raise SrlError(str(problem))
+    warnings.warn(str(problem), stacklevel=_USER_FRAME)
+
+
+def to_stderr(problem: "Problem") -> None:
+    print(problem, file=sys.stderr)

@@ -15,6 +15,7 @@ from srl_plugin.formats import lexicon
 from srl_plugin.pages import report
 from srl_plugin.scoring.evaluation import Evaluation
 from srl_plugin.scoring.frames import FrameScorer
+from srl_plugin.scoring.roles import RoleScorer
 from srl_plugin.senses.inventory import SenseInventory, lookup_keys
 from srl_plugin.storage import files
 
@@ -73,7 +74,7 @@ def run(options: argparse.Namespace) -> None:
 
     if isinstance(evaluation.scorer, FrameScorer):
         score_tables.print_frames(evaluation.scorer)
-    else:
+    elif isinstance(evaluation.scorer, RoleScorer):
         score_tables.print_roles(evaluation.scorer, task)
     if options.against:
         score_tables.print_comparison(figures["comparison"])

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from srl_plugin.annotation.sentence import Predicate
+from srl_plugin.annotation.sentence import Argument, Predicate
 from srl_plugin.pages.drawing import Row
 from srl_plugin.pages.viewer import template
 from srl_plugin.scoring import oracle
@@ -29,8 +29,8 @@ def write(
         names=names,
         # A page is for sharing, so it names files and not the folders that they are in.
         basename=os.path.basename,
-        views=evaluation.views(),
-        roles=sorted(evaluation.roles().items(), key=lambda item: -item[1].gold),
+        views=evaluation.scorer.views(),
+        roles=sorted(evaluation.scorer.roles().items(), key=lambda item: -item[1].gold),
         figures=figures,
         analysis=analysis,
         confused=sorted(by_size[:_CONFUSED_ROLES]),
@@ -48,7 +48,7 @@ def write(
 
 
 def _rows(mistake: Mistake, analysis: Analysis) -> list[Row]:
-    def marked(own: Predicate | None, other: Predicate | None) -> list[Any]:
+    def marked(own: Predicate | None, other: Predicate | None) -> list[Argument]:
         right = set(analysis.spans(other))
         return [
             argument

@@ -33,7 +33,8 @@ class Mistake(NamedTuple):
 
 
 class Analysis:
-    """
+    """Sorts a system's errors by their kind, role and distance from the predicate.
+
     by_heads: compare each argument's head words, and not its span.
     most_mistakes: how many of the wrong predicates to keep, from the first on.
     """

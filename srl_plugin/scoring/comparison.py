@@ -19,7 +19,7 @@ def score_roles(
     scorer: RoleScorer, gold: Iterable[Sentence], predicted: Iterable[Sentence]
 ) -> None:
     for wanted, given in by_order(gold, predicted):
-        scorer.add(wanted, *given)
+        scorer.add_labellings(wanted, given)
 
 
 def by_order(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[Aligned]:

@@ -11,14 +11,15 @@ from srl_plugin.scoring.analysis import Analysis
 from srl_plugin.scoring.bootstrap import PairedBootstrap
 from srl_plugin.scoring.frames import FrameScorer
 from srl_plugin.scoring.heads import HeadScorer, by_heads
-from srl_plugin.scoring.roles import RoleScorer, paired
+from srl_plugin.scoring.roles import paired
+from srl_plugin.scoring.scorer import Scorer
 from srl_plugin.scoring.spans import SpanScorer
 from srl_plugin.scoring.tally import Tally
 from srl_plugin.senses.inventory import SenseInventory
 
 
 class Evaluation:
-    """`task` is "spans", "heads" or "frames"."""
+    """Scores a system's labels against gold data, by the `task` "spans", "heads" or "frames"."""
 
     def __init__(self, task: str, inventory: SenseInventory | None = None) -> None:
         self._task, self._inventory = task, inventory
@@ -26,7 +27,7 @@ class Evaluation:
         self.analysis: Analysis | None = None
         self._bootstrap: PairedBootstrap | None = None
 
-    def _new_scorer(self) -> FrameScorer | RoleScorer:
+    def _new_scorer(self) -> Scorer:
         if self._task == "frames":
             return FrameScorer(self._inventory)
         return HeadScorer() if self._task == "heads" else SpanScorer()
@@ -42,7 +43,7 @@ class Evaluation:
         for aligned in zip(*map(align, tee(gold, len(systems)), systems), strict=True):
             sentence, predicted = aligned[0]
             with located(f"{sentence.place} and {predicted[0].place}"):
-                self.scorer.add(sentence, *predicted)
+                self.scorer.add_labellings(sentence, predicted)
                 if self.analysis:
                     self._analyse(self.analysis, sentence, predicted)
                 if self._bootstrap:
@@ -60,16 +61,8 @@ class Evaluation:
 
     def _counts(self, gold: Sentence, predicted: Sequence[Sentence]) -> Tally:
         scorer = self._new_scorer()
-        scorer.add(gold, *predicted)
-        return scorer.roles if isinstance(scorer, FrameScorer) else scorer.views()["overall"]
-
-    def views(self) -> dict[str, Tally]:
-        if isinstance(self.scorer, FrameScorer):
-            return {"frames": self.scorer.frames["all"], "elements": self.scorer.roles}
-        return self.scorer.views()
-
-    def roles(self) -> dict[str, Tally]:
-        return self.scorer.by_role if isinstance(self.scorer, FrameScorer) else self.scorer.roles()
+        scorer.add_labellings(gold, predicted)
+        return scorer.overall()
 
     def figures(self) -> dict[str, Any]:
         figures: dict[str, Any] = {**self.scorer.summary(), **self.scorer.details()}

@@ -7,46 +7,51 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.scoring.scorer import Scorer
 from srl_plugin.scoring.tally import Tally
 from srl_plugin.senses.inventory import SenseInventory
 
 GROUPS = {"all": "", "ambiguous": "-ambiguous", "unseen": "-unseen"}
 _CCL_WEIGHTS = (0.3, 0.3, 0.4)
 
+# A frame element's first character, the one after its last, and its role.
+Element = tuple[int, int, str]
 
-class FrameScorer:
-    """Without an `inventory`, the groups and baseline come from the predictions' `known_senses`."""
+
+class FrameScorer(Scorer):
+    """Counts the frames and frame elements of the gold targets.
+
+    Without an `inventory`, the groups and baseline come from the predictions' `known_senses`.
+    """
 
     def __init__(self, inventory: SenseInventory | None = None, scores_roles: bool = True) -> None:
         self._inventory, self._scores_roles = inventory, scores_roles
         self.frames: defaultdict[str, Tally] = defaultdict(Tally)
         self.baseline: defaultdict[str, Tally] = defaultdict(Tally)
-        self.spans, self.roles = Tally(), Tally()
+        self.spans, self.elements = Tally(), Tally()
         self.by_role: defaultdict[str, Tally] = defaultdict(Tally)
 
     @property
     def has_baseline(self) -> bool:
         return self.baseline["all"].gold == self.frames["all"].gold
 
-    def add(self, gold: Sentence, *predicted: Sentence) -> None:
-        """`predicted` is any number of labellings of the same text."""
+    def add(self, gold: Sentence, predicted: Sentence, found: Sentence | None = None) -> None:
+        self.add_labellings(gold, [predicted])
+
+    def add_labellings(self, gold: Sentence, labellings: Sequence[Sentence]) -> None:
         for target in gold.predicates:
             if target.sense is None:
                 continue
-            sentence, answer = answer_to(target, gold, predicted) or (gold, Predicate(target.index))
+            no_answer = (gold, Predicate(target.index))
+            sentence, answer = answer_to(target, gold, labellings) or no_answer
             self._add_frame(gold, target, answer)
-            wanted, given = set(_elements(gold, target)), set(_elements(sentence, answer))
-            self.roles.compare(wanted, given)
-            for role in {each[2] for each in wanted | given}:
-                self.by_role[role].compare(
-                    *({e for e in s if e[2] == role} for s in (wanted, given))
-                )
-            self.spans.compare(
-                *(
-                    {at for start, end, _ in each for at in range(start, end)}
-                    for each in (wanted, given)
-                )
-            )
+            self._add_elements(set(_elements(gold, target)), set(_elements(sentence, answer)))
+
+    def _add_elements(self, wanted: set[Element], given: set[Element]) -> None:
+        self.elements.compare(wanted, given)
+        self.spans.compare(_characters(wanted), _characters(given))
+        for role in {role for _, _, role in wanted | given}:
+            self.by_role[role].compare(_with_role(wanted, role), _with_role(given, role))
 
     def _add_frame(self, gold: Sentence, target: Predicate, answer: Predicate) -> None:
         known = answer.known_senses
@@ -58,8 +63,17 @@ class FrameScorer:
             if known is not None:
                 self.baseline[group] += Tally(known[:1] == (target.sense,), 1, 1)
 
+    def overall(self) -> Tally:
+        return self.elements
+
+    def views(self) -> dict[str, Tally]:
+        return {"frames": self.frames["all"], "elements": self.elements}
+
+    def roles(self) -> dict[str, Tally]:
+        return dict(self.by_role)
+
     def ccl(self) -> dict[str, float]:
-        tasks = (self.frames["all"].recall, self.spans.f1, self.roles.f1)
+        tasks = (self.frames["all"].recall, self.spans.f1, self.elements.f1)
         total = sum(weight * score for weight, score in zip(_CCL_WEIGHTS, tasks, strict=True))
         return dict(
             zip(("ccl-task1", "ccl-task2", "ccl-task3", "ccl-total"), (*tasks, total), strict=True)
@@ -78,22 +92,24 @@ class FrameScorer:
 
 
 class FrameParseScorer(FrameScorer):
-    """Also the views of a `RoleScorer`, for a system that finds targets and frame elements."""
+    """Also counts the targets that a system finds, and their frames and frame elements."""
 
     def __init__(self, inventory: SenseInventory) -> None:
         super().__init__(inventory)
         self.targets, self.pipeline = Tally(), Tally()
 
-    def add(self, gold: Sentence, *predicted: Sentence) -> None:
-        """`predicted` labels the gold targets, and then the system's own."""
-        answer, found = predicted
-        super().add(gold, answer)
+    def add(self, gold: Sentence, predicted: Sentence, found: Sentence | None = None) -> None:
+        super().add(gold, predicted)
         if gold.complete:
-            self.targets.compare(*({each.pieces for each in s.predicates} for s in (gold, found)))
+            found = predicted if found is None else found
+            self.targets.compare(
+                {target.pieces for target in gold.predicates},
+                {target.pieces for target in found.predicates},
+            )
             self.pipeline.compare(_framed_elements(gold), _framed_elements(found))
 
     def summary(self) -> dict[str, float]:
-        figures = {**super().summary(), **self.roles.metrics("overall")}
+        figures = {**super().summary(), **self.elements.metrics("overall")}
         if self.targets.gold:
             figures |= self.targets.metrics("predicates") | self.pipeline.metrics("pipeline")
         return figures
@@ -109,6 +125,14 @@ def answer_to(
     return min(matches, key=lambda pair: pair[1].id != target.id, default=None)
 
 
+def _characters(elements: set[Element]) -> set[int]:
+    return {character for start, end, _ in elements for character in range(start, end)}
+
+
+def _with_role(elements: set[Element], wanted_role: str) -> list[tuple[int, int]]:
+    return [(start, end) for start, end, role in elements if role == wanted_role]
+
+
 def _framed_elements(sentence: Sentence) -> set[object]:
     return {
         (target.pieces, target.sense, element)
@@ -117,5 +141,5 @@ def _framed_elements(sentence: Sentence) -> set[object]:
     }
 
 
-def _elements(sentence: Sentence, target: Predicate) -> Iterator[tuple[int, int, str]]:
+def _elements(sentence: Sentence, target: Predicate) -> Iterator[Element]:
     return ((*sentence.characters(each.start, each.end), each.role) for each in target.arguments)

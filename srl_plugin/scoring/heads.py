@@ -11,7 +11,10 @@ _SENSE = ""
 
 
 class HeadScorer(RoleScorer):
-    """`overall` is the official labelled score, in which a sense is one more dependency."""
+    """Counts the arguments' head words.
+
+    `overall` is the official labelled score, in which a sense is one more dependency.
+    """
 
     counts_false_predicates = True
 

@@ -1,19 +1,23 @@
 """What span and head scores share: three views of the same sentences, and figures by role."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Hashable
 
 from srl_plugin.annotation.roles import long_spelling
 from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.scoring.scorer import Scorer
 from srl_plugin.scoring.tally import Tally
 
 # One thing to get right: a role, and whatever locates it.
 Item = tuple[str, Hashable]
 
 
-class RoleScorer(ABC):
-    """The views are `overall` (roles given gold predicates), `predicates` and `pipeline`."""
+class RoleScorer(Scorer):
+    """Counts the roles of predicates that are matched by their word.
+
+    The views are `overall` (roles given gold predicates), `predicates` and `pipeline`.
+    """
 
     # Whether the official script counts the arguments of a predicate that the gold data lacks.
     counts_false_predicates = False
@@ -31,7 +35,6 @@ class RoleScorer(ABC):
         """What is counted for one predicate, with roles in their long spelling."""
 
     def add(self, gold: Sentence, predicted: Sentence, found: Sentence | None = None) -> None:
-        """`predicted` labels the gold predicates, and `found` a system's own, if those differ."""
         for predicate, answer in paired(gold, predicted):
             if predicate is None and not (self.counts_false_predicates and gold.complete):
                 continue
@@ -58,9 +61,11 @@ class RoleScorer(ABC):
     def _items(self, predicate: Predicate | None) -> list[Item]:
         return self.items(predicate) if predicate else []
 
+    def overall(self) -> Tally:
+        return sum(self.by_role.values(), Tally())
+
     def views(self) -> dict[str, Tally]:
-        overall = sum(self.by_role.values(), Tally())
-        return {"overall": overall, "predicates": self.predicates, "pipeline": self.pipeline}
+        return {"overall": self.overall(), "predicates": self.predicates, "pipeline": self.pipeline}
 
     def roles(self) -> dict[str, Tally]:
         return {

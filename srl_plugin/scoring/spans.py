@@ -8,6 +8,8 @@ from srl_plugin.scoring.roles import Item, RoleScorer
 
 
 class SpanScorer(RoleScorer):
+    """Counts the arguments whose role and every piece are right."""
+
     def items(self, predicate: Predicate) -> list[Item]:
         return joined((a.start, a.end, long_spelling(a.role)) for a in predicate.arguments)
 

@@ -3,6 +3,8 @@ import pytest
 from srl_plugin import Sentence, SrlError
 from srl_plugin.scoring.comparison import by_text
 from srl_plugin.scoring.frames import FrameScorer
+from srl_plugin.scoring.spans import SpanScorer
+from srl_plugin.scoring.tally import Tally
 from srl_plugin.senses.inventory import SenseInventory
 from tests.support import predicate
 
@@ -59,3 +61,14 @@ def test_a_text_on_one_side_only_is_an_error():
         list(by_text([GOLD, other], [PREDICTED]))
     with pytest.raises(SrlError, match="gold data has no sentence"):
         list(by_text([GOLD], [PREDICTED, other]))
+
+
+@pytest.mark.parametrize("kind", [SpanScorer, FrameScorer])
+def test_span_and_frame_scorers_are_used_alike(kind):
+    gold = Sentence(("我", "买", "书"), (predicate(1, ("人", 0, 1), ("物", 2, 3), sense="购买"),))
+    predicted = gold.with_predicates([predicate(1, ("人", 0, 1), sense="购买")])
+    scorer = kind()
+    scorer.add(gold, predicted, predicted)
+    scorer.add_labellings(gold, [predicted])
+    assert scorer.overall() == Tally(2, 2, 4) and scorer.overall() in scorer.views().values()
+    assert scorer.roles() == {"人": Tally(2, 2, 2), "物": Tally(0, 0, 2)}

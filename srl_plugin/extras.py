@@ -2,12 +2,12 @@
 
 import sys
 from importlib import import_module
-from typing import Any
+from types import ModuleType
 
 from srl_plugin.errors import SetupError
 
 
-def load(module: str, purpose: str, also: str | None = None) -> Any:
+def load(module: str, purpose: str, also: str | None = None) -> ModuleType:
     """Import `module` with the plugin registered, or say what to install for `purpose`."""
     try:
         import_module("srl_plugin.plugin")

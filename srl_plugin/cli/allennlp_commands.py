@@ -2,7 +2,6 @@
 
 import logging
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
@@ -14,14 +13,10 @@ NAMES = ("train", "evaluate", "predict")
 
 
 def run(arguments: Sequence[str]) -> None:
-    from unittest.mock import patch
-
-    commands = extras.load("allennlp.commands", f"srl {arguments[0]}")
+    commands = extras.load("srl_plugin.plugin.commands", f"srl {arguments[0]}")
     start_logging(is_quiet=arguments[0] == "predict")
-    # The option also reaches the workers of a distributed run, which start afresh.
-    words = ["srl", *arguments, "--include-package", "srl_plugin.plugin"]
-    with patch.object(sys, "argv", words), plain_errors():
-        commands.main(prog="srl")
+    with plain_errors():
+        commands.run(arguments)
 
 
 def start_logging(is_quiet: bool) -> None:

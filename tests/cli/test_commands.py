@@ -144,6 +144,7 @@ def test_a_variable_that_is_not_set_is_named(srl, tmp_path, monkeypatch):
 
 def test_without_allennlp_the_install_line_is_given(srl, monkeypatch):
     monkeypatch.setitem(sys.modules, "allennlp.commands", None)
+    monkeypatch.delitem(sys.modules, "srl_plugin.plugin.commands", raising=False)
     assert 'pip install ".[allennlp]"' in srl("train", "config.jsonnet")[2]
 
 
@@ -164,3 +165,12 @@ def test_two_process_validation_equals_evaluate(srl, tmp_path):
     assert evaluated == pytest.approx(
         {key: validated["best_validation_" + key] for key in evaluated}
     )
+
+
+def test_train_imports_the_users_package_and_leaves_argv_alone(srl, write, tmp_path, monkeypatch):
+    write("argv_witness.py", "import sys\nSEEN = list(sys.argv)\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    config = FIXTURES / "deep_bilstm/experiment.jsonnet"
+    options = ["-s", tmp_path / "run", "--dry-run", "--include-package", "argv_witness"]
+    assert srl("train", config, *options)[0] == 0
+    assert sys.argv == sys.modules.pop("argv_witness").SEEN

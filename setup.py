@@ -1,4 +1,10 @@
+import re
+from pathlib import Path
+
 from setuptools import find_packages, setup
+
+_INIT = Path(__file__).parent / "srl_plugin" / "__init__.py"
+[VERSION] = re.findall(r'^__version__ = "(.+)"$', _INIT.read_text("utf-8"), re.MULTILINE)
 
 # AllenNLP's own pins resolve only on Python 3.10. Later Pythons get what it imports, and then
 # `pip install --no-deps allennlp==2.10.1`.
@@ -26,7 +32,7 @@ CURRENT = [
 
 setup(
     name="srl_plugin",
-    version="0.1.0",
+    version=VERSION,
     description="Semantic role labelling for English and Chinese, as an AllenNLP plugin",
     python_requires=">=3.10",
     license="Apache-2.0 AND CC-BY-SA-4.0",

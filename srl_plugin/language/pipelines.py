@@ -1,16 +1,19 @@
 """Loaded spaCy pipelines."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from srl_plugin.errors import SetupError
+
+if TYPE_CHECKING:
+    from spacy.language import Language as Pipeline
 
 # A pipeline keeps every string that it has seen, so a long job needs a fresh one now and then.
 MAX_NEW_STRINGS = 100_000
 
-_loaded: dict[str, tuple[Any, int]] = {}
+_loaded: dict[str, tuple["Pipeline", int]] = {}
 
 
-def load_pipeline(name: str) -> Any:
+def load_pipeline(name: str) -> "Pipeline":
     """`name` is a package, a folder, or "blank:" and a language."""
     if name in _loaded:
         pipeline, own_strings = _loaded[name]

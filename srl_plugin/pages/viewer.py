@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING
 
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.annotation.text import Script, script_of
 from srl_plugin.pages import drawing
 
+if TYPE_CHECKING:
+    from jinja2 import Template
+
 
 @cache
-def template(name: str) -> Any:
+def template(name: str) -> "Template":
     import jinja2
 
     environment = jinja2.Environment(

@@ -39,7 +39,7 @@ def get_tokenizer(model_name: str, **options: Any) -> Any:
 
 
 class ReduceOnPlateau(ReduceOnPlateauLearningRateScheduler):
-    """AllenNLP passes `verbose`, which PyTorch has dropped."""
+    """Leaves out `verbose`, which AllenNLP passes and PyTorch has dropped."""
 
     @functools.wraps(ReduceOnPlateauLearningRateScheduler.__init__)  # type: ignore[misc]
     def __init__(self, optimizer: Optimizer, **options: Any) -> None:
@@ -62,7 +62,10 @@ def extracted_archive(path: str, cleanup: bool = True) -> Iterator[str]:
 
 
 class PredictManager(predict._PredictManager):
-    """AllenNLP empties the output before it reads, and writes in the locale's encoding."""
+    """Writes predictions as UTF-8, to a file that appears only when it is whole.
+
+    AllenNLP empties the output before it reads, and writes in the locale's encoding.
+    """
 
     def __init__(self, predictor: Any, input_file: str, output_file: Optional[str], *rest: Any):
         super().__init__(predictor, input_file, None, *rest)
@@ -92,7 +95,10 @@ class PredictManager(predict._PredictManager):
 
 
 class WholeCheckpointer(Checkpointer):
-    """After a kill in mid-write, AllenNLP takes the torn checkpoint over the whole one."""
+    """Resumes from the last checkpoint that is whole.
+
+    After a kill in mid-write, AllenNLP takes the torn checkpoint over the whole one.
+    """
 
     def _find_all_checkpoints(self) -> set[tuple[int, int]]:
         return {point for point in super()._find_all_checkpoints() if self._is_whole(point)}

@@ -3,7 +3,6 @@
 import argparse
 import json
 import os
-from collections import Counter
 from pathlib import Path
 
 from allennlp.models import load_archive
@@ -11,8 +10,9 @@ from allennlp.models import load_archive
 from benchmarks import frames, harness
 from benchmarks.reporting import CORPORA, RUNS, percent, print_table, print_target, remembered
 from srl_plugin import formats
+from srl_plugin.language.table import ENGLISH
 from srl_plugin.plugin.models.ensemble import ensembling
-from srl_plugin.senses.inventory import SenseInventory, lemmatize
+from srl_plugin.senses.counting import SenseCounts
 
 TRAIN, DEV, TEST = (CORPORA / f"ewt/conll2012/{s}.gold_conll" for s in ("train", "dev", "test"))
 VIEWS = ("overall", "predicates", "pipeline")
@@ -33,13 +33,13 @@ def commonest_sense_accuracy(data: Path) -> float:
     def pairs(path: Path) -> list[tuple[str, str]]:
         sentences = formats.read(path, "conll2012")
         return [
-            (lemmatize(s.words[p.index]), p.sense)
+            (ENGLISH.lemmatize(s.words[p.index]), p.sense)
             for s in sentences
             for p in s.predicates
             if p.sense
         ]
 
-    known = SenseInventory((*pair, n) for pair, n in sorted(Counter(pairs(TRAIN)).items()))
+    known = SenseCounts(ENGLISH, formats.read(TRAIN, "conll2012")).inventory()
     right = [next(iter(known.counts(lemma)), f"{lemma}.01") == s for lemma, s in pairs(data)]
     return sum(right) / len(right)
 

@@ -13,7 +13,7 @@ from srl_plugin.annotation import trees
 from srl_plugin.annotation.head_spans import with_heads
 from srl_plugin.decoding import Constraints, TagSet
 from srl_plugin.decoding.heads import HeadDecoder
-from srl_plugin.senses.inventory import lemmatize
+from srl_plugin.language.table import ENGLISH
 
 HASHER = FeatureHasher(2**19, input_type="string", alternate_sign=False)
 
@@ -21,7 +21,7 @@ HASHER = FeatureHasher(2**19, input_type="string", alternate_sign=False)
 class Features:
     def __init__(self, sentence: Sentence) -> None:
         self.words = [word.lower() for word in sentence.words]
-        self.lemmas = list(map(lemmatize, self.words))
+        self.lemmas = list(map(ENGLISH.lemmatize, self.words))
         self.tags, self.heads, self.deps = sentence.pos, sentence.heads, sentence.deps
         self.children = trees.children_of(self.heads)
         self.ancestors = [trees.path_to_root(self.heads, word) for word in range(len(self.words))]

@@ -3,7 +3,6 @@
 import argparse
 import json
 import os
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -12,11 +11,13 @@ from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.cli import Commands
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import lexicon
+from srl_plugin.language.table import ENGLISH
 from srl_plugin.pages import report
 from srl_plugin.scoring.evaluation import Evaluation
 from srl_plugin.scoring.frames import FrameScorer
 from srl_plugin.scoring.roles import RoleScorer
-from srl_plugin.senses.inventory import SenseInventory, lookup_keys
+from srl_plugin.senses.counting import SenseCounts
+from srl_plugin.senses.inventory import SenseInventory
 from srl_plugin.storage import files
 
 
@@ -96,13 +97,7 @@ def _task_of(sentences: Iterator[Sentence]) -> tuple[str, Iterable[Sentence]]:
 def _inventory(train: str | None, lexicon_path: str | None, source: str) -> SenseInventory | None:
     if not train and not lexicon_path:
         return None
-    counts = Counter(
-        (key, predicate.sense)
-        for sentence in (formats.read(train, formats.told_format(train) or source) if train else ())
-        for predicate in sentence.predicates
-        if predicate.sense
-        for key in lookup_keys(sentence, predicate)
-    )
+    sentences = formats.read(train, formats.told_format(train) or source) if train else ()
     units = lexicon.read(lexicon_path).units if lexicon_path else ()
-    counted = [(unit, frame, count) for (unit, frame), count in sorted(counts.items())]
-    return SenseInventory(counted + [(unit, frame, 0) for unit, frame in units])
+    # Frame corpora name their lexical units, so lemmas are seldom needed.
+    return SenseCounts(ENGLISH, sentences).inventory(units)

@@ -11,7 +11,18 @@ from srl_plugin.annotation import bio
 from srl_plugin.annotation.sentence import Argument, Predicate
 from srl_plugin.decoding import astar, viterbi
 from srl_plugin.decoding.constraints import HARD, Constraints, RoleSpan, violations
-from srl_plugin.decoding.tag_set import OUTSIDE, VERB_CONTINUATION_ROLE, VERB_ROLE, TagSet
+from srl_plugin.decoding.tag_set import (
+    BEGIN_TAGS,
+    INSIDE_TAGS,
+    OUTSIDE,
+    OUTSIDE_TAG,
+    VERB_CONTINUATION_ROLE,
+    VERB_ROLE,
+    TagSet,
+    inside_tag,
+    opening_tag,
+    role_of,
+)
 from srl_plugin.decoding.viterbi import Lattice, Scores
 from srl_plugin.errors import SrlError
 
@@ -35,6 +46,8 @@ class Decoded(NamedTuple):
 
 
 class Decoder:
+    """Finds the best spans for BIO tag scores, under the constraints."""
+
     def __init__(
         self, tag_set: TagSet, constraints: Constraints, budget: int = SEARCH_BUDGET
     ) -> None:
@@ -93,11 +106,10 @@ class Decoder:
 
     def argument(self, span: RoleSpan, scores: Scores, meaning: str | None = None) -> Argument:
         """Its score is the geometric mean of its tags' probabilities."""
-        role, start, end, is_stray = span
-        total = scores.item(start, 2 * role - 1 + is_stray)
-        total += sum(scores[start + 1 : end, 2 * role].tolist())
-        score = math.exp(total / (end - start))
-        return Argument(self.tag_set.roles[role], start, end, score=score, meaning=meaning)
+        first, *later = _own_scores(span, scores)
+        score = math.exp((first + sum(later)) / (span.end - span.start))
+        role = self.tag_set.roles[span.role]
+        return Argument(role, span.start, span.end, score=score, meaning=meaning)
 
     def _breaches(self, spans: list[RoleSpan], problem: Problem) -> list[tuple[str, RoleSpan]]:
         return [
@@ -123,9 +135,9 @@ class Decoder:
         """Scores by role, with every path that fails `_covers_predicate` masked out."""
         scores, predicate = problem.log_probabilities, problem.predicate
         begin, stay = np.empty((2, len(scores), len(self.tag_set.roles)))
-        begin[:, 1:], stay[:, 1:] = scores[:, 1::2], scores[:, 2::2]
+        begin[:, 1:], stay[:, 1:] = scores[:, BEGIN_TAGS], scores[:, INSIDE_TAGS]
         # O always stays possible, so that some path obeys the rules.
-        begin[:, OUTSIDE], stay[:, OUTSIDE] = np.maximum(scores[:, 0], -1e9), -np.inf
+        begin[:, OUTSIDE], stay[:, OUTSIDE] = np.maximum(scores[:, OUTSIDE_TAG], -1e9), -np.inf
         stray = None if self.constraints.bio == HARD else stay - self.constraints.bio
 
         if predicate is not None and self.constraints.predicate:
@@ -159,21 +171,30 @@ class Decoder:
         return spans
 
 
+def _own_scores(span: RoleSpan, scores: Scores) -> list[float]:
+    """The log-probability of each of the span's tags."""
+    role, start, end, is_stray = span
+    first = scores.item(start, opening_tag(role, is_stray))
+    return [first, *scores[start + 1 : end, inside_tag(role)].tolist()]
+
+
 def _likelihood(span: RoleSpan, scores: Scores) -> float:
     """The probability of its weakest tag, times the probability that it stops where it does."""
-    role, start, end, is_stray = span
-    *inside, after = [*scores[start + 1 : end + 1, 2 * role].tolist(), -math.inf][: end - start]
-    weakest = min([scores.item(start, 2 * role - 1 + is_stray), *inside])
-    return math.exp(weakest) * (1 - math.exp(after))
+    weakest = math.exp(min(_own_scores(span, scores)))
+    if span.end == len(scores):
+        return weakest
+    goes_on = math.exp(scores.item(span.end, inside_tag(span.role)))
+    return weakest * (1 - goes_on)
 
 
 def _best_tags(scores: Scores) -> list[RoleSpan]:
     """The spans that each word's best tag spells."""
     spans = []
     role, start, is_stray = OUTSIDE, 0, False
-    for word, tag in enumerate([*scores.argmax(axis=1).tolist(), 0]):
-        if tag != 2 * role:
+    for word, tag in enumerate([*scores.argmax(axis=1).tolist(), OUTSIDE_TAG]):
+        if tag != inside_tag(role):
             if role != OUTSIDE:
                 spans.append(RoleSpan(role, start, word, is_stray))
-            role, start, is_stray = (tag + 1) // 2, word, tag % 2 == 0
+            role, start = role_of(tag), word
+            is_stray = tag == inside_tag(role)
     return spans

@@ -14,7 +14,15 @@ from srl_plugin.annotation.head_spans import Widener, can_have_several_heads
 from srl_plugin.annotation.sentence import Predicate, Sentence, Span
 from srl_plugin.decoding.constraints import HARD, Constraints
 from srl_plugin.decoding.decoder import Decoder, Problem
-from srl_plugin.decoding.tag_set import OUTSIDE, VERB_CONTINUATION_ROLE, VERB_ROLE, TagSet
+from srl_plugin.decoding.tag_set import (
+    BEGIN_TAGS,
+    INSIDE_TAGS,
+    OUTSIDE,
+    OUTSIDE_TAG,
+    VERB_CONTINUATION_ROLE,
+    VERB_ROLE,
+    TagSet,
+)
 from srl_plugin.decoding.viterbi import Scores
 
 # Joining two touching heads and keeping them apart score the same. This prefers joining.
@@ -22,6 +30,8 @@ _TIE_BREAK = 1e-6
 
 
 class HeadDecoder:
+    """Chooses each predicate's argument heads, and widens them into spans."""
+
     def __init__(self, tag_set: TagSet, constraints: Constraints) -> None:
         self._decoder = Decoder(tag_set, replace(constraints, bio=HARD))
         self._can_join = np.array([can_have_several_heads(role) for role in tag_set.roles[1:]])
@@ -74,10 +84,10 @@ class HeadDecoder:
         tags = np.full((len(heads), len(self._decoder.tag_set)), -np.inf)
         roles = scores[heads, 1:].astype(float)
         roles[:, VERB_ROLE - 1 : VERB_CONTINUATION_ROLE] = -np.inf
-        tags[:, 0], tags[:, 1::2] = scores[heads, OUTSIDE], roles - _TIE_BREAK
+        tags[:, OUTSIDE_TAG], tags[:, BEGIN_TAGS] = scores[heads, OUTSIDE], roles - _TIE_BREAK
         for row in range(1, len(heads)):
             if widener.touch(predicate, spans[row - 1], spans[row]):
-                tags[row, 2::2] = np.where(self._can_join, roles[row], -np.inf)
+                tags[row, INSIDE_TAGS] = np.where(self._can_join, roles[row], -np.inf)
         if constituents is not None:
             bare = [
                 widener.trimmed_extent(span, head) for span, head in zip(spans, heads, strict=True)

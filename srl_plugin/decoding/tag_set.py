@@ -7,8 +7,30 @@ from srl_plugin.annotation.roles import VERB, VERB_CONTINUATION, is_core, long_s
 OUTSIDE, VERB_ROLE, VERB_CONTINUATION_ROLE = 0, 1, 2
 
 
+# Among the tags: O, every role's B-, every role's I-, and the four of V and C-V.
+OUTSIDE_TAG, BEGIN_TAGS, INSIDE_TAGS = 0, slice(1, None, 2), slice(2, None, 2)
+VERB_TAGS = slice(1, 5)
+
+
+def inside_tag(role: int) -> int:
+    """The role's I-, which for "outside" is O."""
+    return 2 * role
+
+
+def opening_tag(role: int, is_stray: bool) -> int:
+    """The first tag of a span: B-, or else I- where that is stray."""
+    return 2 * role if is_stray else 2 * role - 1
+
+
+def role_of(tag: int) -> int:
+    return (tag + 1) // 2
+
+
 class TagSet:
-    """Role 0 is "outside". Tag 0 is O, tag 2r - 1 is B- of role r, and tag 2r is its I-."""
+    """Numbers a model's roles and their BIO tags.
+
+    Role 0 is "outside". Tag 0 is O, tag 2r - 1 is B- of role r, and tag 2r is its I-.
+    """
 
     def __init__(self, roles: Iterable[str]) -> None:
         self.roles = ["", *dict.fromkeys([VERB, VERB_CONTINUATION, *roles])]

@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+from srl_plugin.senses.inventory import Entry
+
 
 @dataclass(frozen=True)
 class Blueprint:
+    """The encoder and the sizes of a joint model."""
+
     # The encoder's Hugging Face config, and its tokenizer.json.
     encoder: dict[str, Any]
     tokenizer: dict[str, Any]
@@ -25,11 +29,11 @@ class Labels:
     roles: list[str]
     senses: list[str]
     # [lexical unit or lemma, sense, count]. A lexicon's entries have the count 0.
-    units: list[Any]
+    units: list[Entry]
     # [word as it was written, sense, count]
-    forms: list[Any]
+    forms: list[Entry]
     # [sense, role, what the role means or ""]
-    elements: list[Any]
+    elements: list[tuple[str, str, str]]
     language: str
     # Whether any training sentence had all its predicates annotated.
     is_complete: bool

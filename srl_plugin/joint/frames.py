@@ -9,17 +9,17 @@ import numpy as np
 from srl_plugin.annotation import bio
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence, runs
 from srl_plugin.decoding import Constraints, Decoder, Problem, TagSet
+from srl_plugin.decoding.tag_set import VERB_TAGS
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.blueprint import Labels
-from srl_plugin.joint.task import LATER, NOTHING, START, Job, Options, Task
+from srl_plugin.joint.task import LATER, NOTHING, START, Options, Task
 from srl_plugin.joint.word_pieces import Indices
+from srl_plugin.labelling.jobs import Job
 from srl_plugin.scoring.frames import FrameParseScorer
 from srl_plugin.senses import frame_features
 from srl_plugin.senses.inventory import SenseInventory
 
 _NEXT_FRAMES = 4
-# B-V, I-V, B-C-V and I-C-V, which only PropBank has.
-_VERB_TAGS = slice(1, 5)
 
 
 class FrameTask(Task):
@@ -29,7 +29,7 @@ class FrameTask(Task):
 
     def __init__(self, labels: Labels) -> None:
         super().__init__(labels)
-        self.inventory = SenseInventory(labels.units)
+        self.inventory = SenseInventory(labels.units, self.language)
         self._columns = {frame: number for number, frame in enumerate(labels.senses)}
         self._counted = frame_features.FrameFeatures(self.inventory, self._columns)
         self._listed: dict[str, list[int]] = defaultdict(list)
@@ -48,7 +48,7 @@ class FrameTask(Task):
         return FrameParseScorer(self.inventory)
 
     def given(self, predicate: Predicate) -> Predicate:
-        return predicate
+        return predicate.unlabelled()
 
     def own_words(self, predicate: Predicate) -> Sequence[int]:
         return predicate.word_indices
@@ -99,7 +99,7 @@ class FrameTask(Task):
         )
 
     def tags_of(self, sense: str | None) -> TagSet:
-        return self._tag_sets.get(sense, self._no_tags)
+        return self._tag_sets.get(sense or "", self._no_tags)
 
     def tag_rows(self, senses: Sequence[str | None]) -> Indices:
         tag_sets = list(map(self.tags_of, senses))
@@ -107,7 +107,8 @@ class FrameTask(Task):
         rows = np.full((len(senses), max(map(len, tag_sets))), -1, np.int64)
         for row, tag_set in zip(rows, tag_sets, strict=True):
             row[: len(tag_set)] = [self.tag_set.tag_ids[tag] for tag in tag_set.tags]
-        rows[:, _VERB_TAGS] = -1
+        # Only PropBank tags the predicate itself.
+        rows[:, VERB_TAGS] = -1
         return rows
 
     def gold_spans(self, predicate: Predicate) -> tuple[list[Argument], int]:
@@ -118,7 +119,8 @@ class FrameTask(Task):
         self, jobs: Sequence[Job], scores: Sequence[Scores], constraints: Constraints
     ) -> list[Predicate]:
         predicates = []
-        for (sentence, predicate, _), padded in zip(jobs, scores, strict=True):
+        for job, padded in zip(jobs, scores, strict=True):
+            sentence, predicate = job.sentence, job.predicate
             decoder = Decoder(self.tags_of(predicate.sense), constraints)
             own = padded[:, : len(decoder.tag_set)]
             constituents = sentence.constituents if constraints.syntax else None

@@ -8,12 +8,14 @@ import numpy as np
 
 from srl_plugin.annotation import bio
 from srl_plugin.annotation.roles import MODIFIER_MEANINGS, base_role
+from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.decoding import Constraints, Decoder, Problem, TagSet
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.blueprint import Labels
-from srl_plugin.joint.task import START, Job, Options, Task
+from srl_plugin.joint.task import START, Options, Task
 from srl_plugin.joint.word_pieces import Indices
+from srl_plugin.labelling.jobs import Job
 from srl_plugin.scoring.spans import SpanScorer
 from srl_plugin.senses.inventory import form_at
 from srl_plugin.senses.rolesets import Rolesets
@@ -30,7 +32,7 @@ class PropBankTask(Task):
 
     def __init__(self, labels: Labels) -> None:
         super().__init__(labels)
-        self._rolesets = Rolesets(labels)
+        self._rolesets = Rolesets(labels.senses, labels.forms, labels.units, self.language)
         self._meanings = {(sense, role): text for sense, role, text in labels.elements if text}
         self._options = lru_cache(maxsize=20_000)(self._options_of)
         self._elements = {(sense, base_role(role)) for sense, role, _ in labels.elements}
@@ -40,7 +42,7 @@ class PropBankTask(Task):
         return SpanScorer()
 
     def given(self, predicate: Predicate) -> Predicate:
-        return replace(predicate, pieces=())
+        return replace(predicate.unlabelled(), pieces=())
 
     def own_words(self, predicate: Predicate) -> Sequence[int]:
         return [predicate.index]
@@ -58,7 +60,7 @@ class PropBankTask(Task):
             return options
         # hand_out.03 needs an "out", as a word or, in "handout", as part of one.
         words = set(map(str.lower, sentence.words))
-        particles = [name.rpartition(".")[0].split("_")[1:2] for name in options.names]
+        particles = [split_sense(name).lemma.split("_")[1:2] for name in options.names]
         kept = [
             number
             for number, own in enumerate(particles)
@@ -124,4 +126,4 @@ class PropBankTask(Task):
         if not self._meanings:
             return None
         base = base_role(role)
-        return self._meanings.get((sense, base)) or MODIFIER_MEANINGS.get(base)
+        return self._meanings.get((sense or "", base)) or MODIFIER_MEANINGS.get(base)

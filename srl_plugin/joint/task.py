@@ -2,16 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from srl_plugin import language
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.decoding import Constraints, TagSet
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.blueprint import Labels
 from srl_plugin.joint.word_pieces import Indices
+from srl_plugin.labelling.jobs import Job
+from srl_plugin.scoring.scorer import Scorer
 
 # The tagger tells distances from the predicate apart up to this many words.
 REACH = 24
@@ -29,15 +32,6 @@ class Options(NamedTuple):
     features: NDArray[np.float32]
 
 
-class Job(NamedTuple):
-    """One predicate to label."""
-
-    sentence: Sentence
-    predicate: Predicate
-    # How many words the earlier sentences of the batch have.
-    offset: int
-
-
 class TaggerInputs(NamedTuple):
     # Shapes: (num_predicates, longest). Each word's row in the batch, and its place in `REACH`.
     rows: Indices
@@ -49,6 +43,8 @@ class TaggerInputs(NamedTuple):
 
 
 class Task(ABC):
+    """What a joint model labels: PropBank's rolesets and roles, or frames and their elements."""
+
     # How much each feature of `Options` counts when training starts.
     feature_weights: tuple[float, ...]
     # The decoder's default. F1 is highest where this is about half of it.
@@ -56,11 +52,12 @@ class Task(ABC):
 
     def __init__(self, labels: Labels) -> None:
         self.labels = labels
+        self.language = language.named(labels.language)
         self.tag_set = TagSet(labels.roles)
         self.sense_ids = {sense: number for number, sense in enumerate(labels.senses, 1)}
 
     @abstractmethod
-    def new_scorer(self) -> Any: ...
+    def new_scorer(self) -> Scorer: ...
 
     @abstractmethod
     def given(self, predicate: Predicate) -> Predicate:
@@ -98,13 +95,6 @@ class Task(ABC):
     ) -> list[Predicate]:
         """`scores` are log-probabilities, with a row for each word of the job's sentence."""
 
-    def found_in(
-        self, sentences: Sequence[Sentence], probabilities: Scores
-    ) -> list[list[Predicate]]:
-        """`found`, for the words of a whole batch."""
-        ends = np.cumsum([len(sentence.words) for sentence in sentences])
-        return list(map(self.found, sentences, np.split(probabilities, ends[:-1])))
-
     def edges(self, jobs: Sequence[Job]) -> Indices:
         """The rows of each predicate's first and last word. Shape: (num_predicates, 2)"""
         own = [self.own_words(job.predicate) for job in jobs]
@@ -112,7 +102,7 @@ class Task(ABC):
         return np.array([(words[0], words[-1]) for words in own], np.int64) + offsets[:, None]
 
     def tagger_inputs(self, jobs: Sequence[Job]) -> TaggerInputs:
-        lengths = np.array([len(job.sentence.words) for job in jobs])
+        lengths = np.array([job.length for job in jobs])
         positions = np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)
         rows = positions + np.array([job.offset for job in jobs], np.int64)[:, None]
         places = np.clip(rows - self.edges(jobs)[:, :1], -REACH, REACH) + REACH
@@ -122,14 +112,6 @@ class Task(ABC):
         senses = [job.predicate.sense for job in jobs]
         sense_ids = np.array([self.sense_ids.get(each or "", 0) for each in senses], np.int64)
         return TaggerInputs(rows, places, sense_ids, self.tag_rows(senses))
-
-
-def jobs_of(sentences: Sequence[Sentence]) -> list[Job]:
-    jobs, offset = [], 0
-    for sentence in sentences:
-        jobs += [Job(sentence, predicate, offset) for predicate in sentence.predicates]
-        offset += len(sentence.words)
-    return jobs
 
 
 def stacked(options: Sequence[Options]) -> tuple[Indices, NDArray[np.float32]]:

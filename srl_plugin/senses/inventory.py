@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 
 from srl_plugin.annotation.sentence import Predicate, Sentence, Span
 from srl_plugin.annotation.text import join_words
 from srl_plugin.formats.cfn import GAP
+from srl_plugin.language import Language
 
 # FrameNet's endings for lexical units, by the start of a Penn or UD tag.
 _UNIT_ENDINGS = {
@@ -24,27 +24,14 @@ _UNIT = re.compile(r"(.+?)(?:[ _]?[\[(].*[\])])?\.([a-z]+)")
 _LONGEST_UNIT = 4
 
 
-@lru_cache(maxsize=65536)
-def lemmatize(word: str) -> str:
-    """English words go through simplemma's word list. Chinese words are their own lemmas."""
-    word = word.lower()
-    if not word.isascii() or not word.strip():
-        return word
-    import simplemma
-
-    return simplemma.lemmatize(word, lang="en").lower()
+# A lexical unit, lemma or word; a sense; and how often training had the two together.
+Entry = tuple[str, str, int]
 
 
-def is_listed_word(word: str) -> bool:
-    import simplemma
-
-    return bool(word.strip()) and simplemma.is_known(word, lang="en")
-
-
-def lemma_at(sentence: Sentence, index: int) -> str:
+def lemma_at(sentence: Sentence, index: int, language: Language) -> str:
     if sentence.lemmas and sentence.lemmas[index] != "_":
         return sentence.lemmas[index].lower()
-    return lemmatize(sentence.words[index])
+    return language.lemmatize(sentence.words[index])
 
 
 def form_at(sentence: Sentence, index: int) -> str:
@@ -56,20 +43,22 @@ def target_form(words: Sequence[str], pieces: Sequence[Span]) -> str:
     return GAP.join(join_words(words[start:end]) for start, end in pieces)
 
 
-def lookup_keys(sentence: Sentence, predicate: Predicate) -> set[str]:
+def lookup_keys(sentence: Sentence, predicate: Predicate, language: Language) -> set[str]:
     """What to file a training sense under, so that it is found with or without given lemmas."""
     if predicate.lexical_unit:
         return {predicate.lexical_unit}
     if not predicate.is_one_word and "." not in (predicate.sense or ""):
         return {target_form(sentence.words, predicate.pieces).lower()}
-    return {lemma_at(sentence, predicate.index), lemmatize(sentence.words[predicate.index])}
+    index = predicate.index
+    return {lemma_at(sentence, index, language), language.lemmatize(sentence.words[index])}
 
 
 class SenseInventory:
     """Each lexical unit's or lemma's senses, with their counts in training."""
 
-    def __init__(self, entries: Iterable[tuple[str, str, int]]) -> None:
+    def __init__(self, entries: Iterable[Entry], language: Language) -> None:
         """Entries of a lexicon have the count 0. Of equal counts, the earlier entry wins."""
+        self.language = language
         self._counts: dict[str, dict[str, int]] = {}
         for unit, sense, count in sorted(entries, key=lambda entry: -entry[2]):
             self._counts.setdefault(unit, {}).setdefault(sense, count)
@@ -111,7 +100,7 @@ class SenseInventory:
         """Known units that these words spell, and whether the part of speech agrees."""
         indices = [index for piece in pieces for index in range(*piece)]
         words = [sentence.words[index].lower() for index in indices]
-        lemmas = [lemma_at(sentence, index) for index in indices]
+        lemmas = [lemma_at(sentence, index, self.language) for index in indices]
         tag = sentence.pos[indices[0]] if sentence.pos and len(indices) == 1 else None
         spellings = (words, lemmas[:1] + words[1:], words[:-1] + lemmas[-1:])
         names = [target_form(sentence.words, pieces).lower(), *map(join_words, spellings)]

@@ -1,6 +1,7 @@
 import pytest
 
 from srl_plugin import Sentence, SrlError
+from srl_plugin.language.table import CHINESE
 from srl_plugin.scoring.comparison import by_text
 from srl_plugin.scoring.frames import FrameScorer
 from srl_plugin.scoring.spans import SpanScorer
@@ -28,7 +29,8 @@ PREDICTED = Sentence(
 
 
 @pytest.mark.parametrize(
-    "inventory", [None, SenseInventory([("打", "联系", 0), ("打", "撞击", 2), ("买", "购买", 1)])]
+    "inventory",
+    [None, SenseInventory([("打", "联系", 0), ("打", "撞击", 2), ("买", "购买", 1)], CHINESE)],
 )
 def test_accuracy_stands_beside_the_baseline_in_each_group(inventory):
     scorer = FrameScorer(inventory)

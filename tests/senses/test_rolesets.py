@@ -6,7 +6,8 @@ from srl_plugin.decoding import Constraints
 from srl_plugin.formats import lexicon
 from srl_plugin.joint.blueprint import Labels
 from srl_plugin.joint.propbank import PropBankTask
-from srl_plugin.joint.task import Job
+from srl_plugin.labelling.jobs import Job
+from srl_plugin.language.table import ENGLISH
 from srl_plugin.senses.rolesets import Rolesets
 from tests.support import CORPORA
 
@@ -20,7 +21,7 @@ FORMS = [
 ]
 KNOWN = lexicon.read(str(CORPORA / "propbank-frames"))
 SENSES = [sense for _, sense, _ in FORMS] + list(KNOWN.frames)
-ROLESETS = Rolesets(Labels([], SENSES, [[*u, 0] for u in KNOWN.units], FORMS, [], "en", True))
+ROLESETS = Rolesets(SENSES, FORMS, [[*u, 0] for u in KNOWN.units], ENGLISH)
 
 
 @pytest.mark.parametrize(

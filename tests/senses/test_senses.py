@@ -1,4 +1,5 @@
 from srl_plugin import Predicate, Sentence
+from srl_plugin.language.table import ENGLISH
 from srl_plugin.senses.inventory import SenseInventory
 
 INVENTORY = SenseInventory(
@@ -8,7 +9,8 @@ INVENTORY = SenseInventory(
         ("pick.v", "Choosing", 2),
         ("pick up.v", "Getting", 0),
         ("pick up.v", "Taking", 1),
-    ]
+    ],
+    ENGLISH,
 )
 
 

@@ -7,7 +7,7 @@ import json
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any, Optional
+from typing import Optional
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Instance, Vocabulary
@@ -16,9 +16,10 @@ from srl_plugin.annotation.dependency_slots import paths_below
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.formats import lexicon as lexicon_files
 from srl_plugin.joint.blueprint import Blueprint, Labels
-from srl_plugin.language import by_script
+from srl_plugin.language import Language, by_script, named
 from srl_plugin.plugin.compat import extracted_archive
-from srl_plugin.senses import inventory
+from srl_plugin.senses.counting import SenseCounts, entries_of
+from srl_plugin.senses.inventory import Entry, SenseInventory
 
 ROLES = "role_labels"
 SENSES = "sense_labels"
@@ -34,7 +35,7 @@ GIVEN_TREES = "(given)"
 PATHS = "path{}_labels"
 # A joint model's `Blueprint`, as its one item.
 BLUEPRINT = "blueprint_labels"
-# Items are [unit or word, sense] while they are counted, and gain the count once stored.
+# Items are [unit or word, sense, count].
 _INVENTORY, _FORMS = "inventory_labels", "form_labels"
 # Items are [sense, role, meaning].
 _ELEMENTS = "element_labels"
@@ -54,10 +55,6 @@ def items_of(sentence: Sentence) -> Iterator[tuple[str, str]]:
         yield from ((ROLES, argument.role) for argument in predicate.arguments)
         if predicate.sense:
             yield SENSES, predicate.sense
-            for key in inventory.lookup_keys(sentence, predicate):
-                yield _INVENTORY, json.dumps([key, predicate.sense])
-            word = inventory.form_at(sentence, predicate.index)
-            yield _FORMS, json.dumps([word, predicate.sense])
             for argument in predicate.arguments:
                 yield _ELEMENTS, json.dumps([predicate.sense, argument.role, ""])
         if sentence.deps:
@@ -76,15 +73,25 @@ def numbered(vocab: Vocabulary, namespace: str, first: int = 0) -> dict[str, int
     return {item: number for number, item in enumerate(listed(vocab, namespace), first)}
 
 
-def _entries(vocab: Vocabulary, namespace: str) -> list[Any]:
-    entries = list(map(json.loads, listed(vocab, namespace)))
-    if any(len(entry) != 3 for entry in entries):
-        raise ConfigurationError('this model needs "vocabulary": {"type": "srl"} in its config')
-    return entries
+def language_code(vocab: Vocabulary) -> str:
+    """The language that the config stated, or else that of the training data's script."""
+    return next(iter(listed(vocab, LANGUAGES)), "en")
 
 
-def sense_inventory(vocab: Vocabulary) -> inventory.SenseInventory:
-    return inventory.SenseInventory(_entries(vocab, _INVENTORY))
+def _entries(vocab: Vocabulary, namespace: str) -> list[Entry]:
+    return [tuple(json.loads(item)) for item in listed(vocab, namespace)]
+
+
+def _unit_entries(vocab: Vocabulary) -> list[Entry]:
+    if listed(vocab, SENSES) and not listed(vocab, _INVENTORY):
+        raise ConfigurationError(
+            'this model needs "vocabulary": {"type": "srl"} in its config, and senses in its data'
+        )
+    return _entries(vocab, _INVENTORY)
+
+
+def sense_inventory(vocab: Vocabulary) -> SenseInventory:
+    return SenseInventory(_unit_entries(vocab), named(language_code(vocab)))
 
 
 def blueprint(vocab: Vocabulary) -> Blueprint:
@@ -100,53 +107,88 @@ def labels(vocab: Vocabulary) -> Labels:
     return Labels(
         listed(vocab, ROLES),
         listed(vocab, SENSES),
-        units=_entries(vocab, _INVENTORY),
+        units=_unit_entries(vocab),
         forms=_entries(vocab, _FORMS),
-        elements=_entries(vocab, _ELEMENTS),
-        language=next(iter(listed(vocab, LANGUAGES)), "en"),
+        elements=[tuple(json.loads(item)) for item in listed(vocab, _ELEMENTS)],
+        language=language_code(vocab),
         is_complete=bool(listed(vocab, COMPLETE)),
     )
 
 
 @Vocabulary.register("srl", constructor="from_corpus")
 class SrlVocabulary(Vocabulary):
+    """AllenNLP's vocabulary, with the counts of senses and a lexicon."""
+
     @classmethod
     def from_corpus(
         cls,
         instances: Iterable[Instance],
         lexicon: Optional[str] = None,
         archive: Optional[str] = None,
+        language: Optional[str] = None,
     ) -> "SrlVocabulary":
-        """
+        """Count the training data.
+
         lexicon: CFN's frame_info.json, FrameNet's folder or PropBank's frames, for the senses
             and roles that training lacks.
         archive: a model whose labels and counts are kept, and added to.
+        language: a code such as "de". Without it, the text's script decides: English for Latin.
         """
-        counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for instance in instances:
-            instance.count_vocab_items(counts)
-        earlier = Vocabulary()
+        earlier = _stored_vocabulary(archive) if archive else Vocabulary()
+        known = lexicon_files.read(lexicon) if lexicon else lexicon_files.Lexicon()
+        counts, senses = _count(instances, named(language or language_code(earlier)))
         if archive:
-            with extracted_archive(os.path.expanduser(archive)) as folder:
-                earlier = Vocabulary.from_files(os.path.join(folder, "vocabulary"))
             # A model that has looked its targets up goes on doing so: its finder is untrained.
             counts.pop(COMPLETE, None)
-        known = lexicon_files.read(lexicon) if lexicon else lexicon_files.Lexicon()
-        uncounted = {_INVENTORY: [[*pair, 0] for pair in known.units], _FORMS: []}
+
         vocab = cls()
-        for namespace in sorted({*counts, *earlier.get_namespaces(), *uncounted}):
-            own, items = counts[namespace], listed(earlier, namespace)
-            if namespace in uncounted:
-                stored = _entries(earlier, namespace)
-                own.update({json.dumps(entry[:2]): entry[2] for entry in stored})
-                entries = [[*json.loads(pair), n] for pair, n in sorted((+own).items())]
-                entries += [entry for entry in stored if not entry[2]] + uncounted[namespace]
-                items = list(map(json.dumps, entries))
-            else:
-                # Equally common items go in alphabetical order, and not in order of arrival:
-                # `--recover` counts again, and loader workers deliver in no fixed order.
-                items += sorted(sorted(own), key=own.__getitem__, reverse=True)
+        if language:
+            vocab.add_token_to_namespace(language, LANGUAGES)
+        for namespace in sorted({*counts, *earlier.get_namespaces()} - {_INVENTORY, _FORMS}):
+            items = listed(earlier, namespace) + _commonest_first(counts[namespace])
             vocab.add_tokens_to_namespace(items, namespace)
         vocab.add_tokens_to_namespace(list(known.frames), SENSES)
-        vocab.add_tokens_to_namespace(list(map(json.dumps, known.elements)), _ELEMENTS)
+        vocab._add_entries(known.elements, _ELEMENTS)
+        vocab._add_entries(_merged(senses.by_word, _entries(earlier, _FORMS), ()), _FORMS)
+        units = _merged(senses.by_unit, _entries(earlier, _INVENTORY), known.units)
+        vocab._add_entries(units, _INVENTORY)
         return vocab
+
+    def _add_entries(self, entries: Iterable[tuple[str, str, object]], namespace: str) -> None:
+        self.add_tokens_to_namespace([json.dumps(entry) for entry in entries], namespace)
+
+
+def _stored_vocabulary(archive: str) -> Vocabulary:
+    with extracted_archive(os.path.expanduser(archive)) as folder:
+        return Vocabulary.from_files(os.path.join(folder, "vocabulary"))
+
+
+def _count(
+    instances: Iterable[Instance], language: Language
+) -> tuple[dict[str, Counter[str]], SenseCounts]:
+    """Each namespace's items, and the senses."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    senses = SenseCounts(language)
+    for instance in instances:
+        instance.count_vocab_items(counts)
+        example = instance["examples"].metadata
+        if not example.is_held_out:
+            senses.add(example.sentence)
+    return counts, senses
+
+
+def _commonest_first(counts: Counter[str]) -> list[str]:
+    """Equally common items go in alphabetical order, and not in order of arrival.
+
+    `--recover` counts again, and loader workers deliver in no fixed order.
+    """
+    return sorted(counts, key=lambda item: (-counts[item], item))
+
+
+def _merged(
+    counts: Counter[tuple[str, str]], stored: list[Entry], lexicon: Iterable[tuple[str, str]]
+) -> list[Entry]:
+    """The new counts added to an archive's, and then the entries of both lexicons."""
+    stored_counts = Counter({(key, sense): count for key, sense, count in stored if count})
+    stored_lexicon = [(key, sense) for key, sense, count in stored if not count]
+    return entries_of(counts + stored_counts, [*stored_lexicon, *lexicon])

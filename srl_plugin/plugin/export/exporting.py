@@ -5,7 +5,6 @@ import logging
 import math
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any
 
 from allennlp.models import load_archive
 
@@ -22,18 +21,6 @@ from srl_plugin.results import Result
 from srl_plugin.scoring.tally import Tally
 from srl_plugin.storage import archives
 
-_SAMPLES = {
-    "en": """Ana sold her bike to a neighbour on Friday . | Go !
-        The council said that it would not reopen the bridge until engineers had tested it .
-        After the storm , we walked home slowly and made tea . | Why did you turn it down ?
-        Prices , which rose sharply last year , are expected to fall if demand weakens .
-        She is happy with the decision to move the office . | He gave the dog a bone .
-        They bought a house because the children needed more room .""",
-    "zh": """小王 昨天 买 了 两 本 书 。 | 走 ！ | 他 把 自行车 卖 给 了 邻居 。
-        今年 的 产量 比 去年 增加 了 一 倍 ， 价格 却 没有 下降 。
-        老师 说 ， 我们 明天 从 北京 出发 去 上海 参加 比赛 。
-        公司 决定 在 南方 建立 一个 新 的 研究 中心 ， 并 希望 得到 政府 的 支持 。""",
-}
 # A near tie can fall either way after rounding, so agreement need not be total.
 _LEAST_AGREEMENT = {8: 0.8, 32: 0.97}
 
@@ -91,13 +78,12 @@ def export(archive_path: str, path: str, bits: int = 8) -> float:
     return agreement
 
 
-def _json(value: Any) -> bytes:
+def _json(value: object) -> bytes:
     return json.dumps(value, separators=(",", ":")).encode()
 
 
 def _samples(model: JointSrl) -> list[Sentence]:
-    lines = _SAMPLES.get(model.language, _SAMPLES["en"]).replace("|", "\n").splitlines()
-    sentences = [tuple(line.split()) for line in lines]
+    sentences = [tuple(line.split()) for line in model.task.language.samples]
     # One more that needs several windows.
     sentences.append((sum(sentences, ()) * 20)[: min(model.blueprint.window + 20, 600)])
     return list(map(Sentence, sentences))
@@ -116,6 +102,6 @@ def _agreement(original: Labeller, copy: Labeller, sentences: Sequence[Sentence]
     return tally.f1
 
 
-def _labels(result: Result) -> list[Any]:
+def _labels(result: Result) -> list[object]:
     predicates = [each for sentence in result.sentences for each in sentence.predicates]
     return [(each.index, label) for each in predicates for label in (each.sense, *each.arguments)]

@@ -10,7 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
-from srl_plugin.joint.task import jobs_of, stacked
+from srl_plugin.joint.task import stacked
+from srl_plugin.labelling.jobs import jobs_of
 from srl_plugin.plugin.models.joint.model import JointSrl
 
 

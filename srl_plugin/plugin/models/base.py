@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Optional
+from typing import Any, Generic, Optional, TypeVar
 
 import torch
 from allennlp.common.checks import ConfigurationError
@@ -12,63 +12,84 @@ from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from torch import Tensor
 
-from srl_plugin.annotation.sentence import Predicate, Sentence, Span
+from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.decoding import Constraints
 from srl_plugin.errors import located
 from srl_plugin.formats import srl_jsonl
+from srl_plugin.labelling.jobs import Predicates, answer_requests
 from srl_plugin.labelling.requests import Request, check_request
 from srl_plugin.plugin.dataset_readers import vocabulary
 from srl_plugin.plugin.dataset_readers.example import Example
+from srl_plugin.scoring.scorer import Scorer
 
-# A loss (None if none was asked for), and each sentence's predicates (empty in training).
-Outcome = tuple[Optional[Tensor], list[list[Predicate]]]
+# Whatever a model computes once for a batch, before it looks at any predicate.
+Encoded = TypeVar("Encoded")
 
 
-class SrlModel(Model, ABC):
-    """
+class SrlModel(Model, ABC, Generic[Encoded]):
+    """The base of every model. A subclass writes `encode`, `loss`, `find` and `label`.
+
+    Only `loss` is given the gold annotation. The other three get sentences without it.
+
     constraints: the default penalties of the decoder, which a predictor can override.
     """
 
     default_predictor = "constrained_srl"
     # The spaCy pipeline whose trees the model was trained on, if it reads trees.
     parser: Optional[str] = None
+    # Whether validation also scores the predicates that the model finds.
+    validates_finding = True
 
     def __init__(
         self, vocab: Vocabulary, constraints: Optional[dict[str, Any]] = None, **kwargs: Any
     ) -> None:
         super().__init__(vocab, **kwargs)
         self.constraints = Constraints().updated(constraints)
-        self.language = next(iter(vocabulary.listed(vocab, vocabulary.LANGUAGES)), "en")
+        self.language = vocabulary.language_code(vocab)
         self.can_find_predicates = bool(vocabulary.listed(vocab, vocabulary.COMPLETE))
-        self._scorer: Any = None
+        self._scorer: Optional[Scorer] = None
 
     @abstractmethod
-    def encode(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Any:
+    def encode(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Encoded:
         """The work on a batch that does not depend on its predicates."""
 
     @abstractmethod
-    def find(self, encoded: Any, sentences: Sequence[Sentence], with_loss: bool) -> Outcome:
+    def loss(self, encoded: Encoded, gold: Sequence[Sentence]) -> Tensor:
+        """How far the model is from the sentences' annotation."""
+
+    @abstractmethod
+    def find(self, encoded: Encoded, sentences: Sequence[Sentence]) -> Predicates:
         """Find each sentence's predicates."""
 
     @abstractmethod
     def label(
-        self, encoded: Any, sentences: Sequence[Sentence], with_loss: bool, constraints: Constraints
-    ) -> Outcome:
-        """Label the predicates that the sentences hold. Only the loss may read their labels."""
+        self, encoded: Encoded, sentences: Sequence[Sentence], constraints: Constraints
+    ) -> Predicates:
+        """Give the predicates that the sentences hold their senses and arguments."""
 
     @abstractmethod
-    def new_scorer(self) -> Any:
-        """Something with the `add`, `summary` and `details` of a `RoleScorer`."""
+    def new_scorer(self) -> Scorer:
+        """What validation and `allennlp evaluate` count with."""
 
     def from_corpus(self, predicate: Predicate) -> Predicate:
-        """A corpus gives a predicate's word. Its other pieces are part of the answer."""
-        return replace(predicate, pieces=())
+        """What the model is told of a corpus's predicate. Its later pieces are the answer too."""
+        return replace(predicate.unlabelled(), pieces=())
 
     def check(self, example: Example, constraints: Constraints) -> None:
         """Raise an `SrlError` if the model needs something that the sentence lacks."""
         request = Request(example.sentence, example.find_predicates)
         needs_tree = bool(constraints.syntax) and not self.training
         check_request(request, self.can_find_predicates, needs_tree)
+
+    def predict(
+        self, encoded: Encoded, requests: Sequence[Request], constraints: Constraints
+    ) -> list[Sentence]:
+        """The labelled sentence for each request."""
+        return answer_requests(
+            requests,
+            find=lambda sentences: self.find(encoded, sentences),
+            label=lambda sentences: self.label(encoded, sentences, constraints),
+        )
 
     def forward(
         self,
@@ -82,44 +103,44 @@ class SrlModel(Model, ABC):
             with located(example.sentence.place):
                 self.check(example, constraints)
         sentences = [example.sentence for example in examples]
-        is_gold = all(example.is_gold for example in examples)
         if not any(sentence.words for sentence in sentences):
-            return {"loss": self._total([]), "labelled": sentences}
+            return {"loss": self._trainable(self.no_loss()), "labelled": sentences}
 
-        encoded = self.encode(tokens, sentences)
-        finder_loss, found = None, [[] for _ in sentences]  # type: ignore[var-annotated]
-        if is_gold or any(example.find_predicates for example in examples):
-            finder_loss, found = self.find(encoded, sentences, is_gold)
-        if not is_gold:
-            sentences = [
-                example.sentence.with_predicates(own)
-                if example.find_predicates
-                else example.sentence
-                for example, own in zip(examples, found, strict=True)
-            ]
-        loss, labelled = self.label(encoded, sentences, is_gold, constraints)
-
-        output: dict[str, Any] = {"loss": self._total([finder_loss, loss])} if is_gold else {}
+        requests = [self._request(example) for example in examples]
+        encoded = self.encode(tokens, [request.sentence for request in requests])
+        is_gold = all(example.is_gold for example in examples)
+        output: dict[str, Any] = {}
+        if is_gold:
+            output["loss"] = self._trainable(self.loss(encoded, sentences))
         if not self.training:
-            output["labelled"] = list(map(Sentence.with_predicates, sentences, labelled))
+            output["labelled"] = self.predict(encoded, requests, constraints)
             if is_gold:
-                self._score(encoded, examples, output["labelled"], found, constraints)
+                self._validate(encoded, examples, output["labelled"], constraints)
         return output
 
-    def _total(self, losses: Sequence[Optional[Tensor]]) -> Tensor:
-        weights = [parameter for parameter in self.parameters() if parameter.requires_grad]
-        total = sum((loss for loss in losses if loss is not None), weights[0].new_zeros(()))
-        # A batch with no predicate leaves weights unused, which distributed training forbids.
-        if self.training and (is_distributed() or not total.requires_grad):
-            total = total + 0 * torch.cat([weight.flatten()[:1] for weight in weights]).sum()
-        return total
+    def _request(self, example: Example) -> Request:
+        """The example without its answer."""
+        if not example.is_gold:
+            return Request(example.sentence, example.find_predicates)
+        given = [self.from_corpus(predicate) for predicate in example.sentence.predicates]
+        return Request(example.sentence.with_predicates(given), find_predicates=False)
 
-    def _score(
+    def no_loss(self) -> Tensor:
+        """Zero, on the model's device."""
+        return next(self.parameters()).new_zeros(())
+
+    def _trainable(self, loss: Tensor) -> Tensor:
+        """A batch with no predicate leaves weights unused, which distributed training forbids."""
+        if self.training and (is_distributed() or not loss.requires_grad):
+            weights = [weight for weight in self.parameters() if weight.requires_grad]
+            return loss + 0 * torch.cat([weight.flatten()[:1] for weight in weights]).sum()
+        return loss
+
+    def _validate(
         self,
-        encoded: Any,
+        encoded: Encoded,
         examples: Sequence[Example],
         labelled: Sequence[Sentence],
-        found: Sequence[Sequence[Predicate]],
         constraints: Constraints,
     ) -> None:
         if is_distributed() and not all(example.is_held_out for example in examples):
@@ -127,28 +148,44 @@ class SrlModel(Model, ABC):
                 "distributed validation would see only part of the data: "
                 'add a validation_dataset_reader with "held_out": true'
             )
-        # The pipeline view needs labels only for the found predicates that were not given.
-        # A corpus's lexical unit is a hint that raw text lacks, so such a target is labelled again.
-        known = [
-            {self._place(each) for each in example.sentence.predicates if not each.lexical_unit}
-            for example in examples
-        ]
-        unlabelled = [
-            example.sentence.with_predicates([p for p in own if self._place(p) not in given])
-            for example, own, given in zip(examples, found, known, strict=True)
-        ]
-        _, further = self.label(encoded, unlabelled, False, constraints)
-        self._scorer = self._scorer or self.new_scorer()
-        for example, answer, own, given, more in zip(
-            examples, labelled, found, known, further, strict=True
-        ):
-            if example.sentence.is_annotated:
-                shared = set(map(self._place, own)) & given
-                reused = [each for each in answer.predicates if self._place(each) in shared]
-                self._scorer.add(example.sentence, answer, answer.with_predicates(reused + more))
+        if self._scorer is None:
+            self._scorer = self.new_scorer()
+        gold = [example.sentence for example in examples]
+        found = self._with_own_predicates(encoded, gold, labelled, constraints)
+        for sentence, with_given, with_found in zip(gold, labelled, found, strict=True):
+            if sentence.is_annotated:
+                self._scorer.add(sentence, with_given, with_found)
 
-    def _place(self, predicate: Predicate) -> tuple[Span, ...]:
-        return self.from_corpus(predicate).pieces
+    def _with_own_predicates(
+        self,
+        encoded: Encoded,
+        gold: Sequence[Sentence],
+        labelled: Sequence[Sentence],
+        constraints: Constraints,
+    ) -> list[Sentence]:
+        """The sentences as raw text would be labelled.
+
+        A found predicate that was also given is not labelled twice, unless it was given with a
+        lexical unit, which is a hint that raw text lacks.
+        """
+        bare = [sentence.with_predicates(()) for sentence in labelled]
+        if not self.validates_finding:
+            return bare
+        reused, unlabelled = [], []
+        for sentence, answer, found in zip(gold, labelled, self.find(encoded, bare), strict=True):
+            known = {
+                self.from_corpus(given).pieces: answered
+                for given, answered in zip(sentence.predicates, answer.predicates, strict=True)
+                if not given.lexical_unit
+            }
+            reused.append([known[own.pieces] for own in found if own.pieces in known])
+            new = [own for own in found if own.pieces not in known]
+            unlabelled.append(answer.with_predicates(new))
+        further = self.label(encoded, unlabelled, constraints)
+        return [
+            sentence.with_predicates(old + new)
+            for sentence, old, new in zip(bare, reused, further, strict=True)
+        ]
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         """Nothing is decoded in training, so only validation and `evaluate` have scores."""

@@ -11,12 +11,18 @@ from allennlp.models import Model
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.decoding import Constraints
-from srl_plugin.joint.exported import MODEL_TYPE, Encoded, ExportedModel
-from srl_plugin.plugin.models.base import Outcome, SrlModel
+from srl_plugin.joint import inference
+from srl_plugin.joint.exported import MODEL_TYPE, ExportedModel
+from srl_plugin.joint.network import Network
+from srl_plugin.labelling.jobs import Predicates
+from srl_plugin.plugin.models.base import SrlModel
+from srl_plugin.scoring.scorer import Scorer
 
 
 @Model.register(MODEL_TYPE)
-class ExportedSrl(SrlModel):
+class ExportedSrl(SrlModel[Network]):
+    """An export, as an AllenNLP model that can predict and be evaluated."""
+
     def __init__(self, exported: ExportedModel) -> None:
         super().__init__(Vocabulary())
         self._exported = exported
@@ -31,32 +37,26 @@ class ExportedSrl(SrlModel):
         model.constraints = Constraints().updated(config["model"]["constraints"].as_dict(True))
         return model
 
-    def new_scorer(self) -> Any:
+    def new_scorer(self) -> Scorer:
         return self._exported.task.new_scorer()
 
     def from_corpus(self, predicate: Predicate) -> Predicate:
         return self._exported.given(predicate)
 
-    def encode(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Encoded:
+    def encode(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Network:
         return self._exported.encode(sentences)
 
-    def find(self, encoded: Encoded, sentences: Sequence[Sentence], with_loss: bool) -> Outcome:
-        return None, self._exported.find(encoded, sentences)
+    def loss(self, encoded: Network, gold: Sequence[Sentence]) -> torch.Tensor:
+        return self.no_loss()
+
+    def find(self, encoded: Network, sentences: Sequence[Sentence]) -> Predicates:
+        return inference.find_predicates(self._exported.task, encoded, sentences)
 
     def label(
-        self,
-        encoded: Encoded,
-        sentences: Sequence[Sentence],
-        with_loss: bool,
-        constraints: Constraints,
-    ) -> Outcome:
-        if with_loss:
-            sentences = [
-                each.with_predicates(list(map(self.from_corpus, each.predicates)))
-                for each in sentences
-            ]
-        return None, self._exported.label_predicates(encoded, sentences, constraints)
+        self, encoded: Network, sentences: Sequence[Sentence], constraints: Constraints
+    ) -> Predicates:
+        return inference.label_predicates(self._exported.task, encoded, sentences, constraints)
 
     def forward(self, *inputs: Any, **named: Any) -> dict[str, Any]:
-        """An export computes no loss."""
+        """An export computes no loss, so none is reported."""
         return {"labelled": super().forward(*inputs, **named)["labelled"]}

@@ -1,39 +1,31 @@
-"""Predicate finding as a two-way choice for each word."""
+"""Predicate identification as a two-way choice for each word.
+
+The logits have the shape (total_words, 2).
+"""
 
 from collections.abc import Sequence
 
-import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
-from srl_plugin.plugin.models.base import Outcome
+from srl_plugin.labelling.jobs import Predicates
+from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy
 
-IGNORED = -100
+
+def finder_loss(logits: Tensor, gold: Sequence[Sentence]) -> Tensor:
+    """Summed over each sentence's words, and averaged over the sentences."""
+    targets = []
+    for sentence in gold:
+        row = [0 if sentence.complete else IGNORED] * len(sentence.words)
+        for predicate in sentence.predicates:
+            row[predicate.index] = 1
+        targets += row
+    return summed_cross_entropy(logits, targets) / len(gold)
 
 
-def find_predicates(
-    logits: Tensor, sentences: Sequence[Sentence], with_loss: bool, is_training: bool
-) -> Outcome:
-    """`logits` has the shape (total_words, 2). The loss is summed over each sentence's words."""
-    logits = logits.float()
-    loss = None
-    if with_loss:
-        targets = []
-        for sentence in sentences:
-            row = [0 if sentence.complete else IGNORED] * len(sentence.words)
-            for predicate in sentence.predicates:
-                row[predicate.index] = 1
-            targets += row
-        gold = torch.tensor(targets, device=logits.device)
-        loss = nn.functional.cross_entropy(logits, gold, reduction="sum") / len(sentences)
-    if is_training:
-        return loss, []
-    by_sentence = logits.softmax(dim=-1)[:, 1].split([len(each.words) for each in sentences])
-    return loss, [
-        [
-            Predicate(index, score=score)
-            for index, score in enumerate(scores.tolist())
-            if score > 0.5
-        ]
-        for scores in by_sentence
+def found_predicates(logits: Tensor, sentences: Sequence[Sentence]) -> Predicates:
+    probabilities = logits.float().softmax(dim=-1)[:, 1]
+    return [
+        [Predicate(index, score=score) for index, score in enumerate(own.tolist()) if score > 0.5]
+        for own in probabilities.split([len(sentence.words) for sentence in sentences])
     ]

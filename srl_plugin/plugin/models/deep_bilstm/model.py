@@ -1,9 +1,9 @@
 """He, Lee, Lewis and Zettlemoyer, "Deep Semantic Role Labeling: What Works and What's Next"."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any, Optional
+from typing import Any, NamedTuple, Optional
 
 import torch
 from allennlp.data import TextFieldTensors, Vocabulary
@@ -16,11 +16,12 @@ from srl_plugin.annotation import bio
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.decoding import Constraints, Decoder, Problem, TagSet
 from srl_plugin.labelling.batching import batches_by_size
+from srl_plugin.labelling.jobs import Job, Predicates, by_sentence, jobs_of, map_in_groups
 from srl_plugin.plugin.dataset_readers import vocabulary
-from srl_plugin.plugin.models.base import Outcome
-from srl_plugin.plugin.models.bio_model import BioModel, Experts, mean_logits
 from srl_plugin.plugin.models.deep_bilstm.highway_lstm import HighwayLstm
-from srl_plugin.plugin.models.predicate_finding import IGNORED, find_predicates
+from srl_plugin.plugin.models.expert import Expert
+from srl_plugin.plugin.models.predicate_finding import finder_loss, found_predicates
+from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy
 from srl_plugin.plugin.modules.packing import Packing
 from srl_plugin.plugin.modules.precision import fast_products
 from srl_plugin.scoring.spans import SpanScorer
@@ -29,8 +30,14 @@ from srl_plugin.scoring.spans import SpanScorer
 _PASS_WORDS = 8000
 
 
+class Encoded(NamedTuple):
+    model: "DeepBiLstmSrl"
+    # Shape: (num_sentences, longest, word_dim)
+    words: Tensor
+
+
 @Model.register("deep_bilstm_srl")
-class DeepBiLstmSrl(BioModel):
+class DeepBiLstmSrl(Expert[Encoded]):
     """A highway BiLSTM tags the sentence once for each predicate. A smaller one finds them.
 
     The defaults are the paper's.
@@ -74,71 +81,61 @@ class DeepBiLstmSrl(BioModel):
     def new_scorer(self) -> SpanScorer:
         return SpanScorer()
 
-    def encode(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Tensor:
-        # Shape: (num_sentences, num_words, word_dim)
-        return self.embedding_dropout(self.embedder(tokens))
+    def encode(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Encoded:
+        return Encoded(self, self.embedding_dropout(self.embedder(tokens)))
 
-    def find_by(self, experts: Experts, sentences: Sequence[Sentence], with_loss: bool) -> Outcome:
-        logits = mean_logits(experts, DeepBiLstmSrl._finder_logits, sentences)
-        return find_predicates(logits, sentences, with_loss, self.training)
+    def loss(self, encoded: Encoded, gold: Sequence[Sentence]) -> Tensor:
+        """Summed over words, and averaged over the sentences or the predicates."""
+        loss = finder_loss(self.finder_logits(encoded.words, gold), gold)
+        jobs = jobs_of(gold)
+        for positions in self._passes(jobs):
+            batch = [jobs[position] for position in positions]
+            tags = [tag for job in batch for tag in self._gold_tags(job)]
+            logits = self.tag_logits(encoded.words, batch)
+            loss = loss + summed_cross_entropy(logits, tags) / len(jobs)
+        return loss
 
-    def _finder_logits(self, encoded: Tensor, sentences: Sequence[Sentence]) -> Tensor:
-        packing = Packing([len(sentence.words) for sentence in sentences], encoded.device)
-        hidden = self.finder(_rows(encoded, packing.sequence, packing.position), packing)
+    def find_together(
+        self, members: Sequence[Encoded], sentences: Sequence[Sentence]
+    ) -> Predicates:
+        logits = _mean([model.finder_logits(words, sentences) for model, words in members])
+        return found_predicates(logits, sentences)
+
+    def label_together(
+        self, members: Sequence[Encoded], sentences: Sequence[Sentence], constraints: Constraints
+    ) -> Predicates:
+        decoder = Decoder(self.tag_set, constraints)
+
+        def label(batch: list[Job]) -> list[Predicate]:
+            logits = _mean([model.tag_logits(words, batch) for model, words in members])
+            scores = logits.detach().log_softmax(dim=-1).cpu().split([job.length for job in batch])
+            problems = [
+                Problem(
+                    own.numpy(),
+                    job.predicate.unlabelled(),
+                    job.sentence.constituents if constraints.syntax else None,
+                )
+                for job, own in zip(batch, scores, strict=True)
+            ]
+            return decoder.label(problems)
+
+        jobs = jobs_of(sentences)
+        return by_sentence(map_in_groups(label, jobs, self._passes(jobs)), sentences)
+
+    def _passes(self, jobs: Sequence[Job]) -> Iterator[list[int]]:
+        return batches_by_size([job.length for job in jobs], None if self.training else _PASS_WORDS)
+
+    def finder_logits(self, words: Tensor, sentences: Sequence[Sentence]) -> Tensor:
+        """Shape: (total_words, 2)"""
+        packing = Packing([len(sentence.words) for sentence in sentences], words.device)
+        hidden = self.finder(_rows(words, packing.sequence, packing.position), packing)
         return packing.in_sequence_order(self.finder_projection(hidden))
 
-    def label_by(
-        self,
-        experts: Experts,
-        sentences: Sequence[Sentence],
-        with_loss: bool,
-        constraints: Constraints,
-    ) -> Outcome:
-        jobs = [
-            (row, each) for row, sentence in enumerate(sentences) for each in sentence.predicates
-        ]
-        sizes = [len(sentences[row].words) for row, _ in jobs]
-        decoder = Decoder(self.tag_set, constraints)
-        constituents = [each.constituents if constraints.syntax else None for each in sentences]
-        losses = []
-        answers: dict[int, Predicate] = {}
-        for numbers in batches_by_size(sizes, None if self.training else _PASS_WORDS):
-            rows, predicates = zip(*(jobs[number] for number in numbers), strict=True)
-            lengths = [sizes[number] for number in numbers]
-            # Shape: (total_words, num_tags)
-            logits = mean_logits(experts, DeepBiLstmSrl.tag_logits, rows, predicates, lengths)
-            log_probabilities = logits.log_softmax(dim=-1)
-            if with_loss:
-                losses.append(self._loss(log_probabilities, predicates, lengths) / len(jobs))
-            if not self.training:
-                told = map(self.from_corpus, predicates) if with_loss else predicates
-                problems = [
-                    Problem(scores.numpy(), predicate.unlabelled(), constituents[row])
-                    for scores, predicate, row in zip(
-                        log_probabilities.detach().cpu().split(lengths),
-                        told,
-                        rows,
-                        strict=True,
-                    )
-                ]
-                answers.update(zip(numbers, decoder.label(problems), strict=True))
-
-        labelled: list[list[Predicate]] = [[] for _ in sentences]
-        for number, predicate in sorted(answers.items()):
-            labelled[jobs[number][0]].append(predicate)
-        return torch.stack(losses).sum() if losses else None, labelled
-
-    def tag_logits(
-        self,
-        words: Tensor,
-        rows: Sequence[int],
-        predicates: Sequence[Predicate],
-        lengths: Sequence[int],
-    ) -> Tensor:
-        """Tag sentence `rows[i]` for `predicates[i]`. The results come one after another."""
-        packing = Packing(lengths, words.device)
-        sentence_of = torch.tensor(rows, device=words.device)[packing.sequence]
-        index_of = torch.tensor([each.index for each in predicates], device=words.device)
+    def tag_logits(self, words: Tensor, jobs: Sequence[Job]) -> Tensor:
+        """The jobs' sentences, one after another. Shape: (total_words, num_tags)"""
+        packing = Packing([job.length for job in jobs], words.device)
+        sentence_of = torch.tensor([job.row for job in jobs], device=words.device)[packing.sequence]
+        index_of = torch.tensor([job.predicate.index for job in jobs], device=words.device)
         is_predicate = (index_of[packing.sequence] == packing.position).long()
         # Shape: (total_words, word_dim + predicate_dim)
         inputs = torch.cat(
@@ -149,20 +146,18 @@ class DeepBiLstmSrl(BioModel):
             logits = self.tag_projection(self.encoder(inputs, packing))
         return packing.in_sequence_order(logits)
 
-    def _loss(
-        self, log_probabilities: Tensor, predicates: Sequence[Predicate], lengths: Sequence[int]
-    ) -> Tensor:
-        gold = []
-        for predicate, length in zip(predicates, lengths, strict=True):
-            spans = bio.flat_spans(predicate)
-            if len(spans) < len(predicate.pieces) + len(predicate.arguments):
-                _warn_of_nested_spans()
-            # A label that training never saw has no output to be scored on.
-            gold += [
-                self.tag_set.tag_ids.get(tag, IGNORED) for tag in bio.spans_to_tags(spans, length)
-            ]
-        targets = torch.tensor(gold, device=log_probabilities.device)
-        return nn.functional.nll_loss(log_probabilities, targets, reduction="sum")
+    def _gold_tags(self, job: Job) -> list[int]:
+        spans = bio.flat_spans(job.predicate)
+        if len(spans) < len(job.predicate.pieces) + len(job.predicate.arguments):
+            _warn_of_nested_spans()
+        # A label that training never saw has no output to be scored on.
+        tags = bio.spans_to_tags(spans, job.length)
+        return [self.tag_set.tag_ids.get(tag, IGNORED) for tag in tags]
+
+
+def _mean(logits: Sequence[Tensor]) -> Tensor:
+    """The mean of logits and that of log-probabilities differ by a constant for each choice."""
+    return logits[0] if len(logits) == 1 else torch.stack(list(logits)).mean(dim=0)
 
 
 @cache

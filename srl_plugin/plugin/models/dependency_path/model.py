@@ -1,6 +1,6 @@
 """LTP 3.4's labeller, after Guo, Che, Wang, Liu and Xu (COLING 2016)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple, Optional
 
@@ -19,14 +19,16 @@ from srl_plugin.decoding import Constraints, TagSet
 from srl_plugin.decoding.heads import HeadDecoder
 from srl_plugin.errors import SrlError
 from srl_plugin.labelling.batching import batches_by_size
+from srl_plugin.labelling.jobs import Job, Predicates, by_sentence, jobs_of, map_in_groups
 from srl_plugin.plugin.dataset_readers import vocabulary
 from srl_plugin.plugin.dataset_readers.example import Example
-from srl_plugin.plugin.models.base import Outcome, SrlModel
+from srl_plugin.plugin.models.base import SrlModel
 from srl_plugin.plugin.models.dependency_path.path_encoder import Forest, Indices, PathEncoder
 from srl_plugin.plugin.models.dependency_path.sense_chooser import SenseChooser
-from srl_plugin.plugin.models.predicate_finding import IGNORED, find_predicates
+from srl_plugin.plugin.models.predicate_finding import finder_loss, found_predicates
 from srl_plugin.plugin.models.tree_scheme import TreeScheme
 from srl_plugin.plugin.modules.bilstm import BiLstm
+from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy
 from srl_plugin.scoring.heads import HeadScorer
 
 # Paths cost the square of a tree's depth. Real trees stay under 30.
@@ -49,8 +51,8 @@ class Encoded(NamedTuple):
 
 
 @Model.register("dependency_path_srl")
-class DependencyPathSrl(SrlModel):
-    """Every word is a candidate head for every predicate. The defaults are LTP's.
+class DependencyPathSrl(SrlModel[Encoded]):
+    """Scores every word as an argument's head for every predicate. The defaults are LTP's.
 
     word_dim: the ReLU layer over a word's vectors, part of speech and relation.
     context_size, finder_size: each direction of the BiLSTMs for roles and for predicates.
@@ -149,51 +151,44 @@ class DependencyPathSrl(SrlModel):
             forest, is_word, words, words[is_word], relations[is_word], self.context(words, is_word)
         )
 
-    def find(self, encoded: Encoded, sentences: Sequence[Sentence], with_loss: bool) -> Outcome:
-        logits = self.finder_projection(self.finder(encoded.padded_words, encoded.mask))
-        return find_predicates(logits, sentences, with_loss, self.training)
+    def loss(self, encoded: Encoded, gold: Sequence[Sentence]) -> Tensor:
+        loss = finder_loss(self._finder_logits(encoded), gold)
+        jobs = jobs_of(gold)
+        if not jobs:
+            return loss
+        summed = self.sense_chooser.loss(_take(encoded.contexts, _own_words(jobs)), jobs)
+        for positions in self._passes(jobs):
+            batch = [jobs[position] for position in positions]
+            roles = [role for job in batch for role in self._gold_roles(job)]
+            summed = summed + summed_cross_entropy(self.role_logits(encoded, *_pairs(batch)), roles)
+        return loss + summed / len(jobs)
+
+    def find(self, encoded: Encoded, sentences: Sequence[Sentence]) -> Predicates:
+        return found_predicates(self._finder_logits(encoded), sentences)
 
     def label(
-        self,
-        encoded: Encoded,
-        sentences: Sequence[Sentence],
-        with_loss: bool,
-        constraints: Constraints,
-    ) -> Outcome:
-        labelled: list[list[Predicate]] = [[] for _ in sentences]
-        rows = np.array([row for row, each in enumerate(sentences) for _ in each.predicates])
-        jobs = [(sentence, each) for sentence in sentences for each in sentence.predicates]
-        if not jobs:
-            return None, labelled
-        first_words, sizes = encoded.forest.first_word[rows], encoded.forest.sizes[rows]
-        own_words = first_words + [predicate.index for _, predicate in jobs]
-        loss, predicates = self.sense_chooser(_take(encoded.contexts, own_words), jobs, with_loss)
-
-        if with_loss:
-            predicates = list(map(self.from_corpus, predicates))
-
+        self, encoded: Encoded, sentences: Sequence[Sentence], constraints: Constraints
+    ) -> Predicates:
         decoder = HeadDecoder(self.tag_set, constraints)
-        # The sort is stable, so a sentence's predicates stay together and in order.
-        for batch in batches_by_size(sizes.tolist(), None if self.training else _PASS_PAIRS):
-            lengths = sizes[batch]
-            left = own_words[batch].repeat(lengths)
-            right = (first_words[batch] - np.cumsum(lengths) + lengths).repeat(lengths) + np.arange(
-                len(left)
-            )
-            # Shape: (num_pairs, num_roles)
-            scores = self.role_logits(encoded, left, right).log_softmax(dim=1)
-            if loss is not None:
-                gold = [role for number in batch for role in self._gold_roles(*jobs[number])]
-                targets = torch.tensor(gold, device=scores.device)
-                loss = loss + nn.functional.nll_loss(scores, targets, reduction="sum")
-            if not self.training:
-                own_scores = iter(np.split(scores.detach().cpu().numpy(), np.cumsum(lengths)))
-                for row, numbers in groupby(batch, key=rows.item):
-                    own = [predicates[number] for number in numbers]
-                    labelled[row] += decoder.label(
-                        sentences[row], own, [next(own_scores) for _ in own]
-                    )
-        return None if loss is None else loss / len(jobs), labelled
+
+        def label(batch: list[Job]) -> Iterator[Predicate]:
+            batch = self.sense_chooser.predict(_take(encoded.contexts, _own_words(batch)), batch)
+            scores = self.role_logits(encoded, *_pairs(batch)).detach().log_softmax(dim=1).cpu()
+            by_job = iter(scores.split([job.length for job in batch]))
+            # Batching sorts stably, so a sentence's predicates stay together.
+            for row, own_jobs in groupby(batch, key=lambda job: job.row):
+                predicates = [job.predicate for job in own_jobs]
+                own_scores = [next(by_job).numpy() for _ in predicates]
+                yield from decoder.label(sentences[row], predicates, own_scores)
+
+        jobs = jobs_of(sentences)
+        return by_sentence(map_in_groups(label, jobs, self._passes(jobs)), sentences)
+
+    def _passes(self, jobs: Sequence[Job]) -> Iterator[list[int]]:
+        return batches_by_size([job.length for job in jobs], None if self.training else _PASS_PAIRS)
+
+    def _finder_logits(self, encoded: Encoded) -> Tensor:
+        return self.finder_projection(self.finder(encoded.padded_words, encoded.mask))
 
     def role_logits(self, encoded: Encoded, predicates: Indices, candidates: Indices) -> Tensor:
         """Score pairs of words, which are numbered through the batch."""
@@ -222,13 +217,25 @@ class DependencyPathSrl(SrlModel):
             hidden = hidden + product + _take(self.distance_embedding.weight, buckets)
         return self.role_projection(hidden.relu())
 
-    def _gold_roles(self, sentence: Sentence, predicate: Predicate) -> list[int]:
+    def _gold_roles(self, job: Job) -> list[int]:
         """One softmax holds one role for a word. Of two, it learns the outer span's."""
-        roles = [0] * len(sentence.words)
-        for argument in reversed(predicate.arguments):
-            for head in heads_of(argument, sentence.heads or ()):
+        roles = [0] * job.length
+        for argument in reversed(job.predicate.arguments):
+            for head in heads_of(argument, job.sentence.heads or ()):
                 roles[head] = self._role_ids.get(argument.role, IGNORED)
         return roles
+
+
+def _own_words(jobs: Sequence[Job]) -> Indices:
+    """Each predicate's word, numbered through the batch."""
+    return np.array([job.offset + job.predicate.index for job in jobs])
+
+
+def _pairs(jobs: Sequence[Job]) -> tuple[Indices, Indices]:
+    """Each predicate's word beside every word of its sentence."""
+    predicates = _own_words(jobs).repeat([job.length for job in jobs])
+    candidates = np.concatenate([np.arange(job.offset, job.offset + job.length) for job in jobs])
+    return predicates, candidates
 
 
 def _take(rows: Tensor, indices: Indices) -> Tensor:

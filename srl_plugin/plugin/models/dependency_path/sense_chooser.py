@@ -3,29 +3,29 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Optional
 
 import torch
 from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
-from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.annotation.sense_names import split_sense
+from srl_plugin.labelling.jobs import Job
 from srl_plugin.plugin.dataset_readers import vocabulary
-from srl_plugin.plugin.models.predicate_finding import IGNORED
-from srl_plugin.senses.inventory import lemma_at, lemmatize
+from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy
+from srl_plugin.senses.inventory import lemma_at
 
 _SENSE_DIM = 64
 
 
 class SenseChooser(nn.Module):
-    """A sense's score is its log count, plus how well it fits the context and its own number."""
+    """Scores a sense by its log count, and by how well it and its number fit the context."""
 
     def __init__(self, vocab: Vocabulary, context_dim: int) -> None:
         super().__init__()
         self._inventory = vocabulary.sense_inventory(vocab)
         self._ids = vocabulary.numbered(vocab, vocabulary.SENSES, first=1)
         # Some numbers mean the same for every lemma, such as LV for a light verb.
-        numbers = ["", *(sense.rpartition(".")[2] for sense in self._ids)]
+        numbers = ["", *(split_sense(sense).number for sense in self._ids)]
         distinct = {number: index for index, number in enumerate(dict.fromkeys(numbers))}
         self.number_of: Tensor
         self.register_buffer(
@@ -37,11 +37,31 @@ class SenseChooser(nn.Module):
         for embedding in (self.senses, self.numbers):
             nn.init.normal_(embedding.weight, std=0.02)
 
-    def forward(
-        self, contexts: Tensor, jobs: Sequence[tuple[Sentence, Predicate]], with_loss: bool
-    ) -> tuple[Optional[Tensor], list[Predicate]]:
-        """The summed loss and, outside training, the predicates with senses and no arguments."""
-        lemmas = [self._lemma(sentence, predicate.index) for sentence, predicate in jobs]
+    def loss(self, contexts: Tensor, jobs: Sequence[Job]) -> Tensor:
+        """Summed over the jobs. `contexts` has a row for each."""
+        lemmas = [self._lemma(job) for job in jobs]
+        gold = []
+        for job, lemma in zip(jobs, lemmas, strict=True):
+            senses = list(self._inventory.counts(lemma))
+            sense = job.predicate.sense
+            gold.append(senses.index(sense) if sense in senses else IGNORED)
+        return summed_cross_entropy(self(contexts, lemmas), gold)
+
+    def predict(self, contexts: Tensor, jobs: Sequence[Job]) -> list[Job]:
+        """The jobs, with a sense on each predicate."""
+        lemmas = [self._lemma(job) for job in jobs]
+        choices = self(contexts, lemmas).argmax(dim=1).tolist()
+        chosen = []
+        for job, lemma, choice in zip(jobs, lemmas, choices, strict=True):
+            # PropBank numbers a new lemma's first sense 01.
+            senses = list(self._inventory.counts(lemma)) or [f"{lemma}.01"]
+            sense = senses[choice] if self._ids else None
+            predicate = replace(job.predicate.unlabelled(), lemma=None, sense=sense)
+            chosen.append(job._replace(predicate=predicate))
+        return chosen
+
+    def forward(self, contexts: Tensor, lemmas: Sequence[str]) -> Tensor:
+        """The logits of each lemma's senses, commonest first."""
         options = [self._inventory.counts(lemma) for lemma in lemmas]
         width = max(1, *map(len, options))
         # Shape: (num_predicates, width)
@@ -52,28 +72,12 @@ class SenseChooser(nn.Module):
         ]
         candidates = torch.tensor(ids, device=contexts.device)
         vectors = self.senses(candidates) + self.numbers(self.number_of[candidates])
-        logits = (vectors * self.projection(contexts).unsqueeze(1)).sum(
-            dim=2
-        ) + contexts.new_tensor(priors)
+        fit = (vectors * self.projection(contexts).unsqueeze(1)).sum(dim=2)
+        return fit + contexts.new_tensor(priors)
 
-        loss = None
-        if with_loss:
-            gold = [
-                list(each).index(predicate.sense) if predicate.sense in each else IGNORED
-                for each, (_, predicate) in zip(options, jobs, strict=True)
-            ]
-            loss = nn.functional.cross_entropy(logits, candidates.new_tensor(gold), reduction="sum")
-        if self.training:
-            return loss, []
-        chosen = []
-        for (_, predicate), lemma, each, best in zip(
-            jobs, lemmas, options, logits.argmax(dim=1).tolist(), strict=True
-        ):
-            # PropBank numbers a new lemma's first sense 01.
-            sense = list(each)[best] if each else f"{lemma}.01" if self._ids else None
-            chosen.append(replace(predicate.unlabelled(), lemma=None, sense=sense))
-        return loss, chosen
-
-    def _lemma(self, sentence: Sentence, index: int) -> str:
-        given, own = lemma_at(sentence, index), lemmatize(sentence.words[index])
+    def _lemma(self, job: Job) -> str:
+        """The corpus's lemma, unless training knew only the lemmatiser's."""
+        language, index = self._inventory.language, job.predicate.index
+        given = lemma_at(job.sentence, index, language)
+        own = language.lemmatize(job.sentence.words[index])
         return own if self._inventory.counts(own) and not self._inventory.counts(given) else given

@@ -10,11 +10,11 @@ import torch
 from allennlp.commands.train import train_model
 from allennlp.common import Params
 from allennlp.common.params import remove_keys_from_params
-from allennlp.models import load_archive
+from allennlp.models import Archive, load_archive
 
 from srl_plugin.errors import SrlError
 from srl_plugin.plugin.dataset_readers.vocabulary import listed
-from srl_plugin.plugin.models.bio_model import BioModel
+from srl_plugin.plugin.models.expert import Expert
 from srl_plugin.storage import archives
 
 _MEMBER_TYPES = ("deep_bilstm_srl", "joint_srl")
@@ -56,7 +56,7 @@ def join(paths: Sequence[str], output: str) -> None:
     weights: dict[str, torch.Tensor] = {}
     for number, (path, archive) in enumerate(zip(paths, loaded, strict=True)):
         kind = archive.config["model"]["type"]
-        if not isinstance(archive.model, BioModel):
+        if not isinstance(archive.model, Expert):
             raise SrlError(f"{path}: a member is a {' or a '.join(_MEMBER_TYPES)}, not a {kind}")
         if difference := _difference(first, archive):
             raise SrlError(
@@ -78,7 +78,7 @@ def join(paths: Sequence[str], output: str) -> None:
     archives.write(output, contents | {k: v for k, v in stored if k.startswith("vocabulary/")})
 
 
-def _difference(first: Any, other: Any) -> str | None:
+def _difference(first: Archive, other: Archive) -> str | None:
     if type(first.model) is not type(other.model):
         return "their type of model"
     indexers = [

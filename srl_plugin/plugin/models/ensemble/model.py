@@ -1,8 +1,9 @@
 """Several trained taggers that are decoded as one (He et al. 2017)."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
+import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
@@ -10,12 +11,14 @@ from torch import nn
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.decoding import Constraints
-from srl_plugin.plugin.models.base import Outcome, SrlModel
-from srl_plugin.plugin.models.bio_model import BioModel, Experts
+from srl_plugin.labelling.jobs import Predicates
+from srl_plugin.plugin.models.base import SrlModel
+from srl_plugin.plugin.models.expert import Expert
+from srl_plugin.scoring.scorer import Scorer
 
 
 @Model.register("product_of_experts")
-class ProductOfExperts(SrlModel):
+class ProductOfExperts(SrlModel[list[object]]):
     """Averages its members' log-probabilities of predicates, senses and tags.
 
     members: models of one kind. `srl ensemble` fills them from trained archives.
@@ -24,29 +27,34 @@ class ProductOfExperts(SrlModel):
     def __init__(self, vocab: Vocabulary, members: list[Model], **kwargs: Any) -> None:
         super().__init__(vocab, **kwargs)
         kinds = {type(member) for member in members}
-        if len(kinds) != 1 or not isinstance(members[0], BioModel):
+        if len(kinds) != 1 or not isinstance(members[0], Expert):
             raise ConfigurationError("the members must be all deep_bilstm_srl or all joint_srl")
-        self.members: Any = nn.ModuleList(members)
+        self.members = nn.ModuleList(members)
         self.can_find_predicates = members[0].can_find_predicates
         self.constraints = members[0].constraints.updated(kwargs.get("constraints"))
 
-    def new_scorer(self) -> Any:
-        return self.members[0].new_scorer()
+    @property
+    def _experts(self) -> list[Expert[object]]:
+        return cast(list[Expert[object]], list(self.members))
+
+    def new_scorer(self) -> Scorer:
+        return self._experts[0].new_scorer()
 
     def from_corpus(self, predicate: Predicate) -> Predicate:
-        return self.members[0].from_corpus(predicate)
+        return self._experts[0].from_corpus(predicate)
 
-    def encode(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Experts:
-        return [(member, member.encode(tokens, sentences)) for member in self.members]
+    def encode(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> list[object]:
+        return [member.encode(tokens, sentences) for member in self._experts]
 
-    def find(self, encoded: Experts, sentences: Sequence[Sentence], with_loss: bool) -> Outcome:
-        return self.members[0].find_by(encoded, sentences, with_loss)
+    def loss(self, encoded: list[object], gold: Sequence[Sentence]) -> torch.Tensor:
+        """The mean of the members' own losses."""
+        pairs = zip(self._experts, encoded, strict=True)
+        return torch.stack([member.loss(own, gold) for member, own in pairs]).mean()
+
+    def find(self, encoded: list[object], sentences: Sequence[Sentence]) -> Predicates:
+        return self._experts[0].find_together(encoded, sentences)
 
     def label(
-        self,
-        encoded: Experts,
-        sentences: Sequence[Sentence],
-        with_loss: bool,
-        constraints: Constraints,
-    ) -> Outcome:
-        return self.members[0].label_by(encoded, sentences, with_loss, constraints)
+        self, encoded: list[object], sentences: Sequence[Sentence], constraints: Constraints
+    ) -> Predicates:
+        return self._experts[0].label_together(encoded, sentences, constraints)

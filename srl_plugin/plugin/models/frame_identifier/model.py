@@ -17,12 +17,14 @@ from torch import Tensor, nn
 from srl_plugin.annotation.dependency_slots import MAX_DEPTH, paths_below
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.decoding import Constraints
+from srl_plugin.labelling.batching import batches_by_size
+from srl_plugin.labelling.jobs import Job, Predicates, by_sentence, jobs_of, map_in_groups
 from srl_plugin.plugin.dataset_readers import vocabulary
 from srl_plugin.plugin.dataset_readers.example import Example
-from srl_plugin.plugin.models.base import Outcome, SrlModel
+from srl_plugin.plugin.models.base import SrlModel
 from srl_plugin.plugin.models.frame_identifier.slot_encoders import ConvolutionEncoder, TanhEncoder
-from srl_plugin.plugin.models.predicate_finding import IGNORED
 from srl_plugin.plugin.models.tree_scheme import TreeScheme
+from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy
 from srl_plugin.scoring.frames import FrameScorer
 from srl_plugin.senses.frame_features import INITIAL_WEIGHTS, FrameFeatures
 
@@ -30,12 +32,12 @@ _ENCODERS = {"tanh": TanhEncoder, "convolution": ConvolutionEncoder}
 # No path has these names, since a relation holds no tab.
 _TARGET, _CONTEXT = "\ttarget", ("\tparent", "\tbefore", "\tafter", "\tsentence")
 _NEXT_FRAMES = 4
-# Outside training, the most targets in one pass.
+# The most targets in one pass.
 _PASS_TARGETS = 512
 
 
 @Model.register("frame_identifier")
-class FrameIdentifier(SrlModel):
+class FrameIdentifier(SrlModel[Tensor]):
     """Picks the frame of any target from the words below it in the tree.
 
     The defaults are the paper's, which has none of the last four options.
@@ -48,6 +50,9 @@ class FrameIdentifier(SrlModel):
     candidates: choose only among the frames that the lexicon or training has for its unit.
     priors: weigh in how often its unit, and units spelled like it, had each frame in training.
     """
+
+    # Targets are looked up and not learned, so there is nothing to train or to score.
+    validates_finding = False
 
     def __init__(
         self,
@@ -99,7 +104,7 @@ class FrameIdentifier(SrlModel):
 
     def from_corpus(self, predicate: Predicate) -> Predicate:
         """A target is given whole."""
-        return predicate
+        return predicate.unlabelled()
 
     def check(self, example: Example, constraints: Constraints) -> None:
         self.scheme.check(example.sentence, needs_tags=False)
@@ -108,68 +113,66 @@ class FrameIdentifier(SrlModel):
         # Shape: (num_sentences, longest, word_dim)
         return self.embedder(tokens)
 
-    def find(self, encoded: Tensor, sentences: Sequence[Sentence], with_loss: bool) -> Outcome:
-        """Targets are looked up and not learned, so there is nothing to train or to score."""
-        return None, [
-            [] if with_loss else list(self.inventory.find_targets(each)) for each in sentences
-        ]
+    def loss(self, encoded: Tensor, gold: Sequence[Sentence]) -> Tensor:
+        jobs, loss = jobs_of(gold), self.no_loss()
+        for positions in _passes(jobs):
+            batch = [jobs[position] for position in positions]
+            units = [self.inventory.unit_of(job.sentence, job.predicate) for job in batch]
+            held_out = [job.predicate.sense if self.training else None for job in batch]
+            logits = self._logits(encoded, batch, units, held_out)
+            frames = [self._frame_ids.get(job.predicate.sense or "", IGNORED) for job in batch]
+            # The open choice is always trained, since an unseen target has no candidates.
+            loss = loss + summed_cross_entropy(logits, frames)
+            if self._has_candidates and self.training:
+                loss = loss + summed_cross_entropy(self._among_candidates(logits, units), frames)
+        return loss
+
+    def find(self, encoded: Tensor, sentences: Sequence[Sentence]) -> Predicates:
+        return [list(self.inventory.find_targets(sentence)) for sentence in sentences]
 
     def label(
-        self,
-        encoded: Tensor,
-        sentences: Sequence[Sentence],
-        with_loss: bool,
-        constraints: Constraints,
-    ) -> Outcome:
-        jobs = [
-            (row, each) for row, sentence in enumerate(sentences) for each in sentence.predicates
-        ]
-        losses = []
-        labelled: list[list[Predicate]] = [[] for _ in sentences]
-        for first in range(0, len(jobs), _PASS_TARGETS):
-            batch = jobs[first : first + _PASS_TARGETS]
-            units = [self.inventory.unit_of(sentences[row], target) for row, target in batch]
-            # Shape: (num_targets, num_frames)
-            logits = self.frame_projection(
-                self.encoder(*self.filled_slots(encoded, sentences, batch), len(batch))
-            )
-            if self.prior_weights is not None:
-                held_out = [target.sense if self.training else None for _, target in batch]
-                features = np.stack(list(map(self._features.of, units, held_out)))
-                logits = logits + self.prior_weights @ torch.as_tensor(features).to(logits)
-            allowed = self._among_candidates(logits, units) if self._has_candidates else logits
-            if with_loss:
-                gold = [self._frame_ids.get(target.sense or "", IGNORED) for _, target in batch]
-                targets = torch.tensor(gold, device=logits.device)
-                # The open choice is always trained, since an unseen target has no candidates.
-                losses.append(nn.functional.cross_entropy(logits, targets, reduction="sum"))
-                if self._has_candidates and self.training:
-                    losses.append(nn.functional.cross_entropy(allowed, targets, reduction="sum"))
-            if not self.training:
-                for (row, target), unit, ranked in zip(
-                    batch, units, self._ranked(allowed), strict=True
-                ):
-                    labelled[row].append(
-                        replace(
-                            target.unlabelled(),
-                            lexical_unit=unit,
-                            sense=ranked[0][0],
-                            score=ranked[0][1],
-                            next_senses=ranked[1:],
-                            known_senses=tuple(self.inventory.counts(unit)),
-                        )
-                    )
-        return torch.stack(losses).sum() if losses else None, labelled
+        self, encoded: Tensor, sentences: Sequence[Sentence], constraints: Constraints
+    ) -> Predicates:
+        def label(batch: list[Job]) -> Iterator[Predicate]:
+            units = [self.inventory.unit_of(job.sentence, job.predicate) for job in batch]
+            logits = self._logits(encoded, batch, units, held_out=[None] * len(batch))
+            if self._has_candidates:
+                logits = self._among_candidates(logits, units)
+            for job, unit, ranked in zip(batch, units, self._ranked(logits), strict=True):
+                (frame, score), *others = ranked
+                yield replace(
+                    job.predicate.unlabelled(),
+                    lexical_unit=unit,
+                    sense=frame,
+                    score=score,
+                    next_senses=tuple(others),
+                    known_senses=tuple(self.inventory.counts(unit)),
+                )
 
-    def filled_slots(
-        self, words: Tensor, sentences: Sequence[Sentence], jobs: Sequence[tuple[int, Predicate]]
-    ) -> tuple[Tensor, Tensor, Tensor]:
+        jobs = jobs_of(sentences)
+        return by_sentence(map_in_groups(label, jobs, _passes(jobs)), sentences)
+
+    def _logits(
+        self,
+        words: Tensor,
+        jobs: Sequence[Job],
+        units: Sequence[str],
+        held_out: Sequence[Optional[str]],
+    ) -> Tensor:
+        """`held_out` is as in `FrameFeatures.of`. Shape: (num_targets, num_frames)"""
+        logits = self.frame_projection(self.encoder(*self.filled_slots(words, jobs), len(jobs)))
+        if self.prior_weights is None:
+            return logits
+        features = np.stack(list(map(self._features.of, units, held_out)))
+        return logits + self.prior_weights @ torch.as_tensor(features).to(logits)
+
+    def filled_slots(self, words: Tensor, jobs: Sequence[Job]) -> tuple[Tensor, Tensor, Tensor]:
         """Each filled slot's vector, target and number. Several words in one are averaged."""
         members: dict[tuple[int, int], list[int]] = defaultdict(list)
-        for number, (row, target) in enumerate(jobs):
-            for name, word in _slot_words(sentences[row], target):
+        for number, job in enumerate(jobs):
+            for name, word in _slot_words(job.sentence, job.predicate):
                 if name in self.slots:
-                    members[number, self.slots[name]].append(row * words.shape[1] + word)
+                    members[number, self.slots[name]].append(job.row * words.shape[1] + word)
         keys = torch.tensor(list(members), dtype=torch.long, device=words.device).view(-1, 2)
         sizes = keys.new_tensor([len(each) for each in members.values()])
         rows = keys.new_tensor([row for each in members.values() for row in each])
@@ -197,6 +200,10 @@ class FrameIdentifier(SrlModel):
             yield tuple(
                 zip((self.frames[frame] for frame in frames[:possible]), scores, strict=False)
             )
+
+
+def _passes(jobs: Sequence[Job]) -> Iterator[list[int]]:
+    return batches_by_size([1] * len(jobs), _PASS_TARGETS)
 
 
 def _slot_words(sentence: Sentence, target: Predicate) -> Iterator[tuple[str, int]]:

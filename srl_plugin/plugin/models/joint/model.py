@@ -3,8 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
-from typing import Any, NamedTuple, Optional
+from typing import Any, Optional
 
 import torch
 from allennlp.common.checks import ConfigurationError
@@ -15,24 +14,28 @@ from torch import Tensor, nn
 from srl_plugin.annotation import bio
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.decoding import Constraints
+from srl_plugin.joint import inference
 from srl_plugin.joint.frames import FrameTask
+from srl_plugin.joint.network import MeanNetwork, Network
 from srl_plugin.joint.propbank import PropBankTask
-from srl_plugin.joint.task import LATER, NOTHING, REACH, START, Job, jobs_of, stacked
+from srl_plugin.joint.task import LATER, NOTHING, REACH, START, stacked
 from srl_plugin.joint.word_pieces import Pieces, WordPieces
 from srl_plugin.labelling.batching import batches_by_size
+from srl_plugin.labelling.jobs import Job, Predicates, jobs_of, map_in_groups
 from srl_plugin.plugin.dataset_readers import vocabulary
-from srl_plugin.plugin.models.base import Outcome
-from srl_plugin.plugin.models.bio_model import BioModel, Experts, mean_logits
+from srl_plugin.plugin.models.expert import Expert
 from srl_plugin.plugin.models.joint import fine_tuning, pretrained_encoder
 from srl_plugin.plugin.models.joint.role_tagger import RoleTagger
 from srl_plugin.plugin.models.joint.sense_heads import FrameHead, RolesetHead
 from srl_plugin.plugin.models.joint.syntax_loss import SyntaxLoss
+from srl_plugin.plugin.models.joint.torch_network import TorchNetwork
 from srl_plugin.plugin.models.joint.word_encoder import WordEncoder
-from srl_plugin.plugin.models.predicate_finding import IGNORED
+from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy
 from srl_plugin.plugin.modules.precision import fast_products
+from srl_plugin.scoring.scorer import Scorer
 
-# Outside training, the most pieces or words in one pass of the encoder or the tagger.
-_PASS_SIZE = 2048
+# The most word pieces in one pass of the encoder.
+_PASS_PIECES = 2048
 # Losses are summed and not averaged, so that every word counts the same in any batch.
 _LOSS_SCALE = 0.01
 # Roles have a loss for every word of every predicate, which would drown the other two.
@@ -41,15 +44,10 @@ _FINDER_WEIGHT, _SENSE_WEIGHT = 3.0, 2.0
 _NAME_LENGTH = 2.0
 
 
-class Encoded(NamedTuple):
-    # Shapes: (total_words, word_dim) and (total_words, 2 * hidden_size)
-    words: Tensor
-    for_tagger: Tensor
-
-
 @Model.register("joint_srl")
-class JointSrl(BioModel):
-    """
+class JointSrl(Expert[TorchNetwork]):
+    """Finds predicates, their senses or frames, and their roles, with a pretrained encoder.
+
     network: the arguments of `pretrained_encoder.build`. A vocabulary from an archive has them.
     piece_dropout: the share of word pieces that training reads as the unknown piece.
     syntax_weight: how much the corpus's tags and trees count as extra losses.
@@ -115,26 +113,40 @@ class JointSrl(BioModel):
         # Some encoders have embeddings that are narrower than their layers.
         return nn.functional.pad(vectors, (0, len(encoder.norm.weight) - vectors.shape[1]))
 
-    def new_scorer(self) -> Any:
+    def new_scorer(self) -> Scorer:
         return self.task.new_scorer()
 
     def from_corpus(self, predicate: Predicate) -> Predicate:
-        return self.task.given(predicate)
+        given = self.task.given(predicate)
+        return replace(given, sense=predicate.sense) if self._gold_senses else given
 
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         metrics = super().get_metrics(reset)
         if self._spans_set_aside:
             metrics["spans-set-aside"] = self._spans_set_aside
-        self._spans_set_aside *= not reset
+        if reset:
+            self._spans_set_aside = 0
         return metrics
 
-    def _tensors(self, *arrays: Any) -> list[Tensor]:
-        return [torch.as_tensor(each, device=self.encoder.norm.weight.device) for each in arrays]
+    def encode(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> TorchNetwork:
+        split = self._pieces_of(tokens, sentences)
+        device = self.encoder.norm.weight.device
 
-    def _precision(self) -> Any:
-        return fast_products(self.encoder.norm.weight.device, self._bfloat16 and self.training)
+        def encode(batch: list[Pieces]) -> Sequence[Tensor]:
+            windows = self.word_pieces.windows(batch)
+            states = self.encoder(*(torch.as_tensor(part, device=device) for part in windows))
+            return states.split([len(sentence.sizes) for sentence in batch])
 
-    def encode(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Encoded:
+        lengths = [len(sentence.ids) + 2 for sentence in split]
+        passes = batches_by_size(lengths, _PASS_PIECES, padding=0.2)
+        in_bfloat16 = self._bfloat16 and self.training
+        with fast_products(device, in_bfloat16):
+            words = self.dropout(torch.cat(map_in_groups(encode, split, passes))).float()
+        return TorchNetwork(
+            self.task, words, self.finder, self.sense_head, self.tagger, in_bfloat16
+        )
+
+    def _pieces_of(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> list[Pieces]:
         indexed = next(iter(tokens.values()))
         if "sizes" not in indexed:
             raise ConfigurationError('joint_srl needs the token indexer "word_pieces"')
@@ -143,32 +155,36 @@ class JointSrl(BioModel):
             hidden = torch.rand(pieces.shape, device=pieces.device) < self._piece_dropout
             pieces = pieces.masked_fill(hidden, self.word_pieces.unknown)
         rows = zip(pieces.tolist(), indexed["sizes"].tolist(), sentences, strict=True)
-        split = [Pieces(ids[: sum(sizes)], sizes[: len(each.words)]) for ids, sizes, each in rows]
-        by_sentence: dict[int, Tensor] = {}
-        lengths = [len(each.ids) + 2 for each in split]
-        with self._precision():
-            for batch in batches_by_size(lengths, _PASS_SIZE, padding=0.2):
-                windows = self.word_pieces.windows([split[number] for number in batch])
-                states = self.encoder(*self._tensors(*windows))
-                sizes = [len(split[number].sizes) for number in batch]
-                by_sentence.update(zip(batch, states.split(sizes), strict=True))
-            words = self.dropout(torch.cat([by_sentence[n] for n in range(len(split))])).float()
-            return Encoded(words, self.tagger.word_projection(words))
+        return [
+            Pieces(ids[: sum(sizes)], sizes[: len(sentence.words)]) for ids, sizes, sentence in rows
+        ]
 
-    def find_by(self, experts: Experts, sentences: Sequence[Sentence], with_loss: bool) -> Outcome:
-        logits = mean_logits(experts, lambda model, encoded: model.finder(encoded.words))
-        loss = None
-        if with_loss:
-            kinds = [kind for each in sentences for kind in self._kinds(each)]
-            loss = _FINDER_WEIGHT * _summed_loss(logits, kinds)
-        if self.training:
-            if with_loss and self._syntax_weight:
-                extra = self.syntax(experts[0][1].words, sentences)
-                loss = loss + self._syntax_weight * _LOSS_SCALE * extra
-            return loss, []
-        return loss, self.task.found_in(sentences, logits.detach().softmax(dim=1).cpu().numpy())
+    def find_together(
+        self, members: Sequence[TorchNetwork], sentences: Sequence[Sentence]
+    ) -> Predicates:
+        return inference.find_predicates(self.task, _pooled(members), sentences)
 
-    def _kinds(self, sentence: Sentence) -> list[int]:
+    def label_together(
+        self,
+        members: Sequence[TorchNetwork],
+        sentences: Sequence[Sentence],
+        constraints: Constraints,
+    ) -> Predicates:
+        return inference.label_predicates(self.task, _pooled(members), sentences, constraints)
+
+    def loss(self, encoded: TorchNetwork, gold: Sequence[Sentence]) -> Tensor:
+        kinds = [kind for sentence in gold for kind in self._finder_targets(sentence)]
+        loss = _FINDER_WEIGHT * summed_cross_entropy(encoded.finder_logits(), kinds)
+        if self.training and self._syntax_weight:
+            loss = loss + self._syntax_weight * self.syntax(encoded.words, gold)
+        jobs = jobs_of(gold)
+        for positions in encoded.passes(jobs):
+            batch = [jobs[position] for position in positions]
+            loss = loss + _SENSE_WEIGHT * self._sense_loss(encoded, batch)
+            loss = loss + self._role_loss(encoded, batch)
+        return _LOSS_SCALE * loss
+
+    def _finder_targets(self, sentence: Sentence) -> list[int]:
         kinds = [NOTHING if sentence.complete else IGNORED] * len(sentence.words)
         own = [self.task.own_words(predicate) for predicate in sentence.predicates]
         for word in (word for words in own for word in words):
@@ -177,96 +193,33 @@ class JointSrl(BioModel):
             kinds[words[0]] = START
         return kinds
 
-    def label_by(
-        self,
-        experts: Experts,
-        sentences: Sequence[Sentence],
-        with_loss: bool,
-        constraints: Constraints,
-    ) -> Outcome:
-        jobs = jobs_of(sentences)
-        losses = []
-        answers: dict[int, Predicate] = {}
-        sizes = [len(job.sentence.words) for job in jobs]
-        for numbers in batches_by_size(sizes, 4 * _PASS_SIZE, padding=0.3):
-            batch = [jobs[number] for number in numbers]
-            sense_loss, chosen = self._choose_senses(experts, batch, with_loss)
-            if with_loss:
-                logits = mean_logits(experts, JointSrl._tag_logits, batch)
-                losses.append(sense_loss + self._role_loss(logits, batch))
-            if not self.training:
-                # Only a frame's elements depend on the sense that was chosen.
-                if not with_loss or self.blueprint.frames:
-                    logits = mean_logits(experts, JointSrl._tag_logits, chosen)
-                padded = logits.detach().log_softmax(dim=2).cpu().numpy()
-                scores = [each[: sizes[n]] for each, n in zip(padded, numbers, strict=True)]
-                labelled = self.task.decode(chosen, scores, constraints)
-                answers.update(zip(numbers, labelled, strict=True))
-        in_order = (answers[number] for number in sorted(answers))
-        return (
-            torch.stack(losses).sum() if losses else None,
-            [list(islice(in_order, len(sentence.predicates))) for sentence in sentences],
-        )
-
-    def _choose_senses(
-        self, experts: Experts, jobs: Sequence[Job], with_loss: bool
-    ) -> tuple[Any, list[Job]]:
+    def _sense_loss(self, network: TorchNetwork, jobs: Sequence[Job]) -> Tensor:
         options = [self.task.options(job, self.training) for job in jobs]
-        edges, ids, features, counts = self._tensors(
-            self.task.edges(jobs), *stacked(options), [len(each.names) for each in options]
-        )
-        logits = mean_logits(
-            experts,
-            lambda model, encoded: model.sense_head(encoded.words[edges].mean(1), ids, features),
-        )
-        logits = logits.masked_fill(
-            torch.arange(ids.shape[1], device=ids.device) >= counts[:, None], -1e4
-        )
-        loss = None
-        if with_loss:
-            gold = [
-                each.names.index(sense) if (sense := job.predicate.sense) in each.names else IGNORED
-                for job, each in zip(jobs, options, strict=True)
-            ]
-            loss = _SENSE_WEIGHT * _summed_loss(logits, gold)
-        if self.training:
-            return loss, []
-        chosen = []
-        for job, each, row in zip(jobs, options, logits.detach().cpu().numpy(), strict=True):
-            told = job._replace(predicate=self.task.given(job.predicate)) if with_loss else job
-            predicate = self.task.with_sense(told, each, row[: len(each.names)])
-            if self._gold_senses and job.predicate.sense:
-                predicate = replace(predicate, sense=job.predicate.sense)
-            chosen.append(job._replace(predicate=predicate))
-        return loss, chosen
+        logits = network.sense_outputs(jobs, *stacked(options))
+        counts = logits.new_tensor([len(own.names) for own in options])
+        is_padding = torch.arange(logits.shape[1], device=logits.device) >= counts[:, None]
+        gold = [
+            own.names.index(job.predicate.sense) if job.predicate.sense in own.names else IGNORED
+            for job, own in zip(jobs, options, strict=True)
+        ]
+        return summed_cross_entropy(logits.masked_fill(is_padding, -1e4), gold)
 
-    def _tag_logits(self, encoded: Encoded, jobs: Sequence[Job]) -> Tensor:
-        """Shape: (num_predicates, longest, num_tags)"""
-        edges, lengths, rows, *inputs = self._tensors(
-            self.task.edges(jobs),
-            [len(job.sentence.words) for job in jobs],
-            *self.task.tagger_inputs(jobs),
-        )
-        mask = torch.arange(rows.shape[1], device=edges.device) < lengths[:, None]
-        words = nn.functional.embedding(rows, encoded.for_tagger)
-        with self._precision():
-            return self.tagger(words, encoded.words[edges].mean(1), *inputs, mask)
-
-    def _role_loss(self, logits: Tensor, jobs: Sequence[Job]) -> Tensor:
+    def _role_loss(self, network: TorchNetwork, jobs: Sequence[Job]) -> Tensor:
+        logits = network.role_outputs(jobs)
         gold = []
-        for sentence, predicate, _ in jobs:
-            spans, set_aside = self.task.gold_spans(predicate)
-            self._spans_set_aside += set_aside * self.training
-            # A label that training never saw has no output to be scored on.
-            tag_ids = self.task.tags_of(predicate.sense).tag_ids
-            tags = bio.spans_to_tags(spans, len(sentence.words))
-            if self.blueprint.frames and predicate.sense is None:
+        for job in jobs:
+            spans, set_aside = self.task.gold_spans(job.predicate)
+            if self.training:
+                self._spans_set_aside += set_aside
+            tags = bio.spans_to_tags(spans, job.length)
+            if self.blueprint.frames and job.predicate.sense is None:
                 tags = []
+            # A label that training never saw has no output to be scored on.
+            tag_ids = self.task.tags_of(job.predicate.sense).tag_ids
             gold += [tag_ids.get(tag, IGNORED) for tag in tags]
             gold += [IGNORED] * (logits.shape[1] - len(tags))
-        return _summed_loss(logits.flatten(0, 1), gold)
+        return summed_cross_entropy(logits.flatten(0, 1), gold)
 
 
-def _summed_loss(logits: Tensor, gold: Sequence[int]) -> Tensor:
-    targets = torch.tensor(gold, dtype=torch.long, device=logits.device)
-    return _LOSS_SCALE * nn.functional.cross_entropy(logits, targets, reduction="sum")
+def _pooled(members: Sequence[Network]) -> Network:
+    return members[0] if len(members) == 1 else MeanNetwork(members)

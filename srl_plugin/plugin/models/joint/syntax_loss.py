@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from srl_plugin.annotation.sentence import Sentence
-from srl_plugin.plugin.models.predicate_finding import IGNORED
+from srl_plugin.plugin.modules.losses import IGNORED
 
 _POINTERS, _POINTER_DIM = 3, 64
 

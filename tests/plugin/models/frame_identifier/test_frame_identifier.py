@@ -1,6 +1,8 @@
 import torch
 
 from srl_plugin import Predicate, Sentence
+from srl_plugin.labelling.jobs import Job
+from srl_plugin.language.table import CHINESE
 from srl_plugin.senses.frame_features import FrameFeatures
 from srl_plugin.senses.inventory import SenseInventory
 from tests.support import CORPORA, FIXTURES
@@ -22,7 +24,7 @@ class TestFrameIdentifier(FixtureModelTestCase):
             tuple("abcde"), heads=(2, 2, -1, 4, 2), deps=("ADV", "ADV", "HED", "ATT", "VOB")
         )
         words = torch.tensor([[[1.0], [2.0], [4.0], [8.0], [16.0]]])
-        vectors, _, slots = self.model.eval().filled_slots(words, [sentence], [(0, Predicate(2))])
+        vectors, _, slots = self.model.eval().filled_slots(words, [Job(sentence, Predicate(2))])
         names = list(self.model.slots)
         filled = {
             names[slot].strip(): vector.item() for slot, vector in zip(slots, vectors, strict=True)
@@ -76,7 +78,7 @@ def test_an_unseen_target_gets_a_frame_and_the_lexicon_adds_frames(predictor_for
 
 def test_a_training_target_gets_the_priors_that_it_would_get_if_unseen():
     frames, others = {"量变": 0, "到达": 1}, [("增长", "量变", 3)]
-    with_it = FrameFeatures(SenseInventory([*others, ("增加", "到达", 1)]), frames)
-    without_it = FrameFeatures(SenseInventory(others), frames).of("增加", None)
+    with_it = FrameFeatures(SenseInventory([*others, ("增加", "到达", 1)], CHINESE), frames)
+    without_it = FrameFeatures(SenseInventory(others, CHINESE), frames).of("增加", None)
     assert (with_it.of("增加", "到达") == without_it).all()
     assert without_it[:, 0].sum() > without_it[:, 1].sum()

@@ -1,0 +1,49 @@
+"""How a joint model labels a batch: predicates, then senses, then roles, on any `Network`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.decoding import Constraints
+from srl_plugin.joint.network import Network
+from srl_plugin.joint.task import Task, stacked
+from srl_plugin.labelling.batching import batches_by_size
+from srl_plugin.labelling.jobs import Job, Predicates, by_sentence, jobs_of, map_in_groups
+
+# The most that are decoded at once, since a long sentence can have a thousand predicates.
+_PART_PREDICATES, _PART_WORDS = 256, 16_000
+
+
+def find_predicates(task: Task, network: Network, sentences: Sequence[Sentence]) -> Predicates:
+    probabilities = network.finder_probabilities()
+    found, start = [], 0
+    for sentence in sentences:
+        end = start + len(sentence.words)
+        found.append(task.found(sentence, probabilities[start:end]))
+        start = end
+    return found
+
+
+def label_predicates(
+    task: Task, network: Network, sentences: Sequence[Sentence], constraints: Constraints
+) -> Predicates:
+    def label(part: list[Job]) -> list[Predicate]:
+        part = _with_senses(task, network, part)
+        return task.decode(part, network.role_scores(part), constraints)
+
+    jobs = jobs_of(sentences)
+    sizes = [max(job.length, _PART_WORDS // _PART_PREDICATES) for job in jobs]
+    return by_sentence(map_in_groups(label, jobs, batches_by_size(sizes, _PART_WORDS)), sentences)
+
+
+def _with_senses(task: Task, network: Network, jobs: Sequence[Job]) -> list[Job]:
+    """A predicate that comes with a sense keeps it."""
+    options = [task.options(job) for job in jobs]
+    logits = network.sense_logits(jobs, *stacked(options))
+    chosen = []
+    for job, own_options, own_logits in zip(jobs, options, logits, strict=True):
+        predicate = task.with_sense(job, own_options, own_logits[: len(own_options.names)])
+        if job.predicate.sense:
+            predicate = replace(predicate, sense=job.predicate.sense)
+        chosen.append(job._replace(predicate=predicate))
+    return chosen

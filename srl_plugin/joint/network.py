@@ -1,0 +1,47 @@
+"""What inference asks of the joint model's network, whichever library runs it."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from srl_plugin.decoding.viterbi import Scores
+from srl_plugin.joint.word_pieces import Indices
+from srl_plugin.labelling.jobs import Job
+
+
+class Network(Protocol):
+    """A network that has encoded one batch of sentences, and scores choices about it."""
+
+    def finder_probabilities(self) -> Scores:
+        """Of NOTHING, START and LATER. Shape: (total_words, 3)"""
+
+    def sense_logits(self, jobs: Sequence[Job], ids: Indices, features: Scores) -> Scores:
+        """For the jobs' stacked `Options`. Shape: (num_jobs, most_options)"""
+
+    def role_scores(self, jobs: Sequence[Job]) -> list[Scores]:
+        """For each job, log-probabilities with a row for each word of its sentence."""
+
+
+class MeanNetwork:
+    """A product of experts: the mean of several networks' log-probabilities, normalised again."""
+
+    def __init__(self, members: Sequence[Network]) -> None:
+        self._members = members
+
+    def finder_probabilities(self) -> Scores:
+        probabilities = [member.finder_probabilities() for member in self._members]
+        return np.exp(_normalised_mean(np.log(np.maximum(probabilities, 1e-30))))
+
+    def sense_logits(self, jobs: Sequence[Job], ids: Indices, features: Scores) -> Scores:
+        return np.mean([member.sense_logits(jobs, ids, features) for member in self._members], 0)
+
+    def role_scores(self, jobs: Sequence[Job]) -> list[Scores]:
+        by_member = [member.role_scores(jobs) for member in self._members]
+        return [_normalised_mean(np.array(scores)) for scores in zip(*by_member, strict=True)]
+
+
+def _normalised_mean(log_probabilities: Scores) -> Scores:
+    """(num_members, ..., num_choices) -> (..., num_choices)"""
+    mean = log_probabilities.mean(axis=0)
+    return mean - np.logaddexp.reduce(mean, axis=-1, keepdims=True)

@@ -1,0 +1,99 @@
+"""The joint model's network on ONNX Runtime.
+
+Only sequences of one length run together, so no answer depends on padding or on its neighbours.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.decoding.viterbi import Scores
+from srl_plugin.joint.task import Task
+from srl_plugin.joint.word_pieces import Indices, WordPieces
+from srl_plugin.labelling.jobs import Job, map_in_groups
+
+# The most pieces or words in one run. More would fall out of the processor's cache.
+_RUN_PIECES, _RUN_WORDS = 512, 1024
+
+
+class Graph:
+    """One ONNX graph. It is called with named inputs, and ignores those that it does not read."""
+
+    def __init__(self, content: bytes) -> None:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        # Threads do better on a batch each than together on one.
+        options.intra_op_num_threads = 1
+        # It would keep a plan for every shape that it has seen.
+        options.enable_mem_pattern = False
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
+        self._names = [graph_input.name for graph_input in self._session.get_inputs()]
+
+    def __call__(self, **inputs: Scores | Indices) -> list[Scores]:
+        return self._session.run(None, {name: inputs[name] for name in self._names})
+
+
+class Graphs(NamedTuple):
+    words: Graph
+    senses: Graph
+    roles: Graph
+
+
+class OnnxNetwork:
+    """An export's `Network`."""
+
+    def __init__(
+        self, graphs: Graphs, pieces: WordPieces, task: Task, sentences: Sequence[Sentence]
+    ) -> None:
+        self._graphs, self._task = graphs, task
+        # Each has a row for every word of the batch.
+        self._words, self._for_tagger, self._finder = _encode(graphs.words, pieces, sentences)
+
+    def finder_probabilities(self) -> Scores:
+        return self._finder
+
+    def sense_logits(self, jobs: Sequence[Job], ids: Indices, features: Scores) -> Scores:
+        [logits] = self._graphs.senses(predicates=self._vectors(jobs), ids=ids, features=features)
+        return logits
+
+    def role_scores(self, jobs: Sequence[Job]) -> list[Scores]:
+        return map_in_groups(self._tag, jobs, _runs([job.length for job in jobs], _RUN_WORDS))
+
+    def _tag(self, jobs: Sequence[Job]) -> Scores:
+        inputs = self._task.tagger_inputs(jobs)
+        [scores] = self._graphs.roles(
+            words=self._for_tagger[inputs.rows], predicates=self._vectors(jobs), **inputs._asdict()
+        )
+        return scores
+
+    def _vectors(self, jobs: Sequence[Job]) -> Scores:
+        return self._words[self._task.edges(jobs)].mean(axis=1)
+
+
+def _encode(graph: Graph, pieces: WordPieces, sentences: Sequence[Sentence]) -> list[Scores]:
+    split = [pieces.split(sentence.words) for sentence in sentences]
+    starts = np.cumsum([0, *(len(sentence.words) for sentence in sentences)]).tolist()
+    outputs: list[Scores] = []
+    for numbers in _runs([len(sentence.ids) + 2 for sentence in split], _RUN_PIECES):
+        parts = graph(**pieces.windows([split[number] for number in numbers])._asdict())
+        if not outputs:
+            outputs = [np.empty((starts[-1], part.shape[1]), part.dtype) for part in parts]
+        rows = [row for number in numbers for row in range(starts[number], starts[number + 1])]
+        for output, part in zip(outputs, parts, strict=True):
+            output[rows] = part
+    return outputs
+
+
+def _runs(lengths: Iterable[int], size: int) -> Iterator[list[int]]:
+    """The positions of equal lengths, in groups of about `size` in all."""
+    by_length = defaultdict(list)
+    for position, length in enumerate(lengths):
+        by_length[length].append(position)
+    for length, positions in by_length.items():
+        count = max(size // length, 1)
+        yield from (positions[first : first + count] for first in range(0, len(positions), count))

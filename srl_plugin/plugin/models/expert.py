@@ -1,0 +1,36 @@
+"""Models that can be members of a product of experts."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+
+from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.decoding import Constraints
+from srl_plugin.labelling.jobs import Predicates
+from srl_plugin.plugin.models.base import Encoded, SrlModel
+
+
+class Expert(SrlModel[Encoded]):
+    """Predicts from the mean scores of several models of its kind. Alone, it is a product of one.
+
+    Each member's encoding of the batch carries that member's weights with it.
+    """
+
+    @abstractmethod
+    def find_together(
+        self, members: Sequence[Encoded], sentences: Sequence[Sentence]
+    ) -> Predicates:
+        """`find`, from the members' mean scores."""
+
+    @abstractmethod
+    def label_together(
+        self, members: Sequence[Encoded], sentences: Sequence[Sentence], constraints: Constraints
+    ) -> Predicates:
+        """`label`, from the members' mean scores."""
+
+    def find(self, encoded: Encoded, sentences: Sequence[Sentence]) -> Predicates:
+        return self.find_together([encoded], sentences)
+
+    def label(
+        self, encoded: Encoded, sentences: Sequence[Sentence], constraints: Constraints
+    ) -> Predicates:
+        return self.label_together([encoded], sentences, constraints)

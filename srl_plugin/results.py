@@ -56,7 +56,7 @@ class Role:
 class Verb:
     """A predicate with its text. It may also be a noun or an adjective.
 
-    It has the fields of the JSON output, and also its sentence and its characters.
+    It has the fields of the JSON output, and also its sentence.
     """
 
     verb: str
@@ -74,6 +74,8 @@ class Verb:
     pieces: tuple[Span, ...]
     piece_pos: tuple[str, ...]
     lemma: str | None
+    pos: str | None
+    sense_score: float | None
     lexical_unit: str | None
     next_senses: tuple[tuple[str, float], ...]
     known_senses: tuple[str, ...] | None
@@ -99,6 +101,8 @@ class Verb:
             pieces=predicate.pieces,
             piece_pos=predicate.piece_pos,
             lemma=predicate.lemma,
+            pos=predicate.pos,
+            sense_score=rounded(predicate.sense_score),
             lexical_unit=predicate.lexical_unit,
             next_senses=tuple(
                 (sense, round(score, SCORE_DIGITS)) for sense, score in predicate.next_senses

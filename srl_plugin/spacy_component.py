@@ -64,10 +64,10 @@ Doc.set_extension("srl", getter=_predicates, force=True)
 class SrlComponent:
     """Labels a Doc's own tokens, and leaves the answer in `doc._.srl` and `doc.spans["srl"]`."""
 
-    def __init__(self, model: str | None, auxiliaries: bool) -> None:
+    def __init__(self, model: str | None, auxiliaries: bool, verbs_only: bool) -> None:
         from srl_plugin.loading import load
 
-        self._labeller = load(model, auxiliaries=auxiliaries)
+        self._labeller = load(model, auxiliaries=auxiliaries, verbs_only=verbs_only)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -125,11 +125,12 @@ def _store(sentence: Sentence, tokens: list[Token]) -> None:
         own_token._.set(_STORED, [predicate.sense, predicate.score, spans])
 
 
-@Language.factory("srl", default_config={"model": None, "auxiliaries": False})
+@Language.factory("srl", default_config={"model": None, "auxiliaries": False, "verbs_only": False})
 def make_component(
     nlp: Language,
     name: str,
     model: str | None,
     auxiliaries: bool,
+    verbs_only: bool,
 ) -> SrlComponent:
-    return SrlComponent(model, auxiliaries)
+    return SrlComponent(model, auxiliaries, verbs_only)

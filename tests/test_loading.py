@@ -88,7 +88,7 @@ def test_a_long_sentence_is_decoded_a_few_predicates_at_a_time(labeller, monkeyp
     decode = task.decode
 
     def watched(jobs, scores, constraints):
-        sizes.append(sum(map(len, scores)))
+        sizes.append(sum(job.length for job in jobs))
         return decode(jobs, scores, constraints)
 
     monkeypatch.setattr(task, "decode", watched)

@@ -14,7 +14,7 @@
   data_loader+: { batch_sampler+: { max_pieces: 512 } },
   model: {
     type: 'joint_srl',
-    network: { pretrained_file: config.encoder, hidden_size: 256 },
+    network: { pretrained_file: config.encoder, hidden_size: 256, spans: true, num_layers: 1 },
   },
   trainer+: {
     num_epochs: 6,
@@ -27,6 +27,7 @@
         [['layer_logits', 'feature_weights'], { lr: 1e-2, weight_decay: 0 }],
       ],
     },
+    callbacks: ['calibrate'],
     no_grad: config.frozen,
     learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: 0.06, ratio: 100 },
   },

@@ -1,4 +1,4 @@
-// Goes on from a joint_srl archive, on corrected JSON lines. They may have new roles and senses.
+// Goes on from a bundled model, an export or a joint_srl archive, on corrected JSON lines. They may have new roles and senses.
 (import 'joint.jsonnet') {
   local archive = self.archive,
 
@@ -11,6 +11,6 @@
   // The archive's vocabulary brings its encoder, its sizes and its labels.
   vocabulary+: { archive: archive },
   data_loader+: { batch_sampler+: { max_pieces: 256 } },
-  model: { type: 'joint_srl', initializer: { archive: archive } },
+  model: { type: 'joint_srl', syntax_weight: 0, initializer: { archive: archive } },
   trainer+: { num_epochs: 5 },
 }

@@ -30,6 +30,8 @@ MODIFIER_MEANINGS = {
     "ARGM-REC": "reciprocal",
     "ARGM-TMP": "time",
 }
+# Without one of these, a sentence says something else.
+POLARITY_ROLES = frozenset({"ARGM-NEG", "ARGM-MOD"})
 # The senses of be, have, do and get in "is walking", "has left", "did not go" and "got fired".
 AUXILIARY_SENSES = frozenset({"be.03", "have.01", "do.01", "get.03"})
 

@@ -73,6 +73,9 @@ class Predicate:
     next_senses: tuple[tuple[str, float], ...] = field(default=(), compare=False)
     # The frames that a model knew for the lexical unit, commonest first; empty for an unseen one.
     known_senses: tuple[str, ...] | None = field(default=None, compare=False)
+    # A model's notes: "verb", "noun" or "adjective", and the probability of the sense.
+    pos: str | None = field(default=None, compare=False)
+    sense_score: float | None = field(default=None, compare=False)
     # False where the decoder ran out of budget before it proved its answer the best.
     exact: bool = True
 

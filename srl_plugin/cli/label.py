@@ -46,12 +46,19 @@ def add_to(commands: Commands) -> None:
     )
     add("-o", "--output", metavar="OUT", default="-", help="by default, standard output")
     add("--auxiliaries", action="store_true", help='also report "is" in "is walking", and the like')
+    add("--verbs-only", action="store_true", help="leave out noun and adjective predicates")
     add(
         "--predicates",
         choices=("given", "find"),
         help="for annotated input; by default a corpus's are given, and those of JSON lines found",
     )
     add("--constraints", metavar="JSON", default="{}", help='such as {"reference": "hard"}')
+    add(
+        "--confidence",
+        metavar="P",
+        type=float,
+        help="leave out arguments that are less likely than this; by default, the model's own cut",
+    )
     add("--threads", metavar="N", type=int, help="by default, enough for the processor")
     parser.set_defaults(run=run)
 
@@ -117,9 +124,15 @@ def _is_corpus(source: str, predicates: str | None) -> bool:
 
 def _load(options: argparse.Namespace, auxiliaries: bool) -> Labeller:
     with located("--constraints"):
-        constraints = records.parse(options.constraints)
+        constraints = records.checked(records.parse(options.constraints), dict, "the value")
+    if options.confidence is not None:
+        constraints["confidence"] = options.confidence
     return load(
-        options.model, auxiliaries=auxiliaries, constraints=constraints, threads=options.threads
+        options.model,
+        auxiliaries=auxiliaries,
+        verbs_only=options.verbs_only,
+        constraints=constraints,
+        threads=options.threads,
     )
 
 

@@ -90,7 +90,9 @@ def _task_of(sentences: Iterator[Sentence]) -> tuple[str, Iterable[Sentence]]:
             if predicate.lexical_unit:
                 return "frames", chain(seen, sentences)
             if predicate.arguments:
-                return "heads" if predicate.arguments[0].heads else "spans", chain(seen, sentences)
+                # A span model gives heads too, but no tree.
+                is_by_heads = predicate.arguments[0].heads and sentence.heads
+                return "heads" if is_by_heads else "spans", chain(seen, sentences)
     return "frames" if any(each.sense for one in seen for each in one.predicates) else "spans", seen
 
 

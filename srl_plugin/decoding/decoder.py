@@ -64,7 +64,8 @@ class Decoder:
         unsettled = [
             number
             for number, (problem, (spans, _)) in enumerate(zip(problems, answers, strict=True))
-            if not self._covers_predicate(spans, problem) or self._breaches(spans, problem)
+            if not self._covers_predicate(spans, problem)
+            or self.breaches(spans, problem.constituents)
         ]
         if unsettled:
             lattices = [self._lattice(problems[number]) for number in unsettled]
@@ -80,7 +81,7 @@ class Decoder:
         kept = [
             span
             for span in answer.spans
-            if span.role <= VERB_CONTINUATION_ROLE
+            if not self.tag_set.can_cut[span.role]
             or _likelihood(span, problem.log_probabilities) >= self.constraints.confidence
         ]
         if len(kept) == len(answer.spans):
@@ -111,10 +112,13 @@ class Decoder:
         role = self.tag_set.roles[span.role]
         return Argument(role, span.start, span.end, score=score, meaning=meaning)
 
-    def _breaches(self, spans: list[RoleSpan], problem: Problem) -> list[tuple[str, RoleSpan]]:
+    def breaches(
+        self, spans: list[RoleSpan], constituents: Collection[tuple[int, int]] | None
+    ) -> list[tuple[str, RoleSpan]]:
+        """Each breach of a rule that is not off."""
         return [
             (rule, span)
-            for rule, span in violations(spans, self.tag_set, problem.constituents)
+            for rule, span in violations(spans, self.tag_set, constituents)
             if getattr(self.constraints, rule)
         ]
 
@@ -153,7 +157,7 @@ class Decoder:
 
     def _search(self, problem: Problem, lattice: Lattice, future: Scores) -> Decoded:
         spans = viterbi.best_spans(lattice, future)
-        if all(rule == "bio" for rule, _ in self._breaches(spans, problem)):
+        if all(rule == "bio" for rule, _ in self.breaches(spans, problem.constituents)):
             return Decoded(spans)
         constituents = problem.constituents if self.constraints.syntax else None
         search = astar.Search(lattice, future, self.constraints, self._bits, constituents)
@@ -164,7 +168,7 @@ class Decoder:
         """Drop the spans that break a hard rule, and then any that depended on them."""
         while faulty := {
             span
-            for rule, span in self._breaches(spans, problem)
+            for rule, span in self.breaches(spans, problem.constituents)
             if getattr(self.constraints, rule) == HARD
         }:
             spans = [span for span in spans if span not in faulty]

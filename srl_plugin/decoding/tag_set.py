@@ -2,7 +2,13 @@
 
 from collections.abc import Iterable
 
-from srl_plugin.annotation.roles import VERB, VERB_CONTINUATION, is_core, long_spelling
+from srl_plugin.annotation.roles import (
+    POLARITY_ROLES,
+    VERB,
+    VERB_CONTINUATION,
+    is_core,
+    long_spelling,
+)
 
 OUTSIDE, VERB_ROLE, VERB_CONTINUATION_ROLE = 0, 1, 2
 
@@ -36,6 +42,9 @@ class TagSet:
         self.roles = ["", *dict.fromkeys([VERB, VERB_CONTINUATION, *roles])]
         self.tags = ["O", *(prefix + role for role in self.roles[1:] for prefix in ("B-", "I-"))]
         self.tag_ids = {tag: number for number, tag in enumerate(self.tags)}
+        # Whether the confidence may drop a span of each role.
+        uncut = {VERB, VERB_CONTINUATION, *POLARITY_ROLES}
+        self.can_cut = [long_spelling(role) not in uncut for role in self.roles]
 
         # Sets of roles are bit masks. Both spellings of a role share a bit, and a C- or R- role
         # whose base is no role of the model gets a bit that nothing sets.

@@ -16,6 +16,8 @@ class Lexicon(NamedTuple):
     units: tuple[tuple[str, str], ...] = ()
     # (frame, role, meaning). Only PropBank's numbered roles need a meaning.
     elements: tuple[tuple[str, str, str], ...] = ()
+    # (roleset, role, function tag), for PropBank's numbered roles. PAG is an agent, GOL a goal.
+    functions: tuple[tuple[str, str, str], ...] = ()
 
 
 def read(path: str) -> Lexicon:
@@ -64,7 +66,7 @@ def _propbank(folder: str) -> Lexicon:
         raise SrlError(
             f"{folder}: a lexicon's folder holds luIndex.xml, {LEXICON_NAME} or PropBank's frames"
         )
-    senses, units, elements = [], [], []
+    senses, units, elements, functions = [], [], [], []
     for file in files:
         for roleset in parse_xml(file, "frameset").iterfind(".//roleset[@id]"):
             sense = roleset.attrib["id"]
@@ -76,5 +78,7 @@ def _propbank(folder: str) -> Lexicon:
             for role in roleset.iterfind("roles/role[@n][@descr]"):
                 if role.attrib["n"].isdecimal():
                     meaning = " ".join(role.attrib["descr"].lower().split())
-                    elements.append((sense, "ARG" + role.attrib["n"], meaning))
-    return Lexicon(tuple(senses), tuple(dict.fromkeys(units)), tuple(elements))
+                    number = "ARG" + role.attrib["n"]
+                    elements.append((sense, number, meaning))
+                    functions.append((sense, number, role.get("f", "").upper()))
+    return Lexicon(tuple(senses), tuple(dict.fromkeys(units)), tuple(elements), tuple(functions))

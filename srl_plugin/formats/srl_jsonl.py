@@ -78,7 +78,9 @@ def _predicate(verb: Record, sentence: Sentence) -> Predicate:
     size = len(sentence.words)
     predicate = Predicate(
         required(verb, "index", int),
-        arguments=tuple(map(_argument, optional_list(verb, "arguments", dict) or ())),
+        arguments=tuple(
+            _argument(record, sentence) for record in optional_list(verb, "arguments", dict) or ()
+        ),
         pieces=tuple(records.ranges(verb, "pieces")),
         lemma=optional(verb, "lemma", str),
         sense=records.label(verb, "sense"),
@@ -95,6 +97,8 @@ def _predicate(verb: Record, sentence: Sentence) -> Predicate:
             for each in optional_list(verb, "next_senses", dict) or ()
         ),
         known_senses=optional_list(verb, "known_senses", str),
+        pos=records.label(verb, "pos"),
+        sense_score=optional(verb, "sense_score", float),
         exact=optional(verb, "exact", bool) is not False,
     )
     tags = records.labels(verb, "tags")
@@ -121,13 +125,18 @@ def _predicate(verb: Record, sentence: Sentence) -> Predicate:
     return predicate
 
 
-def _argument(record: Record) -> Argument:
+def _argument(record: Record, sentence: Sentence) -> Argument:
+    start, end = required(record, "start", int), required(record, "end", int)
     head = optional(record, "head", int)
+    heads = optional_list(record, "heads", int) or (() if head is None else (head,))
+    # With no tree, a head is only a model's note, and correcting the span can outdate it.
+    if sentence.heads is None:
+        heads = tuple(word for word in heads if start <= word < end)
     return Argument(
         required(record, "role", str).strip(),
-        required(record, "start", int),
-        required(record, "end", int),
-        heads=optional_list(record, "heads", int) or (() if head is None else (head,)),
+        start,
+        end,
+        heads=heads,
         abbreviation=optional(record, "abbreviation", str),
         score=optional(record, "score", float),
         meaning=optional(record, "meaning", str),
@@ -165,15 +174,20 @@ def to_json(sentence: Sentence) -> Record:
 
 def _verb_json(predicate: Predicate, sentence: Sentence) -> Record:
     spans = bio.flat_spans(predicate)
+    char_start, char_end = sentence.offsets[predicate.index]
     return without_blanks(
         id=predicate.id,
         verb=sentence.words[predicate.index],
         index=predicate.index,
+        char_start=sentence.char_start + char_start,
+        char_end=sentence.char_start + char_end,
         pieces=None if predicate.is_one_word else [list(piece) for piece in predicate.pieces],
         piece_pos=predicate.piece_pos or None,
         lemma=predicate.lemma,
+        pos=predicate.pos,
         lexical_unit=predicate.lexical_unit,
         sense=predicate.sense,
+        sense_score=rounded(predicate.sense_score),
         score=rounded(predicate.score),
         next_senses=[
             {"sense": sense, "score": rounded(score)} for sense, score in predicate.next_senses

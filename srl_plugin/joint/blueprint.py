@@ -1,6 +1,6 @@
 """What it takes, beside the weights, to rebuild a joint model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from srl_plugin.senses.inventory import Entry
@@ -20,6 +20,8 @@ class Blueprint:
     num_layers: int
     # True for FrameNet's frames and their elements, and false for PropBank's senses and roles.
     frames: bool
+    # Whether the tagger scores whole spans, and not BIO tags. Frames always have tags.
+    spans: bool = False
 
 
 @dataclass(frozen=True)
@@ -37,3 +39,8 @@ class Labels:
     language: str
     # Whether any training sentence had all its predicates annotated.
     is_complete: bool
+    # Whether any training predicate had a part of speech, and any argument a head.
+    has_pos: bool = False
+    has_heads: bool = False
+    # [sense, role, function tag], from PropBank's frame files.
+    functions: list[tuple[str, str, str]] = field(default_factory=list)

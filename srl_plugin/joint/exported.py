@@ -1,26 +1,70 @@
 """An exported joint model, run on ONNX Runtime."""
 
 import json
+import os
 from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from functools import partial
+from typing import Any
 
+from srl_plugin import pretrained
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.decoding import Constraints
+from srl_plugin.decoding.calibration import Calibration
 from srl_plugin.errors import SrlError
 from srl_plugin.joint import inference
-from srl_plugin.joint.blueprint import Labels
-from srl_plugin.joint.frames import FrameTask
+from srl_plugin.joint.blueprint import Blueprint, Labels
 from srl_plugin.joint.onnx_network import Graph, Graphs, OnnxNetwork
-from srl_plugin.joint.propbank import PropBankTask
+from srl_plugin.joint.spans import SpanTask
+from srl_plugin.joint.tasks import task_for
 from srl_plugin.joint.word_pieces import WordPieces
 from srl_plugin.labelling.jobs import answer_requests
 from srl_plugin.labelling.requests import Request, check_request
 from srl_plugin.storage import archives
 
 MODEL_TYPE = "exported_srl"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 LABELS, TOKENIZER = "labels.json", "tokenizer.json"
 GRAPHS = ("words.onnx", "senses.onnx", "roles.onnx")
+
+
+def is_export(path: str) -> bool:
+    """False for an AllenNLP archive, or the folder of a training run."""
+    if os.path.isdir(path) and os.path.isfile(os.path.join(path, archives.CONFIG)):
+        return False
+    if not os.path.isfile(path):
+        names = ", ".join(pretrained.MODELS)
+        raise SrlError(f"{path}: no such model file; the bundled models are: {names}")
+    # The config comes first, so AllenNLP's weights are not unpacked here.
+    configs = (content for name, content in archives.members(path) if name == archives.CONFIG)
+    config = next(configs, b"")
+    try:
+        return json.loads(config)["model"]["type"] == MODEL_TYPE
+    except (KeyError, TypeError, ValueError):
+        raise SrlError(f"{path}: this is no model: it has no usable {archives.CONFIG}") from None
+
+
+def description_of(contents: Mapping[str, bytes], place: str) -> tuple[Blueprint, Labels]:
+    """What it takes to rebuild the model that an export was made from."""
+    settings = _settings(contents, place)
+    if settings["format_version"] < 2:
+        raise SrlError(
+            f"{place}: an export of format version 1 cannot be trained further; "
+            "start from the archive that it was made from"
+        )
+    settings["tokenizer"] = json.loads(contents[TOKENIZER])
+    blueprint = Blueprint(**{field.name: settings[field.name] for field in fields(Blueprint)})
+    return blueprint, Labels(**json.loads(contents[LABELS]))
+
+
+def _settings(contents: Mapping[str, bytes], place: str) -> dict[str, Any]:
+    settings = json.loads(contents[archives.CONFIG])["model"]
+    if settings["format_version"] > FORMAT_VERSION:
+        raise SrlError(
+            f"{place}: this model has format version {settings['format_version']}, and "
+            f"this srl_plugin reads up to {FORMAT_VERSION}; upgrade srl_plugin"
+        )
+    return settings
 
 
 class ExportedModel:
@@ -30,14 +74,13 @@ class ExportedModel:
 
     def __init__(self, contents: Mapping[str, bytes], place: str) -> None:
         try:
-            settings = json.loads(contents[archives.CONFIG])["model"]
-            if settings["format_version"] > FORMAT_VERSION:
-                raise SrlError(
-                    f"{place}: this model has format version {settings['format_version']}, and "
-                    f"this srl_plugin reads up to {FORMAT_VERSION}; upgrade srl_plugin"
-                )
+            settings = _settings(contents, place)
             labels = Labels(**json.loads(contents[LABELS]))
-            self.task = (FrameTask if settings["frames"] else PropBankTask)(labels)
+            self.task = task_for(
+                labels, frames=settings["frames"], spans=settings.get("spans", False)
+            )
+            if isinstance(self.task, SpanTask):
+                self.task.calibration = Calibration(*settings["calibration"])
             self.constraints = Constraints().updated(settings["constraints"])
             self._pieces = WordPieces(json.loads(contents[TOKENIZER]), settings["window"])
             self._graphs = Graphs(*(Graph(contents[name]) for name in GRAPHS))
@@ -46,7 +89,7 @@ class ExportedModel:
         # ONNX Runtime and tokenizers raise plain exceptions.
         except Exception as error:
             raise SrlError(f"{place}: the exported model is damaged ({error!r})") from None
-        self.language = labels.language
+        self.language, self.gives_pos = labels.language, self.task.gives_pos
         self.can_find_predicates = labels.is_complete or settings["frames"]
 
     def given(self, predicate: Predicate) -> Predicate:

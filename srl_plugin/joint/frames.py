@@ -12,6 +12,7 @@ from srl_plugin.decoding import Constraints, Decoder, Problem, TagSet
 from srl_plugin.decoding.tag_set import VERB_TAGS
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.blueprint import Labels
+from srl_plugin.joint.network import RoleScores
 from srl_plugin.joint.task import LATER, NOTHING, START, Options, Task
 from srl_plugin.joint.word_pieces import Indices
 from srl_plugin.labelling.jobs import Job
@@ -116,10 +117,10 @@ class FrameTask(Task):
         return spans, len(predicate.arguments) - len(spans)
 
     def decode(
-        self, jobs: Sequence[Job], scores: Sequence[Scores], constraints: Constraints
+        self, jobs: Sequence[Job], scores: Sequence[RoleScores], constraints: Constraints
     ) -> list[Predicate]:
         predicates = []
-        for job, padded in zip(jobs, scores, strict=True):
+        for job, [padded] in zip(jobs, scores, strict=True):
             sentence, predicate = job.sentence, job.predicate
             decoder = Decoder(self.tags_of(predicate.sense), constraints)
             own = padded[:, : len(decoder.tag_set)]

@@ -29,7 +29,12 @@ def label_predicates(
 ) -> Predicates:
     def label(part: list[Job]) -> list[Predicate]:
         part = _with_senses(task, network, part)
-        return task.decode(part, network.role_scores(part), constraints)
+        tagged = [job for job in part if task.has_roles(job.predicate)]
+        decoded = iter(task.decode(tagged, network.role_scores(tagged), constraints))
+        return [
+            next(decoded) if task.has_roles(job.predicate) else task.without_roles(job)
+            for job in part
+        ]
 
     jobs = jobs_of(sentences)
     sizes = [max(job.length, _PART_WORDS // _PART_PREDICATES) for job in jobs]
@@ -44,6 +49,6 @@ def _with_senses(task: Task, network: Network, jobs: Sequence[Job]) -> list[Job]
     for job, own_options, own_logits in zip(jobs, options, logits, strict=True):
         predicate = task.with_sense(job, own_options, own_logits[: len(own_options.names)])
         if job.predicate.sense:
-            predicate = replace(predicate, sense=job.predicate.sense)
+            predicate = replace(predicate, sense=job.predicate.sense, sense_score=None)
         chosen.append(job._replace(predicate=predicate))
     return chosen

@@ -9,6 +9,9 @@ from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.word_pieces import Indices
 from srl_plugin.labelling.jobs import Job
 
+# The tagger's outputs for one predicate. Each holds log-probabilities along its last axis.
+RoleScores = Sequence[Scores]
+
 
 class Network(Protocol):
     """A network that has encoded one batch of sentences, and scores choices about it."""
@@ -19,8 +22,8 @@ class Network(Protocol):
     def sense_logits(self, jobs: Sequence[Job], ids: Indices, features: Scores) -> Scores:
         """For the jobs' stacked `Options`. Shape: (num_jobs, most_options)"""
 
-    def role_scores(self, jobs: Sequence[Job]) -> list[Scores]:
-        """For each job, log-probabilities with a row for each word of its sentence."""
+    def role_scores(self, jobs: Sequence[Job]) -> list[RoleScores]:
+        """For each job, with no padding."""
 
 
 class MeanNetwork:
@@ -36,9 +39,12 @@ class MeanNetwork:
     def sense_logits(self, jobs: Sequence[Job], ids: Indices, features: Scores) -> Scores:
         return np.mean([member.sense_logits(jobs, ids, features) for member in self._members], 0)
 
-    def role_scores(self, jobs: Sequence[Job]) -> list[Scores]:
+    def role_scores(self, jobs: Sequence[Job]) -> list[RoleScores]:
         by_member = [member.role_scores(jobs) for member in self._members]
-        return [_normalised_mean(np.array(scores)) for scores in zip(*by_member, strict=True)]
+        return [
+            [_normalised_mean(np.array(output)) for output in zip(*of_job, strict=True)]
+            for of_job in zip(*by_member, strict=True)
+        ]
 
 
 def _normalised_mean(log_probabilities: Scores) -> Scores:

@@ -11,6 +11,7 @@ import numpy as np
 
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.decoding.viterbi import Scores
+from srl_plugin.joint.network import RoleScores
 from srl_plugin.joint.task import Task
 from srl_plugin.joint.word_pieces import Indices, WordPieces
 from srl_plugin.labelling.jobs import Job, map_in_groups
@@ -61,15 +62,15 @@ class OnnxNetwork:
         [logits] = self._graphs.senses(predicates=self._vectors(jobs), ids=ids, features=features)
         return logits
 
-    def role_scores(self, jobs: Sequence[Job]) -> list[Scores]:
+    def role_scores(self, jobs: Sequence[Job]) -> list[RoleScores]:
         return map_in_groups(self._tag, jobs, _runs([job.length for job in jobs], _RUN_WORDS))
 
-    def _tag(self, jobs: Sequence[Job]) -> Scores:
+    def _tag(self, jobs: Sequence[Job]) -> Iterable[RoleScores]:
         inputs = self._task.tagger_inputs(jobs)
-        [scores] = self._graphs.roles(
+        outputs = self._graphs.roles(
             words=self._for_tagger[inputs.rows], predicates=self._vectors(jobs), **inputs._asdict()
         )
-        return scores
+        return zip(*outputs, strict=True)
 
     def _vectors(self, jobs: Sequence[Job]) -> Scores:
         return self._words[self._task.edges(jobs)].mean(axis=1)

@@ -1,5 +1,6 @@
 """PropBank's senses and roles. A predicate is found by one word, and tagging adds its particles."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -8,11 +9,12 @@ import numpy as np
 
 from srl_plugin.annotation import bio
 from srl_plugin.annotation.roles import MODIFIER_MEANINGS, base_role
-from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.decoding import Constraints, Decoder, Problem, TagSet
+from srl_plugin.decoding.tag_set import inside_tag, opening_tag
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.blueprint import Labels
+from srl_plugin.joint.network import RoleScores
 from srl_plugin.joint.task import START, Options, Task
 from srl_plugin.joint.word_pieces import Indices
 from srl_plugin.labelling.jobs import Job
@@ -26,17 +28,19 @@ _BARRED = 30.0
 
 
 class PropBankTask(Task):
+    """Chooses among a word's rolesets, and decodes its roles from BIO tags."""
+
     # The log counts of the sense with the word and overall, and whether it is a lemma's first.
-    feature_weights = (0.7, 0.3, 0.5)
+    feature_weights: tuple[float, ...] = (0.7, 0.3, 0.5)
     confidence = 0.45
 
     def __init__(self, labels: Labels) -> None:
         super().__init__(labels)
-        self._rolesets = Rolesets(labels.senses, labels.forms, labels.units, self.language)
+        self.rolesets = Rolesets(labels.senses, labels.forms, labels.units, self.language)
         self._meanings = {(sense, role): text for sense, role, text in labels.elements if text}
         self._options = lru_cache(maxsize=20_000)(self._options_of)
         self._elements = {(sense, base_role(role)) for sense, role, _ in labels.elements}
-        self._barred_tags = lru_cache(maxsize=20_000)(self._barred_tags_of)
+        self.barred_roles = lru_cache(maxsize=20_000)(self._barred_roles_of)
 
     def new_scorer(self) -> SpanScorer:
         return SpanScorer()
@@ -55,33 +59,40 @@ class PropBankTask(Task):
         sentence, index = job.sentence, job.predicate.index
         lemma = sentence.lemmas[index].lower() if sentence.lemmas else "_"
         word = form_at(sentence, index)
-        options = self._options(word, lemma.strip("_"))
-        if not any("_" in name for name in options.names):
+        options, needed = self._options(word, lemma.strip("_"))
+        if not any(needed):
             return options
-        # hand_out.03 needs an "out", as a word or, in "handout", as part of one.
         words = set(map(str.lower, sentence.words))
-        particles = [split_sense(name).lemma.split("_")[1:2] for name in options.names]
-        kept = [
-            number
-            for number, own in enumerate(particles)
-            if all(each in words or each in word for each in own)
-        ]
+        kept = [number for number, own in enumerate(needed) if own is None or own in words]
         names = [options.names[number] for number in kept]
         return Options(names, options.ids[kept], options.features[kept]) if kept else options
 
-    def _options_of(self, word: str, lemma: str) -> Options:
-        candidates = self._rolesets.candidates(word, lemma)
+    def _options_of(self, word: str, lemma: str) -> tuple[Options, list[str | None]]:
+        """All the word's senses, and the particle that each needs in the sentence."""
+        candidates = self.rolesets.candidates(word, lemma)
         names = [each.sense for each in candidates]
         counts = np.log(np.array([each[1:] for each in candidates]) + 0.5)
         features = np.column_stack([counts, [name.endswith(".01") for name in names]])
         ids = np.array([self.sense_ids.get(name, 0) for name in names], np.int64)
-        return Options(names, ids, features.astype(np.float32))
+        needed = [self.rolesets.needed_word(word, name) for name in names]
+        return Options(names, ids, features.astype(np.float32)), needed
 
     def with_sense(self, job: Job, options: Options, logits: Scores) -> Predicate:
-        sense = options.names[int(logits.argmax())] if self.sense_ids else None
+        sense, sense_score = None, None
+        if self.sense_ids:
+            values = logits.tolist()
+            best = max(values)
+            sense = options.names[values.index(best)]
+            sense_score = 1 / sum(math.exp(value - best) for value in values)
         told = job.predicate
-        score = 1.0 if told.score is None else told.score
-        return Predicate(told.index, pieces=told.pieces, sense=sense, id=told.id, score=score)
+        return Predicate(
+            told.index,
+            pieces=told.pieces,
+            sense=sense,
+            id=told.id,
+            score=1.0 if told.score is None else told.score,
+            sense_score=sense_score,
+        )
 
     def tags_of(self, sense: str | None) -> TagSet:
         return self.tag_set
@@ -95,34 +106,35 @@ class PropBankTask(Task):
         return spans, len(predicate.pieces) + len(predicate.arguments) - len(spans)
 
     def decode(
-        self, jobs: Sequence[Job], scores: Sequence[Scores], constraints: Constraints
+        self, jobs: Sequence[Job], scores: Sequence[RoleScores], constraints: Constraints
     ) -> list[Predicate]:
         problems = [
             Problem(
-                self._within_roleset(each, job.predicate.sense),
+                self._within_roleset(tags, job.predicate.sense),
                 job.predicate,
                 job.sentence.constituents if constraints.syntax else None,
             )
-            for job, each in zip(jobs, scores, strict=True)
+            for job, [tags] in zip(jobs, scores, strict=True)
         ]
-        return Decoder(self.tag_set, constraints).label(problems, self._meaning)
+        return Decoder(self.tag_set, constraints).label(problems, self.meaning)
 
     def _within_roleset(self, scores: Scores, sense: str | None) -> Scores:
-        """A sense that the lexicon has takes only the numbered roles that it or training gives."""
-        if not (barred := self._barred_tags(sense)):
+        if not (barred := self.barred_roles(sense)):
             return scores
         scores = scores.copy()
-        scores[:, barred] -= _BARRED
+        scores[:, [opening_tag(role, is_stray=False) for role in barred]] -= _BARRED
+        scores[:, [inside_tag(role) for role in barred]] -= _BARRED
         return scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
 
-    def _barred_tags_of(self, sense: str | None) -> list[int]:
+    def _barred_roles_of(self, sense: str | None) -> list[int]:
+        """A sense that the lexicon has takes only the numbered roles that it or training gives."""
         if not any((sense, role) in self._meanings for role in _NUMBERED):
             return []
-        bases = [base_role(tag[2:]) for tag in self.tag_set.tags]
+        bases = [base_role(role) for role in self.tag_set.roles]
         barred = {role for role in _NUMBERED if (sense, role) not in self._elements}
         return [number for number, base in enumerate(bases) if base in barred]
 
-    def _meaning(self, sense: str | None, role: str) -> str | None:
+    def meaning(self, sense: str | None, role: str) -> str | None:
         if not self._meanings:
             return None
         base = base_role(role)

@@ -12,6 +12,7 @@ from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.decoding import Constraints, TagSet
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.blueprint import Labels
+from srl_plugin.joint.network import RoleScores
 from srl_plugin.joint.word_pieces import Indices
 from srl_plugin.labelling.jobs import Job
 from srl_plugin.scoring.scorer import Scorer
@@ -49,6 +50,8 @@ class Task(ABC):
     feature_weights: tuple[float, ...]
     # The decoder's default. F1 is highest where this is about half of it.
     confidence: float
+    # Whether its predicates have a `pos`.
+    gives_pos = False
 
     def __init__(self, labels: Labels) -> None:
         self.labels = labels
@@ -91,9 +94,17 @@ class Task(ABC):
 
     @abstractmethod
     def decode(
-        self, jobs: Sequence[Job], scores: Sequence[Scores], constraints: Constraints
+        self, jobs: Sequence[Job], scores: Sequence[RoleScores], constraints: Constraints
     ) -> list[Predicate]:
-        """`scores` are log-probabilities, with a row for each word of the job's sentence."""
+        """Each job's predicate with its arguments."""
+
+    def has_roles(self, predicate: Predicate) -> bool:
+        """False for a sense that never has arguments, so that the tagger need not run."""
+        return True
+
+    def without_roles(self, job: Job) -> Predicate:
+        """What `decode` is for any other predicate."""
+        return job.predicate
 
     def edges(self, jobs: Sequence[Job]) -> Indices:
         """The rows of each predicate's first and last word. Shape: (num_predicates, 2)"""

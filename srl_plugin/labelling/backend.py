@@ -18,6 +18,10 @@ class Backend(Protocol):
     def parser(self) -> str | None:
         """The spaCy pipeline that makes trees for sentences that come without one."""
 
+    @property
+    def gives_pos(self) -> bool:
+        """Whether its predicates have a `pos`."""
+
     def given(self, predicate: Predicate) -> Predicate:
         """The part of a corpus's predicate that is the question and not the answer."""
 

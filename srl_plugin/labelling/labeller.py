@@ -14,6 +14,7 @@ from srl_plugin.labelling.queries import Query
 from srl_plugin.labelling.requests import MAX_WORDS, Request, check_length
 from srl_plugin.language import parsing
 from srl_plugin.results import Failure, LabelledSentence, Result
+from srl_plugin.senses import word_classes
 
 # Running text, one sentence's words, a record of the JSON input, or a sentence.
 Input = str | Sequence[str] | Mapping[str, object] | Sentence
@@ -36,17 +37,21 @@ class Labeller:
         backend: Backend,
         *,
         auxiliaries: bool = False,
+        verbs_only: bool = False,
         threads: int = 1,
         reopen: Callable[[], Backend] | None = None,
     ) -> None:
         """
         auxiliaries: also report found predicates such as "is" in "is walking".
+        verbs_only: leave out found predicates that are nouns or adjectives.
         threads: how many batches `pipe` and `stream` label at once.
         reopen: makes the back end again. A pickle holds this in place of the back end.
         """
+        if verbs_only and not backend.gives_pos:
+            raise SrlError("this model gives no parts of speech, so it cannot report verbs only")
         self.backend = backend
         self.threads = threads
-        self._auxiliaries = auxiliaries
+        self._auxiliaries, self._verbs_only = auxiliaries, verbs_only
         self._reopen = reopen
         self._language = language.named(backend.language)
         self._split = self._language.splitter(backend.parser)
@@ -128,10 +133,19 @@ class Labeller:
             numbers = [usable[position] for position in positions]
             labelled = self.backend.label([requests[number] for number in numbers])
             for number, sentence in zip(numbers, labelled, strict=True):
-                if requests[number].find_predicates and not self._auxiliaries:
-                    sentence = _without_auxiliaries(sentence)
+                if requests[number].find_predicates:
+                    sentence = self._with_wanted_predicates(sentence)
                 answers[number] = sentence
         return [answers[number] for number in range(len(requests))]
+
+    def _with_wanted_predicates(self, sentence: Sentence) -> Sentence:
+        kept = [
+            predicate
+            for predicate in sentence.predicates
+            if (self._auxiliaries or predicate.sense not in AUXILIARY_SENSES)
+            and (not self._verbs_only or predicate.pos == word_classes.VERB)
+        ]
+        return sentence if len(kept) == len(sentence.predicates) else sentence.with_predicates(kept)
 
     def _with_trees(self, requests: Sequence[Request]) -> Sequence[Request]:
         """For a model that has a parser, parse the sentences that came without a tree."""
@@ -170,10 +184,3 @@ class Labeller:
         vars(self).update(state)
         if self._reopen:
             self.backend = self._reopen()
-
-
-def _without_auxiliaries(sentence: Sentence) -> Sentence:
-    kept = [
-        predicate for predicate in sentence.predicates if predicate.sense not in AUXILIARY_SENSES
-    ]
-    return sentence if len(kept) == len(sentence.predicates) else sentence.with_predicates(kept)

@@ -1,12 +1,13 @@
 """The languages. One that has no row here is put together from spaCy's and simplemma's data."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
 from srl_plugin.annotation.text import Script, script_of
 from srl_plugin.errors import SrlError
-from srl_plugin.language import lemmas
+from srl_plugin.language import english_forms, lemmas
 from srl_plugin.language.tokenizing import Splitter, jieba_words, spacy_splitter
 
 _ENGLISH_SAMPLES = (
@@ -46,6 +47,8 @@ class Language:
     # Sentences, with spaces between the words, on which an export is compared with its archive.
     # The comparison works on any words, so English ones serve where a language has none.
     samples: tuple[str, ...] = _ENGLISH_SAMPLES
+    # Gives every lemma that a word may be a form of, where the word list has only one.
+    stems: Callable[[str], list[str]] | None = None
 
     def lemmatize(self, word: str) -> str:
         """The word's lemma, in lower case."""
@@ -59,7 +62,14 @@ class Language:
         return spacy_splitter(parser) if parser and self.splits_with_parser else self.split
 
 
-ENGLISH = Language("en", "English", Script.LATIN, spacy_splitter("blank:en"), word_list="en")
+ENGLISH = Language(
+    "en",
+    "English",
+    Script.LATIN,
+    spacy_splitter("blank:en"),
+    word_list="en",
+    stems=english_forms.stems,
+)
 CHINESE = Language(
     "zh",
     "Chinese",

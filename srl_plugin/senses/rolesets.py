@@ -1,4 +1,4 @@
-"""The senses that a written word can have: those of its own lemma, and no others."""
+"""The senses that a written word can have: those of any lemma that it can be a form of."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -7,10 +7,6 @@ from typing import NamedTuple
 from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.language import Language
 from srl_plugin.senses.inventory import Entry
-
-_ENDINGS = (("ied", "y"), ("ies", "y"), ("ing", ""), ("ed", ""), ("es", ""), ("s", ""))
-# Regular verbs that end so before -ed or -ing have a silent e: -ize, -ate, -ive, -uce, -gle.
-_BEFORE_SILENT_E = ("iz", "yz", "is", "at", "ut", "v", "c", "u", "dg", "bl", "dl", "gl", "pl", "tl")
 
 
 class Candidate(NamedTuple):
@@ -36,9 +32,13 @@ class Rolesets:
         for word, sense, count in forms:
             self._by_word[word][sense] = count
             self._overall[sense] += count
+        self._particles: dict[str, str] = {}
         self._by_lemma: dict[str, list[str]] = defaultdict(list)
         for sense in senses:
-            self._by_lemma[split_sense(sense).lemma.partition("_")[0]].append(sense)
+            verb, *particles = split_sense(sense).lemma.split("_")
+            self._by_lemma[verb].append(sense)
+            if particles:
+                self._particles[sense] = particles[0]
         for alias, sense, count in units:
             if count == 0:
                 self._by_lemma[alias].append(sense)
@@ -47,40 +47,41 @@ class Rolesets:
         word = word.lower()
         seen = self._by_word.get(word, {})
         lemma = lemma or self._language.lemmatize(word)
+        stems = self._stems(word)
         senses = [*seen, *self._of_lemma(lemma), *self._by_lemma.get(word, ())]
-        if not senses:
-            stems = _stems(word) if self._language.word_list == "en" else []
-            senses = next(filter(None, map(self._of_lemma, stems)), [])
-            if stems and not self._language.is_listed_word(word):
-                lemma = next(filter(self._language.is_listed_word, stems), stems[0])
+        senses += [sense for stem in stems for sense in self._of_lemma(stem)]
+        if not senses and stems and not self._language.is_listed_word(word):
+            lemma = next(filter(self._language.is_listed_word, stems), stems[0])
         # PropBank numbers a new lemma's first sense 01.
         return [
             Candidate(sense, seen.get(sense, 0), self._overall[sense])
             for sense in dict.fromkeys(senses or [f"{lemma}.01"])
         ]
 
+    def particle(self, sense: str) -> str | None:
+        """The "up" of give_up.07."""
+        return self._particles.get(sense)
+
+    def needed_word(self, word: str, sense: str) -> str | None:
+        """The particle that the sentence must have for `word` to have the sense, if any.
+
+        A compound such as "takeovers" or "ongoing" brings its own.
+        """
+        particle = self.particle(sense)
+        if particle is None:
+            return None
+        verb = split_sense(sense).lemma.partition("_")[0]
+        singular = word.removesuffix("s")
+        for rest in (word.removeprefix(particle), singular.removesuffix(particle)):
+            form = rest.strip("-")
+            if rest not in (word, singular) and verb in (form, *self._stems(form)):
+                return None
+        return particle
+
+    def _stems(self, word: str) -> list[str]:
+        return self._language.stems(word) if self._language.stems else []
+
     def _of_lemma(self, lemma: str) -> list[str]:
         # "sales" shares the senses of "sale", but "founded" not those of "found", a form of "find".
         shared = self._by_word.get(lemma, ()) if self._language.lemmatize(lemma) == lemma else ()
         return [*self._by_lemma.get(lemma, ()), *shared]
-
-
-def _stems(word: str) -> list[str]:
-    """What a regular English inflection may come from, likeliest first."""
-    if word.endswith(("ss", "us", "is")):
-        return []
-    for ending, restored in _ENDINGS:
-        stem = word.removesuffix(ending) + restored
-        if word.endswith(ending) and len(stem) >= 3:
-            return [stem] if restored or ending == "s" else _spellings(stem, ending)
-    return []
-
-
-def _spellings(stem: str, ending: str) -> list[str]:
-    """Before -es, -ed or -ing, a verb may have doubled its last letter or lost a silent e."""
-    if stem[-1] == stem[-2] and stem[-1] not in "flsz":
-        return [stem[:-1], stem]
-    is_plain_s = ending == "es" and not stem.endswith(("s", "x", "ch", "sh"))
-    if is_plain_s or stem.endswith(_BEFORE_SILENT_E):
-        return [stem + "e", stem]
-    return [stem, stem + "e"]

@@ -53,5 +53,39 @@ def test_a_sense_in_the_lexicon_takes_only_its_own_numbered_roles(sense, role):
     rows = [{"B-ARG2": 0.7, "B-ARG0": 0.3}, {"B-V": 1}]
     scores = np.log([[row.get(tag, 1e-9) for tag in task.tag_set.tags] for row in rows])
     job = Job(Sentence(("a", "b")), Predicate(1, sense=sense), 0)
-    [labelled] = task.decode([job], [scores], Constraints())
+    [labelled] = task.decode([job], [[scores]], Constraints())
     assert [each.role for each in labelled.arguments] == [role]
+
+
+@pytest.mark.parametrize(
+    "word, lemmas",
+    [
+        ("fell", "fall fell"),
+        ("lay", "lie lay"),
+        ("wound", "wind wound"),
+        ("ground", "grind ground"),
+        ("smelt", "smell smelt"),
+        ("routed", "rout route"),
+        ("hoped", "hope"),
+        ("hopped", "hop"),
+    ],
+)
+def test_every_lemma_that_a_form_can_have_is_a_candidate(word, lemmas):
+    names = "fall fell lie lay wind wound grind ground smell smelt rout route hop hope"
+    rolesets = Rolesets([f"{name}.01" for name in names.split()], [], [], ENGLISH)
+    assert {own.sense for own in rolesets.candidates(word)} == {f"{n}.01" for n in lemmas.split()}
+
+
+@pytest.mark.parametrize(
+    "word, sense, needed",
+    [
+        ("giving", "give_in.09", "in"),
+        ("stopped", "stop_to.01", "to"),
+        ("giving", "give.01", None),
+        ("takeovers", "take_over.12", None),
+        ("ongoing", "go_on.15", None),
+        ("take-over", "take_over.12", None),
+    ],
+)
+def test_a_particle_is_needed_unless_it_is_what_is_left_of_a_compound(word, sense, needed):
+    assert Rolesets([sense], [], [], ENGLISH).needed_word(word, sense) == needed

@@ -7,25 +7,31 @@ import json
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Optional
+from typing import Any, Optional
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Instance, Vocabulary
 
+from srl_plugin import pretrained
 from srl_plugin.annotation.dependency_slots import paths_below
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.formats import lexicon as lexicon_files
+from srl_plugin.joint import exported
 from srl_plugin.joint.blueprint import Blueprint, Labels
 from srl_plugin.language import Language, by_script, named
 from srl_plugin.plugin.compat import extracted_archive
 from srl_plugin.senses.counting import SenseCounts, entries_of
 from srl_plugin.senses.inventory import Entry, SenseInventory
+from srl_plugin.senses.word_classes import annotated_class
+from srl_plugin.storage import archives
 
 ROLES = "role_labels"
 SENSES = "sense_labels"
 LANGUAGES = "language_labels"
 # Has an item if any sentence had all its predicates annotated.
 COMPLETE = "complete_labels"
+# Has "pos" if any predicate had a part of speech, and "head" if any argument had a head.
+_NOTES = "note_labels"
 POS = "pos_labels"
 RELATIONS = "relation_labels"
 # Where the trees came from: a spaCy pipeline's name, or GIVEN_TREES.
@@ -39,6 +45,8 @@ BLUEPRINT = "blueprint_labels"
 _INVENTORY, _FORMS = "inventory_labels", "form_labels"
 # Items are [sense, role, meaning].
 _ELEMENTS = "element_labels"
+# Items are [sense, role, function tag].
+_FUNCTIONS = "function_labels"
 
 
 def items_of(sentence: Sentence) -> Iterator[tuple[str, str]]:
@@ -53,6 +61,10 @@ def items_of(sentence: Sentence) -> Iterator[tuple[str, str]]:
     yield from ((POS, tag) for tag in sentence.pos or () if tag)
     for predicate in sentence.predicates:
         yield from ((ROLES, argument.role) for argument in predicate.arguments)
+        if annotated_class(sentence, predicate):
+            yield _NOTES, "pos"
+        if sentence.heads or any(argument.heads for argument in predicate.arguments):
+            yield _NOTES, "head"
         if predicate.sense:
             yield SENSES, predicate.sense
             for argument in predicate.arguments:
@@ -78,7 +90,7 @@ def language_code(vocab: Vocabulary) -> str:
     return next(iter(listed(vocab, LANGUAGES)), "en")
 
 
-def _entries(vocab: Vocabulary, namespace: str) -> list[Entry]:
+def _entries(vocab: Vocabulary, namespace: str) -> list[tuple[str, str, Any]]:
     return [tuple(json.loads(item)) for item in listed(vocab, namespace)]
 
 
@@ -109,9 +121,12 @@ def labels(vocab: Vocabulary) -> Labels:
         listed(vocab, SENSES),
         units=_unit_entries(vocab),
         forms=_entries(vocab, _FORMS),
-        elements=[tuple(json.loads(item)) for item in listed(vocab, _ELEMENTS)],
+        elements=_entries(vocab, _ELEMENTS),
         language=language_code(vocab),
         is_complete=bool(listed(vocab, COMPLETE)),
+        has_pos="pos" in listed(vocab, _NOTES),
+        has_heads="head" in listed(vocab, _NOTES),
+        functions=_entries(vocab, _FUNCTIONS),
     )
 
 
@@ -131,10 +146,11 @@ class SrlVocabulary(Vocabulary):
 
         lexicon: CFN's frame_info.json, FrameNet's folder or PropBank's frames, for the senses
             and roles that training lacks.
-        archive: a model whose labels and counts are kept, and added to.
+        archive: an archive, an export or a bundled model's name. Its labels and counts are
+            kept, and added to.
         language: a code such as "de". Without it, the text's script decides: English for Latin.
         """
-        earlier = _stored_vocabulary(archive) if archive else Vocabulary()
+        earlier = stored_vocabulary(archive) if archive else Vocabulary()
         known = lexicon_files.read(lexicon) if lexicon else lexicon_files.Lexicon()
         counts, senses = _count(instances, named(language or language_code(earlier)))
         if archive:
@@ -149,6 +165,7 @@ class SrlVocabulary(Vocabulary):
             vocab.add_tokens_to_namespace(items, namespace)
         vocab.add_tokens_to_namespace(list(known.frames), SENSES)
         vocab._add_entries(known.elements, _ELEMENTS)
+        vocab._add_entries(known.functions, _FUNCTIONS)
         vocab._add_entries(_merged(senses.by_word, _entries(earlier, _FORMS), ()), _FORMS)
         units = _merged(senses.by_unit, _entries(earlier, _INVENTORY), known.units)
         vocab._add_entries(units, _INVENTORY)
@@ -158,9 +175,26 @@ class SrlVocabulary(Vocabulary):
         self.add_tokens_to_namespace([json.dumps(entry) for entry in entries], namespace)
 
 
-def _stored_vocabulary(archive: str) -> Vocabulary:
-    with extracted_archive(os.path.expanduser(archive)) as folder:
-        return Vocabulary.from_files(os.path.join(folder, "vocabulary"))
+def stored_vocabulary(model: str) -> Vocabulary:
+    """That of an archive, or as much of it as an export holds."""
+    path = pretrained.resolve(model)
+    if not exported.is_export(path):
+        with extracted_archive(path) as folder:
+            return Vocabulary.from_files(os.path.join(folder, "vocabulary"))
+    plan, known = exported.description_of(dict(archives.members(path)), path)
+    notes = {"pos": known.has_pos, "head": known.has_heads}
+    vocab = SrlVocabulary()
+    vocab.add_token_to_namespace(json.dumps(vars(plan)), BLUEPRINT)
+    vocab.add_token_to_namespace(known.language, LANGUAGES)
+    vocab.add_tokens_to_namespace(["complete"] if known.is_complete else [], COMPLETE)
+    vocab.add_tokens_to_namespace([note for note, is_known in notes.items() if is_known], _NOTES)
+    vocab.add_tokens_to_namespace(known.roles, ROLES)
+    vocab.add_tokens_to_namespace(known.senses, SENSES)
+    vocab._add_entries(known.units, _INVENTORY)
+    vocab._add_entries(known.forms, _FORMS)
+    vocab._add_entries(known.elements, _ELEMENTS)
+    vocab._add_entries(known.functions, _FUNCTIONS)
+    return vocab
 
 
 def _count(

@@ -11,6 +11,7 @@ from allennlp.models import load_archive
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.errors import SrlError
 from srl_plugin.joint import exported
+from srl_plugin.joint.spans import SpanTask
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
 from srl_plugin.labelling.requests import Request
@@ -37,13 +38,15 @@ def export(archive_path: str, path: str, bits: int = 8) -> float:
     if bits == 8:
         networks[0] = quantizing.quantized(networks[0])
     penalties = asdict(model.constraints).items()
+    shape = {name: value for name, value in vars(model.blueprint).items() if name != "tokenizer"}
     settings = {
         "type": exported.MODEL_TYPE,
         "format_version": exported.FORMAT_VERSION,
-        "frames": model.blueprint.frames,
-        "window": model.blueprint.window,
+        **shape,
         "constraints": {name: "hard" if math.isinf(cost) else cost for name, cost in penalties},
     }
+    if isinstance(model.task, SpanTask):
+        settings["calibration"] = model.task.calibration
     reader = archive.validation_dataset_reader
     if reader.parser:
         logging.getLogger(__name__).warning(
@@ -60,7 +63,7 @@ def export(archive_path: str, path: str, bits: int = 8) -> float:
                 "data_loader": {"batch_size": 256},
             }
         ),
-        exported.LABELS: _json(asdict(model.task.labels)),
+        exported.LABELS: _json(vars(model.task.labels)),
         exported.TOKENIZER: _json(model.blueprint.tokenizer),
         **dict(zip(exported.GRAPHS, networks, strict=True)),
     }

@@ -13,26 +13,32 @@ from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.joint.task import stacked
 from srl_plugin.labelling.jobs import jobs_of
 from srl_plugin.plugin.models.joint.model import JointSrl
+from srl_plugin.plugin.models.joint.span_tagger import SpanLogits
 
 
-class _Words(nn.Module):
+class _Part(nn.Module):
+    """Part of a model. It holds the whole, so that each weight in a graph has its full name."""
+
     def __init__(self, model: JointSrl) -> None:
         super().__init__()
         self.model = model
 
+
+class _Words(_Part):
     def forward(self, ids: Tensor, first: Tensor, last: Tensor) -> tuple[Tensor, ...]:
         words = self.model.encoder(ids, None, first, last)
         finder = self.model.finder(words).softmax(dim=1)
         return words, self.model.tagger.word_projection(words), finder
 
 
-class _Roles(nn.Module):
-    def __init__(self, model: JointSrl) -> None:
-        super().__init__()
-        self.tagger = model.tagger
-
+class _Senses(_Part):
     def forward(self, *inputs: Tensor) -> Tensor:
-        return self.tagger(*inputs).log_softmax(dim=2)
+        return self.model.sense_head(*inputs)
+
+
+class _Roles(_Part):
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
+        return tuple(logits.log_softmax(dim=-1) for logits in self.model.tagger(*inputs))
 
 
 def trace(model: JointSrl) -> list[bytes]:
@@ -51,8 +57,10 @@ def trace(model: JointSrl) -> list[bytes]:
     roles |= {"places": places, "senses": senses, "tags": tags}
     return [
         _traced(_Words(model), words, ["states", "for_tagger", "finder"]),
-        _traced(model.sense_head, choice, ["logits"]),
-        _traced(_Roles(model), roles, ["scores"]),
+        _traced(_Senses(model), choice, ["logits"]),
+        _traced(
+            _Roles(model), roles, list(SpanLogits._fields) if model.blueprint.spans else ["scores"]
+        ),
     ]
 
 
@@ -77,6 +85,8 @@ def _traced(module: nn.Module, examples: Mapping[str, Any], outputs: list[str]) 
             input_names=list(inputs),
             output_names=outputs,
             dynamic_axes=axes,
+            # Folding would rename the weights. ONNX Runtime folds as it loads.
+            do_constant_folding=False,
             **options,
         )
     return buffer.getvalue()

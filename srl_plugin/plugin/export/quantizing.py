@@ -15,6 +15,10 @@ import numpy as np
 
 # Smaller tables and matrices stay as they are.
 _LARGE = 32_768
+# The unsigned byte that stands for 0.
+_ZERO = np.uint8(128)
+# A rounded weight keeps its name, with these after it.
+TRANSPOSED, INTEGERS, SCALES = ":transposed", ":integers", ":scales"
 
 
 def quantized(content: bytes) -> bytes:
@@ -48,13 +52,27 @@ class _Rewriter:
         self._rounded: dict[str, tuple[str, str]] = {}
 
     def run(self) -> None:
+        transposed: dict[str, str] = {}
         for node in self._graph.node:
-            if node.op_type == "MatMul" and self._is_large(node.input[1]):
-                self._product(node.input[0], node.input[1], node.output[0])
-            elif node.op_type == "Gather" and self._is_large(node.input[0]):
-                self._lookup(node.input[0], node.input[1], node.output[0])
+            kind, inputs, output = node.op_type, list(node.input), node.output[0]
+            if kind == "Transpose" and self._is_large(inputs[0]):
+                transposed[output] = inputs[0]
+                self._nodes.append(node)
+            elif kind == "MatMul" and inputs[1] in transposed:
+                self._product(inputs[0], transposed[inputs[1]], output)
+            elif kind == "Gemm" and self._is_large(inputs[1]):
+                # The exporter writes a linear layer so where its input is a matrix.
+                self._node("Add", self._product(inputs[0], inputs[1]), inputs[2], output=output)
+            elif kind == "Gather" and self._is_large(inputs[0]):
+                self._lookup(inputs[0], inputs[1], output)
             else:
                 self._nodes.append(node)
+        needed = {name for node in self._nodes for name in node.input}
+        self._nodes = [
+            node
+            for node in self._nodes
+            if node.output[0] in needed or node.output[0] not in transposed
+        ]
         used = {name for node in self._nodes for name in node.input}
         del self._graph.node[:], self._graph.initializer[:]
         self._graph.node.extend(self._nodes)
@@ -68,8 +86,8 @@ class _Rewriter:
         value = self._constants.get(name, np.empty(0))
         return value.ndim == 2 and value.dtype == np.float32 and value.size >= _LARGE
 
-    def _constant(self, value: Any) -> str:
-        name = f"int8/constant{len(self._constants)}"
+    def _constant(self, value: Any, name: str = "") -> str:
+        name = name or f"int8/constant{len(self._constants)}"
         self._constants[name] = np.asarray(value)
         return name
 
@@ -78,26 +96,37 @@ class _Rewriter:
         self._nodes.append(self._onnx.helper.make_node(kind, inputs, [output], **attributes))
         return output
 
-    def _integers(self, name: str, axis: int, limit: int) -> tuple[str, Any]:
-        weights = self._constants[name]
+    def _integers(self, name: str, weights: Any, axis: int, limit: int) -> tuple[str, str]:
+        """The names of the rounded weights, and of their scales."""
         scales = np.maximum(np.abs(weights).max(axis=axis, keepdims=True), 1e-12) / limit
-        return self._constant(np.round(weights / scales).astype(np.int8)), scales.astype(np.float32)
+        integers = self._constant(np.round(weights / scales).astype(np.int8), name + INTEGERS)
+        scales = scales[0] if axis == 0 else scales
+        return integers, self._constant(scales.astype(np.float32), name + SCALES)
 
-    def _product(self, inputs: str, weights: str, output: str) -> None:
-        step, zero = self._constant(np.float32(1 / 127)), self._constant(np.uint8(128))
+    def _product(self, inputs: str, layer: str, output: str = "") -> str:
+        """`layer` names a linear layer's weights, which have a row for each output."""
+        weights = self._constants[layer].T
         if inputs not in self._rounded:
-            largest = self._node("ReduceMax", self._node("Abs", inputs), axes=[-1])
-            largest = self._node("Add", largest, self._constant(np.float32(1e-12)))
-            scaled = self._node("Mul", inputs, self._node("Reciprocal", largest))
-            self._rounded[inputs] = self._node("QuantizeLinear", scaled, step, zero), largest
-        rounded, largest = self._rounded[inputs]
-        integers, scales = self._integers(weights, axis=0, limit=63)
-        operands = (rounded, integers, step, self._constant(scales[0]), zero)
-        product = self._node("MatMulIntegerToFloat", *operands, domain="com.microsoft")
-        self._node("Mul", product, largest, output=output)
+            self._rounded[inputs] = self._round(inputs, width=len(weights))
+        rounded, steps = self._rounded[inputs]
+        integers, scales = self._integers(layer + TRANSPOSED, weights, axis=0, limit=63)
+        operands = (rounded, integers, steps, scales, self._constant(_ZERO))
+        return self._node("MatMulIntegerToFloat", *operands, output=output, domain="com.microsoft")
+
+    def _round(self, inputs: str, width: int) -> tuple[str, str]:
+        """The inputs in 8 bits, and the size of one step in each of their rows."""
+        largest = self._node("ReduceMax", self._node("Abs", inputs), axes=[-1])
+        largest = self._node("Add", largest, self._constant(np.float32(1e-12)))
+        steps = self._node("Mul", largest, self._constant(np.float32(1 / 127)))
+        # QuantizeLinear takes a step for each index of one axis, so the rows get one axis.
+        rows = self._node("Reshape", inputs, self._constant(np.array([-1, width], np.int64)))
+        row_steps = self._node("Reshape", steps, self._constant(np.array([-1], np.int64)))
+        zeros = self._node("Expand", self._constant(_ZERO), self._node("Shape", row_steps))
+        rounded = self._node("QuantizeLinear", rows, row_steps, zeros, axis=0)
+        return self._node("Reshape", rounded, self._node("Shape", inputs)), steps
 
     def _lookup(self, table: str, ids: str, output: str) -> None:
-        integers, scales = self._integers(table, axis=1, limit=127)
+        integers, scales = self._integers(table, self._constants[table], axis=1, limit=127)
         rows = self._node("Gather", integers, ids)
         floats = self._node("Cast", rows, to=self._onnx.TensorProto.FLOAT)
-        self._node("Mul", floats, self._node("Gather", self._constant(scales), ids), output=output)
+        self._node("Mul", floats, self._node("Gather", scales, ids), output=output)

@@ -39,6 +39,8 @@ class SrlModel(Model, ABC, Generic[Encoded]):
     parser: Optional[str] = None
     # Whether validation also scores the predicates that the model finds.
     validates_finding = True
+    # Whether the predicates that it labels have a `pos`.
+    gives_pos = False
 
     def __init__(
         self, vocab: Vocabulary, constraints: Optional[dict[str, Any]] = None, **kwargs: Any

@@ -27,6 +27,7 @@ class ExportedSrl(SrlModel[Network]):
         super().__init__(Vocabulary())
         self._exported = exported
         self.language, self.can_find_predicates = exported.language, exported.can_find_predicates
+        self.gives_pos = exported.gives_pos
         # AllenNLP finds a model's device through its first parameter.
         self.placeholder = torch.nn.Parameter(torch.zeros(1))
 

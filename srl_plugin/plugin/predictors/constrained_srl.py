@@ -32,6 +32,7 @@ class ConstrainedSrlPredictor(Predictor):
     constraints: penalties that override the model's, such as {"reference": "hard"}.
     find_predicates: with --use-dataset-reader, find predicates in place of the corpus's own.
     auxiliaries: in JSON input, also report found predicates such as "is" in "is walking".
+    verbs_only: in JSON input, leave out found predicates that are nouns or adjectives.
     """
 
     def __init__(
@@ -42,6 +43,7 @@ class ConstrainedSrlPredictor(Predictor):
         constraints: Optional[dict[str, Any]] = None,
         find_predicates: bool = False,
         auxiliaries: bool = False,
+        verbs_only: bool = False,
         **unknown: Any,
     ) -> None:
         if unknown:
@@ -51,7 +53,7 @@ class ConstrainedSrlPredictor(Predictor):
             )
         super().__init__(model, dataset_reader, frozen)
         backend = ModelBackend(model, dataset_reader, model.constraints.updated(constraints))
-        self._labeller = Labeller(backend, auxiliaries=auxiliaries)
+        self._labeller = Labeller(backend, auxiliaries=auxiliaries, verbs_only=verbs_only)
         # A corpus is labelled in order to be scored, and scoring counts auxiliaries.
         self._corpus_labeller = Labeller(backend, auxiliaries=True)
         self._find_predicates = find_predicates

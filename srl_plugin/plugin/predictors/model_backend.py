@@ -23,7 +23,7 @@ class ModelBackend:
 
     def __init__(self, model: SrlModel, reader: SrlReader, constraints: Constraints) -> None:
         self._model, self._reader, self._constraints = model, reader, constraints
-        self.language = model.language
+        self.language, self.gives_pos = model.language, model.gives_pos
         self.parser = reader.parser or model.parser
 
     @classmethod

@@ -50,12 +50,13 @@ def test_an_8_bit_product_is_near_the_true_one_and_the_same_beside_any_row():
     weights, rows = (generator.normal(size=(n, 256)).astype(np.float32) for n in (256, 4))
     rows[1], rows[2] = 1000 * rows[1], 0
     x, y = (onnx.helper.make_tensor_value_info(name, 1, [None, 256]) for name in "xy")
-    node, table = (
-        onnx.helper.make_node("MatMul", "xw", "y"),
-        onnx.numpy_helper.from_array(weights, "w"),
-    )
+    nodes = [
+        onnx.helper.make_node("Transpose", "w", "t"),
+        onnx.helper.make_node("MatMul", "xt", "y"),
+    ]
+    table = onnx.numpy_helper.from_array(weights.T, "w")
     model = onnx.helper.make_model(
-        onnx.helper.make_graph([node], "product", [x], [y], [table]),
+        onnx.helper.make_graph(nodes, "product", [x], [y], [table]),
         opset_imports=[onnx.helper.make_opsetid("", 17)],
         ir_version=8,
     )
@@ -90,7 +91,7 @@ def test_a_newer_or_damaged_export_is_refused(exported, write, tmp_path):
     for damaged in (bytes(flipped), whole[:-9], b""):
         with pytest.raises(SrlError, match="damaged"):
             srl_plugin.load(write("damaged", damaged))
-    newer = contents["config.json"].replace(b'"format_version":1', b'"format_version":2')
+    newer = contents["config.json"].replace(b'"format_version":2', b'"format_version":3')
     for name, content, cause in (
         ("config.json", newer, "upgrade"),
         ("roles.onnx", b"x", "damaged"),

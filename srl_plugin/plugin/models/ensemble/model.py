@@ -31,6 +31,7 @@ class ProductOfExperts(SrlModel[list[object]]):
             raise ConfigurationError("the members must be all deep_bilstm_srl or all joint_srl")
         self.members = nn.ModuleList(members)
         self.can_find_predicates = members[0].can_find_predicates
+        self.gives_pos = members[0].gives_pos
         self.constraints = members[0].constraints.updated(kwargs.get("constraints"))
 
     @property

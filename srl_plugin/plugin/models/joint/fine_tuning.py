@@ -1,5 +1,6 @@
-"""Starting a joint model from an archive's weights, though its labels may differ."""
+"""Starting a joint model from an archive's or an export's weights, though its labels may differ."""
 
+import json
 import logging
 from typing import TYPE_CHECKING
 
@@ -7,7 +8,23 @@ from allennlp.common.checks import ConfigurationError
 from allennlp.models import load_archive
 from torch import Tensor
 
+from srl_plugin import pretrained
+from srl_plugin.decoding.calibration import Calibration
+from srl_plugin.joint import exported
+from srl_plugin.joint.spans import SpanTask
 from srl_plugin.plugin.dataset_readers import vocabulary
+from srl_plugin.plugin.export import restoring
+from srl_plugin.plugin.models.joint.span_tagger import SpanTagger
+from srl_plugin.storage import archives
+
+# The weights that have other shapes in a model that tags than in one that scores spans.
+_OF_ONE_TAGGER = {
+    "tagger.word_projection.weight",
+    "tagger.word_projection.bias",
+    "tagger.output.weight",
+    "tagger.output.bias",
+    "sense_head.feature_weights",
+}
 
 if TYPE_CHECKING:
     from srl_plugin.plugin.models.joint.model import JointSrl
@@ -15,7 +32,8 @@ if TYPE_CHECKING:
 
 def copy_weights(model: "JointSrl", archive: str) -> None:
     """Weights are matched by name, and rows by label. What the archive lacks stays as it is."""
-    source = load_archive(archive).model
+    path = pretrained.resolve(archive)
+    source = _restored(type(model), path) if exported.is_export(path) else load_archive(path).model
     if type(source) is not type(model):
         raise ConfigurationError(f"{archive} is no joint_srl archive")
     if source.blueprint.tokenizer != model.blueprint.tokenizer:
@@ -27,8 +45,11 @@ def copy_weights(model: "JointSrl", archive: str) -> None:
     stored = source.state_dict()
     if source.blueprint.frames != model.blueprint.frames:
         stored = {name: stored[name] for name in stored if not name.startswith("sense_head")}
+    if source.blueprint.spans != model.blueprint.spans:
+        stored = {name: stored[name] for name in stored if name not in _OF_ONE_TAGGER}
     old_labels, new_labels = _row_labels(source), _row_labels(model)
-    for name, weight in model.state_dict().items():
+    weights = model.state_dict()
+    for name, weight in weights.items():
         if name not in stored:
             continue
         layer = name.removesuffix(".weight").removesuffix(".bias")
@@ -39,7 +60,23 @@ def copy_weights(model: "JointSrl", archive: str) -> None:
             _copy_rows(stored[name], old_labels[layer], weight, new_labels[layer])
         else:
             weight.copy_(stored[name])
+    model.load_state_dict(weights)
     logging.getLogger(__name__).info("Starting from the weights of %s", archive)
+
+
+def _restored(kind: type["JointSrl"], path: str) -> "JointSrl":
+    """The model that an export was made from. The layers of its syntax loss start afresh."""
+    contents = dict(archives.members(path))
+    model = kind(vocabulary.stored_vocabulary(path))
+    weights = restoring.weights_in(contents[name] for name in exported.GRAPHS)
+    missing = model.load_state_dict(weights, strict=False).missing_keys
+    trained = {name for name, weight in model.named_parameters() if weight.requires_grad}
+    if lost := [name for name in missing if name in trained and not name.startswith("syntax.")]:
+        raise ConfigurationError(f"{path} lacks the weight {lost[0]}; start from its archive")
+    if isinstance(model.task, SpanTask):
+        settings = json.loads(contents[archives.CONFIG])["model"]
+        model.task.calibration = Calibration(*settings["calibration"])
+    return model
 
 
 def _copy_rows(old: Tensor, old_labels: list[str], new: Tensor, new_labels: list[str]) -> None:
@@ -51,13 +88,15 @@ def _copy_rows(old: Tensor, old_labels: list[str], new: Tensor, new_labels: list
 
 def _row_labels(model: "JointSrl") -> dict[str, list[str]]:
     """The layers that have a row for each label."""
-    senses = ["", *model.task.labels.senses]
+    senses, tag_set = ["", *model.task.labels.senses], model.task.tag_set
+    tagger = model.tagger
     return {
         # The two encoders may be cut to different depths.
         "encoder.layer_logits": list(map(str, range(len(model.encoder.layer_logits)))),
         "sense_head.senses": senses,
         "sense_head.names": senses,
         "tagger.frames": senses,
-        "tagger.output": model.task.tag_set.tags,
+        "tagger.functions": tagger.function_names if isinstance(tagger, SpanTagger) else [],
+        "tagger.output": tag_set.roles if model.blueprint.spans else tag_set.tags,
         "syntax.tags": vocabulary.listed(model.vocab, vocabulary.POS),
     }

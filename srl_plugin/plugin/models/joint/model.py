@@ -12,21 +12,23 @@ from allennlp.models import Model
 from torch import Tensor, nn
 
 from srl_plugin.annotation import bio
-from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.decoding import Constraints
 from srl_plugin.joint import inference
-from srl_plugin.joint.frames import FrameTask
 from srl_plugin.joint.network import MeanNetwork, Network
-from srl_plugin.joint.propbank import PropBankTask
+from srl_plugin.joint.spans import SpanTask
 from srl_plugin.joint.task import LATER, NOTHING, REACH, START, stacked
+from srl_plugin.joint.tasks import task_for
 from srl_plugin.joint.word_pieces import Pieces, WordPieces
 from srl_plugin.labelling.batching import batches_by_size
 from srl_plugin.labelling.jobs import Job, Predicates, jobs_of, map_in_groups
 from srl_plugin.plugin.dataset_readers import vocabulary
 from srl_plugin.plugin.models.expert import Expert
 from srl_plugin.plugin.models.joint import fine_tuning, pretrained_encoder
-from srl_plugin.plugin.models.joint.role_tagger import RoleTagger
+from srl_plugin.plugin.models.joint.calibrating import StoredCalibration
+from srl_plugin.plugin.models.joint.role_tagger import PredicateReader, RoleTagger
 from srl_plugin.plugin.models.joint.sense_heads import FrameHead, RolesetHead
+from srl_plugin.plugin.models.joint.span_tagger import SpanLogits, SpanTagger
 from srl_plugin.plugin.models.joint.syntax_loss import SyntaxLoss
 from srl_plugin.plugin.models.joint.torch_network import TorchNetwork
 from srl_plugin.plugin.models.joint.word_encoder import WordEncoder
@@ -50,6 +52,7 @@ class JointSrl(Expert[TorchNetwork]):
 
     network: the arguments of `pretrained_encoder.build`. A vocabulary from an archive has them.
     piece_dropout: the share of word pieces that training reads as the unknown piece.
+    encoder_dropout: the rate of every dropout inside the encoder, in place of its own.
     syntax_weight: how much the corpus's tags and trees count as extra losses.
     gold_senses: in `evaluate`, tag the roles of the corpus's frame, and not of the chosen one.
     bfloat16: whether training may use bfloat16 products on a CPU that has them.
@@ -62,6 +65,7 @@ class JointSrl(Expert[TorchNetwork]):
         network: Optional[dict[str, Any]] = None,
         dropout: float = 0.1,
         piece_dropout: float = 0.0,
+        encoder_dropout: Optional[float] = None,
         syntax_weight: float = 0.5,
         gold_senses: bool = False,
         bfloat16: bool = True,
@@ -73,10 +77,14 @@ class JointSrl(Expert[TorchNetwork]):
         self._piece_dropout, self._bfloat16 = piece_dropout, bfloat16
         self._spans_set_aside = 0
         transformer = pretrained_encoder.build(vocab, **network or {})
+        for module in transformer.modules():
+            if isinstance(module, nn.Dropout) and encoder_dropout is not None:
+                module.p = encoder_dropout
         self.blueprint = plan = vocabulary.blueprint(vocab)
         self.word_pieces = WordPieces(plan.tokenizer, plan.window)
-        self.task = (FrameTask if plan.frames else PropBankTask)(vocabulary.labels(vocab))
+        self.task = task_for(vocabulary.labels(vocab), frames=plan.frames, spans=plan.spans)
         self.can_find_predicates |= plan.frames
+        self.gives_pos = self.task.gives_pos
         defaults = Constraints(confidence=self.task.confidence)
         self.constraints = defaults.updated(kwargs.get("constraints"))
         senses, word_dim = ["", *self.task.labels.senses], transformer.config.hidden_size
@@ -91,15 +99,14 @@ class JointSrl(Expert[TorchNetwork]):
             if plan.frames
             else RolesetHead(word_dim, senses, self.task.feature_weights)
         )
-        self.tagger = RoleTagger(
-            word_dim,
-            plan.hidden_size,
-            plan.num_layers,
-            num_places=2 * REACH + 1,
-            num_tags=len(self.task.tag_set),
-            num_frames=len(senses) * plan.frames,
-            dropout=dropout,
-        )
+        self.tagger: PredicateReader
+        sizes = (word_dim, plan.hidden_size, plan.num_layers, 2 * REACH + 1)
+        if isinstance(self.task, SpanTask):
+            self.tagger = SpanTagger(*sizes, self.task, dropout)
+            self.calibration = StoredCalibration(self.task)
+        else:
+            num_frames = len(senses) if plan.frames else 0
+            self.tagger = RoleTagger(*sizes, len(self.task.tag_set), num_frames, dropout)
         self.syntax = SyntaxLoss(word_dim, vocabulary.numbered(vocab, vocabulary.POS))
         if initializer:
             fine_tuning.copy_weights(self, **initializer)
@@ -181,7 +188,8 @@ class JointSrl(Expert[TorchNetwork]):
         for positions in encoded.passes(jobs):
             batch = [jobs[position] for position in positions]
             loss = loss + _SENSE_WEIGHT * self._sense_loss(encoded, batch)
-            loss = loss + self._role_loss(encoded, batch)
+            if tagged := [job for job in batch if self.task.has_roles(job.predicate)]:
+                loss = loss + self._role_loss(encoded, tagged)
         return _LOSS_SCALE * loss
 
     def _finder_targets(self, sentence: Sentence) -> list[int]:
@@ -205,12 +213,22 @@ class JointSrl(Expert[TorchNetwork]):
         return summed_cross_entropy(logits.masked_fill(is_padding, -1e4), gold)
 
     def _role_loss(self, network: TorchNetwork, jobs: Sequence[Job]) -> Tensor:
-        logits = network.role_outputs(jobs)
         gold = []
         for job in jobs:
             spans, set_aside = self.task.gold_spans(job.predicate)
+            gold.append(spans)
             if self.training:
                 self._spans_set_aside += set_aside
+        outputs = network.role_outputs(jobs)
+        if isinstance(self.tagger, SpanTagger):
+            return self.tagger.loss(SpanLogits(*outputs), jobs, gold)
+        return self._tag_loss(outputs[0], jobs, gold)
+
+    def _tag_loss(
+        self, logits: Tensor, jobs: Sequence[Job], gold_spans: Sequence[Sequence[Argument]]
+    ) -> Tensor:
+        gold = []
+        for job, spans in zip(jobs, gold_spans, strict=True):
             tags = bio.spans_to_tags(spans, job.length)
             if self.blueprint.frames and job.predicate.sense is None:
                 tags = []

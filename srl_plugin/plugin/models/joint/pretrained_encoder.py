@@ -21,6 +21,7 @@ def build(
     hidden_size: int = 192,
     num_layers: int = 2,
     frames: bool = False,
+    spans: bool = False,
 ) -> Any:
     """The encoder. A new model's blueprint goes into `vocab`.
 
@@ -33,14 +34,16 @@ def build(
     if not pretrained_file:
         settings = dict(vocabulary.blueprint(vocab).encoder)
         config = transformers.AutoConfig.for_model(settings.pop("model_type"), **settings)
-        return _without_pooler(transformers.AutoModel.from_config(config))
+        return _without_pooler(transformers.AutoModel.from_config(_with_plain_attention(config)))
 
     source = os.path.expanduser(pretrained_file)
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(source)
         config = transformers.AutoConfig.from_pretrained(source)
         config.num_hidden_layers = min(config.num_hidden_layers, encoder_layers or 1000)
-        transformer = transformers.AutoModel.from_pretrained(source, config=config).float()
+        transformer = transformers.AutoModel.from_pretrained(
+            source, config=_with_plain_attention(config)
+        ).float()
     except (OSError, ValueError) as error:
         raise ConfigurationError(f"the encoder {source} cannot be loaded: {error}") from None
     if not tokenizer.is_fast or config.is_encoder_decoder:
@@ -55,13 +58,21 @@ def build(
         if not key.startswith("_") and key not in ("torch_dtype", "transformers_version")
     }
     description = json.loads(tokenizer.backend_tokenizer.to_str())
-    blueprint = Blueprint(settings, description, window, hidden_size, num_layers, frames)
+    blueprint = Blueprint(
+        settings, description, window, hidden_size, num_layers, frames, spans and not frames
+    )
     vocab.add_token_to_namespace(json.dumps(asdict(blueprint)), vocabulary.BLUEPRINT)
     if len(vocabulary.listed(vocab, vocabulary.BLUEPRINT)) > 1:
         raise ConfigurationError(
             'the vocabulary comes from a model with another "network": leave that key out'
         )
     return _without_pooler(transformer)
+
+
+def _with_plain_attention(config: Any) -> Any:
+    """On sentences in bfloat16, PyTorch's fused attention would take a third of a training step."""
+    config._attn_implementation = "eager"
+    return config
 
 
 def _without_pooler(transformer: Any) -> Any:

@@ -5,11 +5,62 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from srl_plugin.joint.network import RoleScores
 from srl_plugin.plugin.modules.bilstm import BiLstm
 
 
-class RoleTagger(nn.Module):
-    """Projections of word and predicate, their product and their distance, then residual BiLSTMs.
+class PredicateReader(nn.Module):
+    """Reads a sentence for one predicate.
+
+    Projections of word and predicate, their product and their distance go through residual BiLSTMs.
+    `word_projection` runs once for each word, and has `extra_dim` more outputs for a subclass.
+    """
+
+    def __init__(
+        self,
+        word_dim: int,
+        size: int,
+        num_layers: int,
+        num_places: int,
+        dropout: float,
+        extra_dim: int = 0,
+    ) -> None:
+        super().__init__()
+        self.size = size
+        self.word_projection = nn.Linear(word_dim, 2 * size + extra_dim)
+        self.predicate_projection = nn.Linear(word_dim, 2 * size)
+        self.places = nn.Embedding(num_places, size)
+        nn.init.normal_(self.places.weight, std=0.3)
+        self.norms = nn.ModuleList(nn.LayerNorm(size) for _ in range(num_layers + 1))
+        self.layers: Any = nn.ModuleList(
+            BiLstm(size, size // 2, 1, dropout) for _ in range(num_layers)
+        )
+
+    def output_layer(self, num_outputs: int) -> nn.Linear:
+        """Most words get output 0, and one that is rarely trained should start out unlikely."""
+        layer = nn.Linear(self.size, num_outputs)
+        nn.init.normal_(layer.weight, std=0.02)
+        nn.init.constant_(layer.bias[1:], -3.0)
+        return layer
+
+    def states(
+        self, words: Tensor, predicates: Tensor, places: Tensor, mask: Tensor | None
+    ) -> Tensor:
+        """From the two projections. Shape: (num_predicates, longest, size)"""
+        word_terms, word_factors = words.split(self.size, dim=2)
+        terms, factors = predicates.unsqueeze(1).split(self.size, dim=2)
+        states = word_terms + terms + word_factors * factors + self.places(places)
+        for norm, layer in zip(self.norms, self.layers, strict=False):
+            states = states + layer.padded(norm(states), mask)
+        return self.norms[-1](states)
+
+    def unpadded(self, outputs: RoleScores, length: int) -> RoleScores:
+        """One predicate's outputs, cut to the length of its sentence."""
+        return [output[:length] for output in outputs]
+
+
+class RoleTagger(PredicateReader):
+    """Gives each word a BIO tag.
 
     With `num_frames`, the predicate's frame is an input too, and only its own tags are scored.
     """
@@ -24,22 +75,11 @@ class RoleTagger(nn.Module):
         num_frames: int,
         dropout: float,
     ) -> None:
-        super().__init__()
-        self.word_projection = nn.Linear(word_dim, 2 * size)
-        self.predicate_projection = nn.Linear(word_dim, 2 * size)
-        self.places = nn.Embedding(num_places, size)
-        nn.init.normal_(self.places.weight, std=0.3)
+        super().__init__(word_dim, size, num_layers, num_places, dropout)
         self.frames = nn.Embedding(num_frames, 2 * size) if num_frames else None
         if self.frames:
             nn.init.normal_(self.frames.weight, std=0.02)
-        self.norms = nn.ModuleList(nn.LayerNorm(size) for _ in range(num_layers + 1))
-        self.layers: Any = nn.ModuleList(
-            BiLstm(size, size // 2, 1, dropout) for _ in range(num_layers)
-        )
-        self.output = nn.Linear(size, num_tags)
-        # Most words are outside, and a tag that is rarely trained should start out unlikely.
-        nn.init.normal_(self.output.weight, std=0.02)
-        nn.init.constant_(self.output.bias[1:], -3.0)
+        self.output = self.output_layer(num_tags)
 
     def forward(
         self,
@@ -49,23 +89,16 @@ class RoleTagger(nn.Module):
         frames: Tensor,
         tags: Tensor,
         mask: Tensor | None = None,
-    ) -> Tensor:
+    ) -> tuple[Tensor]:
         """`words` are each predicate's sentence after `word_projection`; see `TaggerInputs`.
 
         Shape: (num_predicates, longest, num_tags)
         """
         predicates = self.predicate_projection(predicates)
-        if self.frames:
-            predicates = predicates + self.frames(frames)
-        word_terms, word_factors = words.chunk(2, dim=2)
-        terms, factors = predicates.unsqueeze(1).chunk(2, dim=2)
-        states = word_terms + terms + word_factors * factors + self.places(places)
-        for norm, layer in zip(self.norms, self.layers, strict=False):
-            states = states + layer.padded(norm(states), mask)
-        states = self.norms[-1](states)
         if not self.frames:
-            return self.output(states)
+            return (self.output(self.states(words, predicates, places, mask)),)
+        states = self.states(words, predicates + self.frames(frames), places, mask)
         own = tags.clamp(min=0)
         bias = self.output.bias[own].masked_fill(tags < 0, -1e4)
         weights = nn.functional.embedding(own, self.output.weight)
-        return torch.bmm(states, weights.transpose(1, 2)) + bias.unsqueeze(1)
+        return (torch.bmm(states, weights.transpose(1, 2)) + bias.unsqueeze(1),)

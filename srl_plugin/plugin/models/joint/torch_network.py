@@ -6,11 +6,12 @@ import torch
 from torch import Tensor, nn
 
 from srl_plugin.decoding.viterbi import Scores
+from srl_plugin.joint.network import RoleScores
 from srl_plugin.joint.task import Task
 from srl_plugin.joint.word_pieces import Indices
 from srl_plugin.labelling.batching import batches_by_size
 from srl_plugin.labelling.jobs import Job, map_in_groups
-from srl_plugin.plugin.models.joint.role_tagger import RoleTagger
+from srl_plugin.plugin.models.joint.role_tagger import PredicateReader
 from srl_plugin.plugin.modules.precision import fast_products
 
 # The most words in one pass of the tagger, counting a sentence once for each predicate.
@@ -26,7 +27,7 @@ class TorchNetwork:
         words: Tensor,
         finder: nn.Module,
         sense_head: nn.Module,
-        tagger: RoleTagger,
+        tagger: PredicateReader,
         in_bfloat16: bool,
     ) -> None:
         """`words` has the shape (total_words, word_dim)."""
@@ -42,10 +43,13 @@ class TorchNetwork:
     def sense_logits(self, jobs: Sequence[Job], ids: Indices, features: Scores) -> Scores:
         return _array(self.sense_outputs(jobs, ids, features))
 
-    def role_scores(self, jobs: Sequence[Job]) -> list[Scores]:
-        def tag(batch: list[Job]) -> list[Scores]:
-            padded = _array(self.role_outputs(batch).log_softmax(dim=2))
-            return [scores[: job.length] for job, scores in zip(batch, padded, strict=True)]
+    def role_scores(self, jobs: Sequence[Job]) -> list[RoleScores]:
+        def tag(batch: list[Job]) -> Iterator[RoleScores]:
+            outputs = [
+                _array(each.float().log_softmax(dim=-1)) for each in self.role_outputs(batch)
+            ]
+            for row, job in enumerate(batch):
+                yield self._tagger.unpadded([output[row] for output in outputs], job.length)
 
         return map_in_groups(tag, jobs, self.passes(jobs))
 
@@ -59,14 +63,14 @@ class TorchNetwork:
     def sense_outputs(self, jobs: Sequence[Job], ids: Indices, features: Scores) -> Tensor:
         return self._sense_head(self._vectors(jobs), self._tensor(ids), self._tensor(features))
 
-    def role_outputs(self, jobs: Sequence[Job]) -> Tensor:
-        """Shape: (num_predicates, longest, num_tags)"""
+    def role_outputs(self, jobs: Sequence[Job]) -> tuple[Tensor, ...]:
+        """The tagger's logits, padded to the longest sentence."""
         rows, *inputs = map(self._tensor, self._task.tagger_inputs(jobs))
         lengths = rows.new_tensor([job.length for job in jobs])
         mask = torch.arange(rows.shape[1], device=rows.device) < lengths[:, None]
         words = nn.functional.embedding(rows, self._for_tagger)
         with fast_products(rows.device, self._in_bfloat16):
-            return self._tagger(words, self._vectors(jobs), *inputs, mask).float()
+            return self._tagger(words, self._vectors(jobs), *inputs, mask)
 
     def _vectors(self, jobs: Sequence[Job]) -> Tensor:
         return self.words[self._tensor(self._task.edges(jobs))].mean(dim=1)

@@ -6,6 +6,7 @@ import pytest
 
 from srl_plugin import formats
 from srl_plugin.decoding import Decoder
+from srl_plugin.decoding.spans import SpanDecoder
 from srl_plugin.plugin.dataset_readers.readers import Conll2012Reader
 from srl_plugin.plugin.dataset_readers.sampler import BudgetBatchSampler
 from tests.support import CORPORA, FIXTURES
@@ -16,9 +17,14 @@ LINE = {"words": ["Ana", "sold", "her", "bike", "."], "predicates": [1]}
 
 def decoded_scores(predictor, monkeypatch):
     """The log-probabilities that reach the decoder, for each time that it is called."""
-    seen, decode = [], Decoder.decode
+    seen = []
+
+    def watched(decode, scores_of):
+        return lambda self, given: seen.append(scores_of(given)) or decode(self, given)
+
     with monkeypatch.context() as patch:
-        patch.setattr(Decoder, "decode", lambda self, p: seen.append(p[0][0]) or decode(self, p))
+        patch.setattr(Decoder, "label", watched(Decoder.label, lambda problems: problems[0][0]))
+        patch.setattr(SpanDecoder, "decode", watched(SpanDecoder.decode, lambda own: own.openings))
         predictor.predict_json(LINE)
     return seen
 

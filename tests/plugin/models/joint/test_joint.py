@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 import torch
@@ -133,7 +134,7 @@ def test_fine_tuning_learns_new_labels_and_keeps_the_old_ones(trained, tmp_path,
     archive.unlink()
     predictor = load_predictor(tmp_path / "run")
     [learned] = srl_jsonl.from_json(predictor.predict("Dogs howl.")).predicates
-    assert learned == corrected.predicates[0]
+    assert learned == replace(corrected.predicates[0], lemma="howl")
     [kept] = predictor.predict("They want to buy fresh bread.")["verbs"][:1]
     assert (kept["sense"], kept["tags"][2]) == ("want.01", "B-ARG1")
 

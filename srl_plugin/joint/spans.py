@@ -1,0 +1,103 @@
+"""PropBank's roles from a network that scores whole spans, with heads and parts of speech."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from srl_plugin.annotation.head_spans import heads_of
+from srl_plugin.annotation.sentence import Argument, Predicate
+from srl_plugin.decoding import Constraints
+from srl_plugin.decoding.calibration import Calibration
+from srl_plugin.decoding.spans import ScoredSpan, SpanDecoder, SpanProblem
+from srl_plugin.decoding.viterbi import Scores
+from srl_plugin.joint.blueprint import Labels
+from srl_plugin.joint.network import RoleScores
+from srl_plugin.joint.propbank import PropBankTask
+from srl_plugin.joint.task import Options
+from srl_plugin.labelling.jobs import Job
+from srl_plugin.senses import word_classes
+from srl_plugin.senses.inventory import form_at
+
+# PropBank gives these auxiliaries no arguments, and they are a tenth of all predicates.
+_WITHOUT_ROLES = frozenset({"be.03", "have.01", "do.01"})
+# A particle is seldom further behind its verb than this.
+_PARTICLE_REACH = 5
+
+
+class SpanTask(PropBankTask):
+    """The network's `RoleScores` are those of `SpanTagger`."""
+
+    # The last two are for a sense whose particle comes next, and comes soon.
+    feature_weights = (*PropBankTask.feature_weights, 1.0, 1.0)
+    confidence = 0.4
+
+    def __init__(self, labels: Labels) -> None:
+        super().__init__(labels)
+        self.calibration = Calibration()
+        self.gives_pos = labels.has_pos
+        self._own_lemma = lru_cache(maxsize=20_000)(self._lemma_of)
+
+    def options(self, job: Job, is_training: bool = False) -> Options:
+        options = super().options(job, is_training)
+        features = np.zeros((len(options.names), len(self.feature_weights)), np.float32)
+        features[:, :-2] = options.features
+        after = job.predicate.index + 1
+        following = [word.lower() for word in job.sentence.words[after : after + _PARTICLE_REACH]]
+        for row, sense in enumerate(options.names):
+            if (particle := self.rolesets.particle(sense)) in following:
+                features[row, -2:] = particle == following[0], True
+        return Options(options.names, options.ids, features)
+
+    def has_roles(self, predicate: Predicate) -> bool:
+        return predicate.sense not in _WITHOUT_ROLES
+
+    def without_roles(self, job: Job) -> Predicate:
+        return replace(job.predicate, **self._word_fields(job, word_classes.VERB))
+
+    def decode(
+        self, jobs: Sequence[Job], scores: Sequence[RoleScores], constraints: Constraints
+    ) -> list[Predicate]:
+        decoder = SpanDecoder(self.tag_set, constraints, self.calibration)
+        predicates = []
+        for job, (openings, ends, heads, classes) in zip(jobs, scores, strict=True):
+            barred = self.barred_roles(job.predicate.sense)
+            constituents = job.sentence.constituents if constraints.syntax else None
+            chosen = decoder.decode(
+                SpanProblem(openings, ends, job.predicate, barred, constituents)
+            )
+            predicate = replace(
+                job.predicate,
+                pieces=chosen.pieces,
+                arguments=tuple(self._argument(job, span, heads) for span in chosen.arguments),
+                exact=chosen.exact,
+                **self._word_fields(job, word_classes.WORD_CLASSES[classes.argmax()]),
+            )
+            predicates.append(predicate)
+        return predicates
+
+    def _argument(self, job: Job, span: ScoredSpan, head_scores: Scores) -> Argument:
+        """Where the sentence came with a dependency tree, the heads are that tree's."""
+        role = self.tag_set.roles[span.role]
+        heads: tuple[int, ...] = ()
+        if job.sentence.heads is not None:
+            heads = heads_of(Argument(role, span.start, span.end), job.sentence.heads)
+        elif self.labels.has_heads:
+            heads = (span.start + int(head_scores[span.start : span.end].argmax()),)
+        meaning = self.meaning(job.predicate.sense, role)
+        return Argument(role, span.start, span.end, heads, score=span.probability, meaning=meaning)
+
+    def _word_fields(self, job: Job, word_class: str) -> dict[str, Any]:
+        """The predicate's `pos` and `lemma`, if training had parts of speech."""
+        if not self.gives_pos:
+            return {}
+        sentence, index = job.sentence, job.predicate.index
+        lemma = sentence.lemmas[index] if sentence.lemmas else "_"
+        if lemma == "_":
+            lemma = self._own_lemma(form_at(sentence, index), word_class, job.predicate.sense)
+        return {"pos": word_class, "lemma": lemma}
+
+    def _lemma_of(self, word: str, word_class: str, sense: str | None) -> str:
+        return word_classes.own_lemma(word, word_class, sense, self.language)

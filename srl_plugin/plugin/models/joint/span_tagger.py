@@ -1,0 +1,154 @@
+"""Scores whole argument spans for one predicate: where each opens, and where it then ends.
+
+The score of ending at word j, for a span that opens at word i, is
+
+    query(i) . key(j) / sqrt(size)  +  closing(j)  +  the sum over words t <= j of inside(t)
+
+The sum lets any one word that cannot be inside an argument rule out every span that crosses it.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from srl_plugin.annotation import trees
+from srl_plugin.annotation.head_spans import heads_of
+from srl_plugin.annotation.sentence import Argument, Sentence
+from srl_plugin.decoding.tag_set import OUTSIDE
+from srl_plugin.joint.network import RoleScores
+from srl_plugin.joint.task import Task
+from srl_plugin.labelling.jobs import Job
+from srl_plugin.plugin.models.joint.role_tagger import PredicateReader
+from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy
+from srl_plugin.senses.word_classes import WORD_CLASSES, annotated_class
+
+_POINTER_DIM = 64
+_IMPOSSIBLE = -1e4
+
+
+class SpanLogits(NamedTuple):
+    # Shape: (num_predicates, longest, num_roles). Role 0 is for a word where no span opens.
+    openings: Tensor
+    # Shape: (num_predicates, longest, longest). From a span's first word to its last.
+    ends: Tensor
+    # Shape: (num_predicates, longest). A span's head is its word with the highest.
+    heads: Tensor
+    # Shape: (num_predicates, 3). The predicate's part of speech.
+    classes: Tensor
+
+
+class SpanTagger(PredicateReader):
+    """The joint model's head for PropBank's roles.
+
+    It is told the function tags of the sense's numbered roles, such as that ARG2 is a goal, so that
+    what it learns of one roleset carries over to others like it.
+    """
+
+    def __init__(
+        self,
+        word_dim: int,
+        size: int,
+        num_layers: int,
+        num_places: int,
+        task: Task,
+        dropout: float,
+    ) -> None:
+        # Phrases are much the same for every predicate, so the words add to the pointers directly.
+        super().__init__(word_dim, size, num_layers, num_places, dropout, 2 * _POINTER_DIM)
+        self._role_ids = {role: number for number, role in enumerate(task.tag_set.roles)}
+        self.output = self.output_layer(len(task.tag_set.roles))
+        self.function_names, function_ids = _function_table(task)
+        self.function_ids: Tensor
+        self.register_buffer("function_ids", function_ids, persistent=False)
+        self.functions = nn.Embedding(len(self.function_names), 2 * size)
+        nn.init.normal_(self.functions.weight, std=0.05)
+        # A query and a key; then inside, closing and head.
+        self.pointers = nn.Linear(size, 2 * _POINTER_DIM + 3)
+        self.classes = nn.Linear(word_dim, len(WORD_CLASSES))
+
+    def forward(
+        self,
+        words: Tensor,
+        predicates: Tensor,
+        places: Tensor,
+        senses: Tensor,
+        tags: Tensor,
+        mask: Tensor | None = None,
+    ) -> SpanLogits:
+        """The arguments are those of `RoleTagger`. `tags` is not read."""
+        words, word_pointers = words.split([2 * self.size, 2 * _POINTER_DIM], dim=2)
+        roleset = self.functions(self.function_ids[senses].long()).sum(dim=1)
+        states = self.states(words, self.predicate_projection(predicates) + roleset, places, mask)
+        pointers, others = self.pointers(states).split([2 * _POINTER_DIM, 3], dim=2)
+        queries, keys = (pointers + word_pointers).split(_POINTER_DIM, dim=2)
+        inside, closing, heads = others.float().unbind(dim=2)
+
+        # This is log(sigmoid(inside + 3)), so that a word starts out likely to be inside.
+        last_words = closing - nn.functional.softplus(-3 - inside).cumsum(dim=1)
+        ends = (queries @ keys.transpose(1, 2)).float() / _POINTER_DIM**0.5 + last_words[:, None]
+        position = torch.arange(ends.shape[1], device=ends.device)
+        is_barred = position < position[:, None]
+        if mask is not None:
+            is_barred = is_barred | ~mask[:, None]
+            heads = heads.masked_fill(~mask, _IMPOSSIBLE)
+        ends = ends.masked_fill(is_barred, _IMPOSSIBLE)
+        return SpanLogits(self.output(states), ends, heads, self.classes(predicates))
+
+    def unpadded(self, outputs: RoleScores, length: int) -> RoleScores:
+        openings, ends, heads, classes = outputs
+        return openings[:length], ends[:length, :length], heads[:length], classes
+
+    def loss(
+        self, logits: SpanLogits, jobs: Sequence[Job], gold: Sequence[Sequence[Argument]]
+    ) -> Tensor:
+        """`gold` has each job's spans, which do not overlap. The loss is summed."""
+        longest = logits.ends.shape[1]
+        openings: list[int] = []
+        rows, starts, lasts, heads = [], [], [], []
+        for row, (job, spans) in enumerate(zip(jobs, gold, strict=True)):
+            roles = [OUTSIDE] * job.length + [IGNORED] * (longest - job.length)
+            for span in spans:
+                # A label that training never saw has no output to be scored on.
+                roles[span.start] = self._role_ids.get(span.role, IGNORED)
+                rows.append(row)
+                starts.append(span.start)
+                lasts.append(span.end - 1)
+                heads.append(_gold_head(span, job.sentence))
+            openings += roles
+        classes = [annotated_class(job.sentence, job.predicate) for job in jobs]
+
+        position = torch.arange(longest, device=logits.ends.device)
+        first, last = position.new_tensor([starts, lasts])[:, :, None]
+        within = logits.heads[rows].masked_fill((position < first) | (position > last), _IMPOSSIBLE)
+        return (
+            summed_cross_entropy(logits.openings.flatten(0, 1), openings)
+            + summed_cross_entropy(logits.ends[rows, starts], lasts)
+            + summed_cross_entropy(within, heads)
+            + summed_cross_entropy(
+                logits.classes, [WORD_CLASSES.index(name) if name else IGNORED for name in classes]
+            )
+        )
+
+
+def _function_table(task: Task) -> tuple[list[str], Tensor]:
+    """The names of the (role, function tag) pairs, and each sense's pairs padded with 0."""
+    ids = {"": 0}
+    of_sense: list[list[int]] = [[] for _ in range(len(task.sense_ids) + 1)]
+    for sense, role, function in task.labels.functions:
+        of_sense[task.sense_ids[sense]].append(ids.setdefault(f"{role}-{function}", len(ids)))
+    width = max(1, *map(len, of_sense))
+    rows = [row + [0] * (width - len(row)) for row in of_sense]
+    return list(ids), torch.tensor(rows, dtype=torch.int32)
+
+
+def _gold_head(span: Argument, sentence: Sentence) -> int:
+    """Of several heads, the one nearest the root that is no punctuation."""
+    parents, relations = sentence.heads, sentence.deps
+    if parents is None or relations is None:
+        return span.heads[0] if span.heads else IGNORED
+    return min(
+        heads_of(span, parents),
+        key=lambda word: (relations[word] == "punct", len(trees.path_to_root(parents, word))),
+    )

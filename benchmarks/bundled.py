@@ -1,20 +1,24 @@
-"""The bundled model's accuracy: on EWT, on its raw text, and on other genres."""
+"""The bundled model's accuracy: on EWT, on its raw text, and on MASC."""
 
+import argparse
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 import srl_plugin
-from benchmarks import frames, harness, joint
-from benchmarks.reporting import CORPORA, RUNS, percent, print_table, print_target
-from recipes.build_bundled import plain
-from srl_plugin import Sentence, formats, pretrained
+from benchmarks.reporting import CORPORA, percent, print_table
+from srl_plugin import Argument, Predicate, Sentence, formats
+from srl_plugin.annotation.head_spans import heads_of
+from srl_plugin.loading import Labeller
 from srl_plugin.scoring.spans import SpanScorer
 from srl_plugin.scoring.tally import Tally
+from srl_plugin.senses.word_classes import annotated_class
 
-# FrameNet's test documents, which the model never saw, by a word in their names.
-GENRES = {"news": "nyt|Aetna", "fiction": "Hound", "speech": "sw2025"}
+MASC = CORPORA / "masc/half.gold_conll"
+_SCORE_EDGES = (0, 0.2, 0.4, 0.6, 0.8, 0.9, 1)
 
 
 def curly(text: str) -> str:
@@ -24,85 +28,141 @@ def curly(text: str) -> str:
 TYPINGS: dict[str, Callable[[str], str]] = {
     "as typed": str,
     "lower case": str.lower,
-    "curly": curly,
+    "curly quotes": curly,
 }
 
 
-def by_characters(sentence: Sentence) -> list[object]:
-    return [
-        (sentence.offsets[each.index][0], role, [sentence.characters(*piece) for piece in pieces])
-        for each in sentence.predicates
-        for role, pieces in SpanScorer().items(each)
-    ]
+def ewt(split: str) -> list[Sentence]:
+    return list(formats.read(CORPORA / f"ewt/conll2012/{split}.gold_conll", "conll2012"))
 
 
-def f1(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> float:
-    """Of the whole pipeline, by characters, since the words may differ."""
-    tally = Tally()
-    for pair in zip(gold, predicted, strict=True):
-        tally.compare(*(map(str, by_characters(each)) for each in pair))
-    return tally.f1
+def treebank(split: str) -> list[Sentence]:
+    """The same sentences, with their raw text, lemmas and dependency trees."""
+    return list(formats.read(CORPORA / f"ewt/conllu/{split}.conllu", "conllu_srl"))
 
 
-def labelled(labeller: srl_plugin.loading.Labeller, lines: Iterable[dict]) -> list[Sentence]:
-    return [formats.srl_jsonl.from_json(each.to_json()) for each in labeller.pipe(lines)]
+def labelled(labeller: Labeller, inputs: Iterable, **options: bool) -> list[Sentence]:
+    return [result.sentences[0] for result in labeller.pipe(inputs, **options)]
 
 
-def on_gold_words() -> None:
-    folder = RUNS / "bundled-export"
-    folder.mkdir(exist_ok=True)
-    (folder / "model.tar.gz").write_bytes(pretrained.MODELS["en"].read_bytes())
-    for stale in folder.glob("metrics.*"):
-        stale.unlink()
-    results = {
-        f"export, {each.stem}": harness.evaluated(folder, each) for each in (joint.DEV, joint.TEST)
-    }
-    if (RUNS / "bundled").exists():
-        results["archive, dev"] = harness.evaluated(RUNS / "bundled", joint.DEV)
-        results["archive, test"] = harness.evaluated(RUNS / "bundled", joint.TEST)
-    print_table(
-        ("", "roles", "predicates", "pipeline", "senses"),
-        (
-            [name, *(f"{100 * each[f'f1-measure-{view}']:.2f}" for view in joint.VIEWS)]
-            + [percent(each["sense-accuracy"])]
-            for name, each in results.items()
-        ),
+def given(labeller: Labeller, gold: Sequence[Sentence]) -> list[Sentence]:
+    """Labelled from nothing but the words, and where the gold predicates are."""
+    lines = (
+        {"words": each.words, "predicates": [predicate.index for predicate in each.predicates]}
+        for each in gold
     )
-    print_target("test F1", 100 * results["export, test"]["f1-measure-overall"], 81)
+    return labelled(labeller, lines)
 
 
-def on_raw_text(labeller: srl_plugin.loading.Labeller) -> None:
-    texts = [each.text for each in formats.read(CORPORA / "ewt/conllu/test.conllu", "conllu_srl")]
-    spans = formats.read(joint.TEST, "conll2012")
-    gold = [replace(each, text=text) for each, text in zip(spans, texts, strict=True)]
+def scores(*labellings: Sequence[Sentence]) -> dict[str, float]:
+    """Of the gold sentences, their labels with given predicates, and any with found ones."""
+    scorer = SpanScorer()
+    for sentences in zip(*labellings, strict=True):
+        scorer.add(*sentences)
+    return scorer.summary() | scorer.details()
+
+
+def pairs(gold: Sentence, answer: Sentence) -> Iterator[tuple[Predicate, Predicate]]:
+    return zip(gold.predicates, answer.predicates, strict=True)
+
+
+def is_right(argument: Argument, gold: Predicate) -> bool:
+    return replace(argument, heads=()) in gold.arguments
+
+
+def word_accuracies(split: str, answers: Sequence[Sentence]) -> list[str]:
+    """Of parts of speech, of lemmas, and of the heads of right arguments."""
+    right, total = Counter(), Counter()
+    for gold, parsed, answer in zip(ewt(split), treebank(split), answers, strict=True):
+        for wanted, predicate in pairs(gold, answer):
+            arguments = [own for own in predicate.arguments if is_right(own, wanted)]
+            right["pos"] += predicate.pos == annotated_class(gold, wanted)
+            right["lemma"] += predicate.lemma == parsed.lemmas[wanted.index].lower()
+            for argument in arguments:
+                gold_heads = heads_of(replace(argument, heads=()), parsed.heads)
+                right["head"] += any(head in gold_heads for head in argument.heads)
+            total.update(pos=1, lemma=1, head=len(arguments))
+    return [percent(right[name] / total[name]) for name in ("pos", "lemma", "head")]
+
+
+def on_gold_words(labeller: Labeller, splits: Sequence[str]) -> None:
+    rows = []
+    for split in splits:
+        gold = ewt(split)
+        answers = given(labeller, gold)
+        figures = scores(gold, answers, labelled(labeller, (each.words for each in gold)))
+        keys = ["precision-overall", "recall-overall", "f1-measure-overall"]
+        keys += ["f1-measure-predicates", "f1-measure-pipeline", "sense-accuracy"]
+        measures = [f"{100 * figures[key]:.2f}" for key in keys]
+        rows.append([split, *measures, *word_accuracies(split, answers)])
+    headers = "EWT precision recall F1 predicates pipeline senses pos lemma head"
+    print_table(headers.split(), rows)
+
+
+def by_characters(sentence: Sentence) -> Iterator[tuple]:
+    for predicate in sentence.predicates:
+        for role, pieces in SpanScorer().items(predicate):
+            characters = tuple(sentence.characters(*piece) for piece in pieces)
+            yield sentence.offsets[predicate.index][0], role, characters
+
+
+def on_raw_text(labeller: Labeller, split: str) -> None:
+    """The whole pipeline, compared by characters, since the words may differ."""
+    texts = [sentence.text for sentence in treebank(split)]
+    gold = [replace(each, text=text) for each, text in zip(ewt(split), texts, strict=True)]
     rows = []
     for name, typing in TYPINGS.items():
+        tally = Tally()
         answers = labelled(labeller, ({"sentence": typing(text)} for text in texts))
-        rows.append((name, percent(f1(gold, answers))))
-    print_table(("raw text", "pipeline F1"), rows)
+        for wanted, answer in zip(gold, answers, strict=True):
+            tally.compare(by_characters(wanted), by_characters(answer))
+        rows.append((name, percent(tally.f1)))
+    print_table((f"raw text of {split}", "pipeline F1"), rows)
 
 
-def on_other_genres(labeller: srl_plugin.loading.Labeller) -> None:
-    """No gold roles exist for these, so this is agreement with the base-size model."""
-    lines = defaultdict(list)
-    for genre, pattern in GENRES.items():
-        for path in sorted(frames.framenet_split("test").iterdir()):
-            if re.search(pattern, path.name):
-                sentences = formats.read(path, "framenet")
-                lines[genre] += [{"words": plain(each.text).split()} for each in sentences]
-    lines["EWT dev"] = [
-        {"words": list(each.words)} for each in formats.read(joint.DEV, "conll2012")
+def on_masc(model: str) -> None:
+    gold = list(formats.read(MASC, "conll2012"))
+    figures = scores(gold, given(srl_plugin.load(model), gold))
+    keys = ("precision-overall", "recall-overall", "f1-measure-overall", "sense-accuracy")
+    print_table(
+        ("MASC", "precision", "recall", "F1", "senses", "recall of ARG3"),
+        [["", *(f"{100 * figures[key]:.2f}" for key in (*keys, "recall-ARG3"))]],
+    )
+
+    uncut = given(srl_plugin.load(model, constraints={"confidence": 0}), gold)
+    judged = [
+        (argument.score, is_right(argument, wanted))
+        for sentence, answer in zip(gold, uncut, strict=True)
+        for wanted, predicate in pairs(sentence, answer)
+        for argument in predicate.arguments
     ]
-    teacher = srl_plugin.load(joint.on_ewt("joint") / "model.tar.gz", auxiliaries=True)
-    rows = []
-    for genre, every in lines.items():
-        some = every[:: max(len(every) // 150, 1)]
-        agreement = f1(labelled(teacher, some), labelled(labeller, some))
-        rows.append((genre, len(some), percent(agreement)))
-    print_table(("genre", "sentences", "F1 against joint"), rows)
+    print_calibration(*np.array(judged).T)
+
+
+def print_calibration(score: np.ndarray, right: np.ndarray) -> None:
+    bins = np.digitize(score, _SCORE_EDGES[1:-1])
+    rows, error = [], 0.0
+    for number in np.unique(bins):
+        own = bins == number
+        error += own.mean() * abs(score[own].mean() - right[own].mean())
+        name = f"{_SCORE_EDGES[number]} to {_SCORE_EDGES[number + 1]}"
+        rows.append((name, own.sum(), percent(score[own].mean()), percent(right[own].mean())))
+    print_table(("score", "arguments", "mean score", "right"), rows)
+    print(f"The expected calibration error is {percent(error)} points.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", default="en")
+    parser.add_argument("--dev", action="store_true", help="read only EWT's development data")
+    options = parser.parse_args()
+    labeller = srl_plugin.load(options.model, auxiliaries=True)
+    splits = ["dev"] if options.dev else ["dev", "test"]
+    on_gold_words(labeller, splits)
+    on_raw_text(labeller, splits[-1])
+    if not options.dev:
+        on_masc(options.model)
 
 
 if __name__ == "__main__":
-    on_gold_words()
-    on_raw_text(model := srl_plugin.load(auxiliaries=True))
-    on_other_genres(model)
+    main()

@@ -17,6 +17,7 @@ from benchmarks.reporting import CORPORA, ROOT, RUNS, remembered
 from srl_plugin import Sentence, formats
 from srl_plugin.formats import srl_jsonl
 from srl_plugin.language.parsing import parse
+from srl_plugin.storage import runs
 
 CONFIGS = ROOT / "training_config"
 ENGLISH_VECTORS = CORPORA / "vectors.en.100d.txt.gz"
@@ -45,7 +46,7 @@ def config(
 def trained(run: str, params: Params) -> Path:
     """The folder of an `allennlp train` run, with the whole run's seconds in seconds.txt."""
     folder = RUNS / run
-    if not (folder / "model.tar.gz").exists():
+    if not runs.is_finished(folder):
         start = time.perf_counter()
         train_model(params, folder, force=True, file_friendly_logging=True)
         (folder / "seconds.txt").write_text(f"{time.perf_counter() - start:.0f}")

@@ -1,5 +1,6 @@
 """Semantic role labelling for English and Chinese. `srl_plugin.plugin` registers it in AllenNLP."""
 
+import os
 from typing import TYPE_CHECKING, Any
 
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
@@ -7,6 +8,9 @@ from srl_plugin.errors import SrlError
 
 if TYPE_CHECKING:
     from srl_plugin.loading import load
+
+# ONNX Runtime reads this as it is imported. Otherwise it stores a device id and queues telemetry.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __version__ = "0.1.0"
 __all__ = ["Argument", "Predicate", "Sentence", "SrlError", "load"]

@@ -12,6 +12,12 @@ from srl_plugin import Argument, Predicate
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "fixtures"
 CORPORA = FIXTURES / "corpora"
+# Without PyTorch, as in the base install, spaCy starts several times sooner.
+SRL = [
+    sys.executable,
+    "-c",
+    "import sys, srl_plugin.cli.main as m; sys.modules.update(torch=None); sys.exit(m.main())",
+]
 
 
 def run_installed(*arguments, **options):

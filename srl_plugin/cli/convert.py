@@ -4,7 +4,7 @@ import argparse
 
 from srl_plugin import formats
 from srl_plugin.cli import Commands
-from srl_plugin.storage import files
+from srl_plugin.storage import outputs
 
 
 def add_to(commands: Commands) -> None:
@@ -16,13 +16,14 @@ def add_to(commands: Commands) -> None:
     parser.add_argument(
         "--annotated-only", action="store_true", help="leave out sentences that nobody annotated"
     )
+    parser.add_argument("--force", action="store_true", help="replace OUT if it exists")
     parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> None:
     source = options.source or formats.format_of(options.input, "--from", formats.READABLE)
     target = options.target or formats.format_of(options.output, "--to", formats.WRITABLE)
-    files.refuse_overwriting(options.output, formats.files_of(options.input, source))
+    outputs.check(options.output, formats.files_of(options.input, source), options.force)
     sentences = formats.read(options.input, source)
     if options.annotated_only:
         sentences = (sentence for sentence in sentences if sentence.is_annotated)

@@ -15,7 +15,7 @@ from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
 from srl_plugin.loading import load
 from srl_plugin.results import Failure, Problem, Result
-from srl_plugin.storage import files, records
+from srl_plugin.storage import files, outputs, records
 
 _PLAIN = ("text", "lines")
 # A longer line of running text is read in parts.
@@ -68,7 +68,7 @@ def run(options: argparse.Namespace) -> int:
     on_terminal = options.output == files.STANDARD_STREAM and sys.stdout.isatty()
     target = options.target or _told_target(options.output, source, on_terminal)
     paths = _input_files(options.input, source)
-    files.refuse_overwriting(options.output, [*paths, pretrained.resolve(options.model)])
+    outputs.check(options.output, [*paths, pretrained.resolve(options.model)])
 
     is_corpus = _is_corpus(source, options.predicates)
     # A corpus is labelled in order to be scored, and scoring counts auxiliaries.
@@ -146,19 +146,18 @@ def _read_files(labeller: Labeller, paths: Sequence[str], source: str) -> Iterat
 
 def _read_file(labeller: Labeller, path: str, source: str) -> Iterator[Query]:
     if source == "srl_jsonl":
-        # A byte that is not UTF-8 is then an error in its own line only.
-        for place, value in records.read_records(path, keeps_bad_bytes=True):
+        for place, value in records.read_records(path):
             yield labeller.read_json(value, place)
     elif source == "lines":
         for number, line in files.numbered_lines(path):
             yield labeller.read_json({"sentence": line}, f"{path}:{number}")
     else:
-        yield from labeller.read_document(files.text_lines(path, longest=_LONGEST_LINE), path)
+        yield from labeller.read_document(files.text_parts(path, _LONGEST_LINE), path)
 
 
 def _write(results: Iterable[Result], path: str, target: str) -> None:
     if target == "srl_jsonl":
-        files.write_chunks((records.dump(result.to_json()) + "\n" for result in results), path)
+        outputs.write_chunks((records.dump(result.to_json()) + "\n" for result in results), path)
         return
     outcomes = (outcome for result in results for outcome in result.outcomes)
     if target in ("csv", "html"):

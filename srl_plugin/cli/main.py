@@ -1,18 +1,47 @@
-"""Argument parsing, and turning errors into one line."""
+"""Argument parsing, and turning errors, warnings and signals into a line and an exit status."""
 
 import argparse
 import os
 import signal
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
 
 import srl_plugin
-from srl_plugin.cli import allennlp_commands, convert, label, model_commands, score, starters
-from srl_plugin.errors import SetupError, SrlError
+from srl_plugin.cli import allennlp_commands
+from srl_plugin.errors import SetupError, SrlError, SrlWarning, printable
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Without arguments this is the program itself, which a signal ends at once."""
+    is_program = arguments is None
     arguments = sys.argv[1:] if arguments is None else list(arguments)
+    signals: list[int] = []
+    try:
+        with _unwinding_on_signals(signals), _plain_warnings():
+            return _run(arguments)
+    # A library may have turned the interruption into an error of its own.
+    except BaseException as error:
+        if not signals and not isinstance(error, KeyboardInterrupt):
+            return _report(error)
+    status = 128 + (signals[0] if signals else signal.SIGINT)
+    # Python would wait for the threads that are still labelling. Training has workers to end.
+    if is_program and arguments[:1] == ["label"]:
+        with suppress(OSError):
+            sys.stderr.flush()
+        os._exit(status)
+    return status
+
+
+def _run(arguments: list[str]) -> int:
+    if arguments and arguments[0] in allennlp_commands.NAMES:
+        allennlp_commands.run(arguments)
+        return 0
+    # These take a while to import, and Ctrl-C may come meanwhile.
+    from srl_plugin.cli import convert, label, model_commands, score, starters
+
     parser = argparse.ArgumentParser(prog="srl", description="Semantic role labelling.")
     parser.add_argument("--version", action="version", version=srl_plugin.__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -23,27 +52,56 @@ def main(arguments: Sequence[str] | None = None) -> int:
     convert.add_to(commands)
     model_commands.add_to(commands)
     starters.add_to(commands)
-    try:
-        if arguments and arguments[0] in allennlp_commands.NAMES:
-            allennlp_commands.run(arguments)
-        else:
-            options = parser.parse_args(arguments)
-            return _run(options)
-    except BrokenPipeError:
+    options = parser.parse_args(arguments)
+    return options.run(options) or 0
+
+
+def _report(error: BaseException) -> int:
+    """The exit status for an error that a user can mend. Any other is raised again."""
+    if isinstance(error, BrokenPipeError):
         # Python flushes standard output once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (SrlError, SetupError, OSError) as error:
-        print(f"srl: {error}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return 130
-    return 0
+        return 0
+    if not isinstance(error, SrlError | SetupError | OSError):
+        raise error
+    print(printable(f"srl: {error}"), file=sys.stderr)
+    return 1
 
 
-def _run(options: argparse.Namespace) -> int:
-    # Unwinding, unlike dying on the spot, removes the half-written output.
-    before = signal.signal(signal.SIGTERM, lambda *_: sys.exit(128 + signal.SIGTERM))
+@contextmanager
+def _unwinding_on_signals(received: list[int]) -> Iterator[None]:
+    """SIGTERM acts as Ctrl-C does, so that each output is left in order."""
+
+    def interrupt(number: int, frame: object) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
+
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    before = {
+        number: signal.signal(number, interrupt)
+        for number in numbers
+        # A shell shields its background jobs from Ctrl-C.
+        if signal.getsignal(number) != signal.SIG_IGN
+    }
     try:
-        return options.run(options) or 0
+        yield
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    """Our own warnings are for the user, and need no line of source code."""
+    show_as_usual = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if issubclass(category, SrlWarning):
+            print(f"srl: warning: {message}", file=sys.stderr)
+        else:
+            show_as_usual(message, category, *place, **more)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", SrlWarning)
+        warnings.showwarning = show
+        yield

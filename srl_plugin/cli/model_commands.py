@@ -6,7 +6,7 @@ from srl_plugin import extras
 from srl_plugin.cli import Commands
 from srl_plugin.cli.allennlp_commands import plain_errors, start_logging
 from srl_plugin.errors import SrlError
-from srl_plugin.storage import files
+from srl_plugin.storage import outputs, runs
 
 
 def add_to(commands: Commands) -> None:
@@ -14,6 +14,7 @@ def add_to(commands: Commands) -> None:
     parser.add_argument("archive", metavar="ARCHIVE")
     parser.add_argument("output", metavar="OUT")
     parser.add_argument("--bits", type=int, choices=(8, 32), default=8, help="of each weight")
+    parser.add_argument("--force", action="store_true", help="replace OUT if it exists")
     parser.set_defaults(run=export)
 
     parser = commands.add_parser("ensemble", help="join taggers into a product of experts")
@@ -24,11 +25,13 @@ def add_to(commands: Commands) -> None:
     add("-s", "--serialization-dir", metavar="DIR", help="with --train, where the runs go")
     add("--folds", type=int, default=5, help="with --train, how many members (5)")
     add("-o", "--overrides", default="", metavar="JSON", help="as for `allennlp train`")
+    add("--force", action="store_true", help="replace OUT if it exists")
     parser.set_defaults(run=ensemble)
 
 
 def export(options: argparse.Namespace) -> None:
-    files.check_output(options.output, [options.archive])
+    outputs.check(options.output, [options.archive], options.force)
+    runs.check_finished(options.archive)
     exporting = extras.load("srl_plugin.plugin.export.exporting", "srl export", also="onnx")
     with plain_errors():
         agreement = exporting.export(options.archive, options.output, options.bits)
@@ -41,10 +44,9 @@ def ensemble(options: argparse.Namespace) -> None:
     is_recipe = options.train and options.serialization_dir and options.folds > 1
     if not (is_recipe and not options.members) and (options.train or len(options.members) < 2):
         raise SrlError("give two or more archives, or --train CONFIG -s DIR with two or more folds")
-    files.check_output(options.output, options.members)
-    # `srl ensemble a.tar.gz b.tar.gz c.tar.gz` must not cost the user the first of three members.
-    if files.is_on_disk(options.output):
-        raise SrlError(f"{options.output} exists; OUT comes first, and is a new file")
+    outputs.check(options.output, [*options.members, options.train or ""], options.force)
+    for member in options.members:
+        runs.check_finished(member)
     ensembling = extras.load("srl_plugin.plugin.models.ensemble.ensembling", "srl ensemble")
     with plain_errors():
         members = options.members

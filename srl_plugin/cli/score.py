@@ -18,7 +18,7 @@ from srl_plugin.scoring.frames import FrameScorer
 from srl_plugin.scoring.roles import RoleScorer
 from srl_plugin.senses.counting import SenseCounts
 from srl_plugin.senses.inventory import SenseInventory
-from srl_plugin.storage import files
+from srl_plugin.storage import files, outputs
 
 
 def add_to(commands: Commands) -> None:
@@ -54,7 +54,7 @@ def run(options: argparse.Namespace) -> None:
     if options.report:
         inputs = {options.gold: source, **systems}.items()
         paths = [file for path, form in inputs for file in formats.files_of(path, form)]
-        files.check_output(options.report, [*paths, options.train or "", options.lexicon or ""])
+        outputs.check(options.report, [*paths, options.train or "", options.lexicon or ""])
     task, gold = _task_of(formats.read(options.gold, source))
     task = options.task or task
     inventory = _inventory(options.train, options.lexicon, source) if task == "frames" else None
@@ -67,7 +67,7 @@ def run(options: argparse.Namespace) -> None:
     figures = evaluation.figures()
     if options.report:
         names = os.path.basename(options.gold), os.path.basename(options.predicted)
-        files.write_chunks(report.write(names, evaluation, figures), options.report)
+        outputs.write_chunks(report.write(names, evaluation, figures), options.report)
     if options.json:
         print(json.dumps(figures, indent=2))
         return

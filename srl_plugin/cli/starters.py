@@ -10,7 +10,7 @@ from pathlib import Path
 
 from srl_plugin.cli import Commands
 from srl_plugin.errors import SrlError
-from srl_plugin.storage import files
+from srl_plugin.storage import outputs
 
 
 def add_to(commands: Commands) -> None:
@@ -68,4 +68,4 @@ def _write_new(contents: Mapping[str, bytes], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         for name, content in contents.items():
-            Path(stack.enter_context(files.replacing(str(folder / name)))).write_bytes(content)
+            Path(stack.enter_context(outputs.replacing(str(folder / name)))).write_bytes(content)

@@ -33,7 +33,7 @@ def fetch(url: str, prefixes: Sequence[str], folder: Path) -> None:
                 _save(url, path)
                 # A transfer that was cut short fails the gzip checksum.
                 for name, content in archives.members(
-                    path, lambda name: inner(name).startswith(tuple(prefixes))
+                    path, lambda name: inner(name).startswith(tuple(prefixes)), is_model=False
                 ):
                     (folder / inner(name)).parent.mkdir(parents=True, exist_ok=True)
                     (folder / inner(name)).write_bytes(content)

@@ -20,7 +20,7 @@ from srl_plugin.formats import (
     table,
 )
 from srl_plugin.pages import viewer
-from srl_plugin.storage import files
+from srl_plugin.storage import files, outputs
 
 
 @dataclass(frozen=True)
@@ -109,4 +109,4 @@ def writer(name: str) -> Callable[[Iterable[Sentence]], Iterable[str | bytes]]:
 
 def write(sentences: Iterable[Sentence], path: str | os.PathLike[str], name: str) -> None:
     """Write a file, which appears under its name only when it is whole."""
-    files.write_chunks(writer(name)(sentences), os.fspath(path))
+    outputs.write_chunks(writer(name)(sentences), os.fspath(path))

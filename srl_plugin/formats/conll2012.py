@@ -1,6 +1,7 @@
 """CoNLL-2012 (OntoNotes), and the shorter layout of PropBank's current release."""
 
-import os
+import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from srl_plugin.annotation.roles import long_spelling
@@ -10,18 +11,19 @@ from srl_plugin.errors import located
 from srl_plugin.formats import brackets
 from srl_plugin.formats.columns import Table, format_table, known, read_tables
 
+_FILE_NAME = re.compile(r"(.*?)(gold_parse|gold|auto|)_(conll|skel)(?:\.gz)?")
+_BEST_FIRST = ("gold", "", "gold_parse", "auto")
+
 
 def select(paths: list[str]) -> list[str]:
     """OntoNotes keeps skeletons and automatic parses beside each gold file: read just one."""
-    present = set(paths)
-
-    def has_better_twin(path: str) -> bool:
-        folder, name = os.path.split(path)
-        filled = name.replace("_skel", "_conll")
-        twins = {filled, filled.replace("auto_conll", "gold_conll")} - {name}
-        return any(os.path.join(folder, twin) in present for twin in twins)
-
-    return [path for path in paths if not has_better_twin(path)]
+    twins = defaultdict(list)
+    for path in paths:
+        if match := _FILE_NAME.fullmatch(path):
+            stem, parse, filling = match.groups()
+            twins[stem].append((filling == "skel", _BEST_FIRST.index(parse), path))
+    worse = {path for ranked in twins.values() for *_, path in sorted(ranked)[1:]}
+    return [path for path in paths if path not in worse]
 
 
 def read(path: str) -> Iterator[Sentence]:

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from srl_plugin.annotation.sentence import Predicate, Sentence, Span
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats.character_spans import Element, Target, checked_range, place_targets
-from srl_plugin.storage.files import open_text
+from srl_plugin.storage.files import UTF_8, whole_text
 
 
 def select(paths: list[str]) -> list[str]:
@@ -18,20 +18,19 @@ def select(paths: list[str]) -> list[str]:
     ] or paths
 
 
-def parse_xml(path: str, root_name: str) -> ElementTree.Element:
-    with open_text(path) as stream:
-        try:
-            root = ElementTree.fromstring(stream.read().lstrip())
-        except ElementTree.ParseError as error:
-            raise SrlError(f"{path}: not valid XML: {error}") from None
+def parse_xml(path: str, root_name: str, encoding: str = UTF_8) -> ElementTree.Element:
+    try:
+        root = ElementTree.fromstring(whole_text(path, encoding).lstrip())
+    except ElementTree.ParseError as error:
+        raise SrlError(f"{path}: not valid XML: {error}") from None
     found = root.tag.rpartition("}")[2]
     if found != root_name:
         raise SrlError(f"{path}: expected <{root_name}>, and found <{found}>")
     return root
 
 
-def read(path: str) -> Iterator[Sentence]:
-    for node in parse_xml(path, "fullTextAnnotation").iterfind("{*}sentence"):
+def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
+    for node in parse_xml(path, "fullTextAnnotation", encoding).iterfind("{*}sentence"):
         text = node.findtext("{*}text", "")
         targets = [
             _target(annotation, text, f"{path}: annotationSet {annotation.get('ID')}")

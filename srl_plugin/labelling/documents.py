@@ -8,6 +8,7 @@ from srl_plugin.labelling.queries import Query, text_requests
 from srl_plugin.labelling.requests import MAX_CHARACTERS, MAX_WORDS, Request
 from srl_plugin.language.tokenizing import Splitter
 from srl_plugin.results import Failure
+from srl_plugin.storage import files
 
 # A paragraph is split once this many more of its characters have come.
 _STRIDE = 20_000
@@ -22,9 +23,11 @@ _TOO_LONG = (
 )
 
 
-def queries_of(parts: Iterable[str], split: Splitter, name: str) -> Iterator[Query]:
+def queries_of(
+    parts: Iterable[str], split: Splitter, name: str, encoding: str = files.UTF_8
+) -> Iterator[Query]:
     """`parts` are the text's lines with their line breaks; a long one may come in several."""
-    document = _Document(split, name)
+    document = _Document(split, name, encoding)
     for part in parts:
         yield from document.add(part)
     yield from document.take_all()
@@ -38,8 +41,8 @@ class _Position(NamedTuple):
 class _Document:
     """Holds the text that has been read, until it is certain where its sentences end."""
 
-    def __init__(self, split: Splitter, name: str) -> None:
-        self._split, self._name = split, name
+    def __init__(self, split: Splitter, name: str, encoding: str) -> None:
+        self._split, self._name, self._encoding = split, name, encoding
         self._held = ""
         # Where the held text starts in the whole text.
         self._start = _Position(line=1, character=0)
@@ -69,6 +72,9 @@ class _Document:
         if not requests:
             return self.take_all()
         last = requests[-1].sentence
+        # No sentence within the limit could reach across so much white space.
+        if self._start.character + len(self._held) - last.char_end > MAX_CHARACTERS:
+            return self.take_all()
         if _is_too_long(last):
             queries = [self._query(request) for request in requests[:-1]]
             self._keep_only_the_tail(last)
@@ -88,12 +94,14 @@ class _Document:
     def _query(self, request: Request) -> Query:
         sentence = request.sentence
         self._drop_before(sentence.char_start)
-        if self._endless is None and not _is_too_long(sentence):
+        is_too_long = self._endless is not None or _is_too_long(sentence)
+        if not is_too_long and files.is_text(sentence.text):
             return Query([request], place=f"{self._name}:{self._start.line}")
         start = self._endless or self._start
         self._endless = None
         extent = {"char_start": start.character, "char_end": sentence.char_end}
-        return Query([Failure(_TOO_LONG)], place=f"{self._name}:{start.line}", fields=extent)
+        failure = Failure(_TOO_LONG if is_too_long else files.not_text(self._encoding))
+        return Query([failure], place=f"{self._name}:{start.line}", fields=extent)
 
     def _held_requests(self) -> list[Request]:
         return text_requests(self._held, self._split, origin=self._start.character)

@@ -44,11 +44,11 @@ def from_python(value: object, split: Splitter, place: str) -> Query:
     """Read running text, a list of one sentence's words, or a dict of JSON input."""
     plain = _as_json(value)
     if isinstance(plain, str):
-        return from_json({"text": plain}, split, place)
+        return _from_record({"text": plain}, split, place)
     if isinstance(plain, list):
-        return from_json({"words": plain}, split, place)
+        return _from_record({"words": plain}, split, place)
     if isinstance(plain, dict):
-        return from_json(plain, split, place)
+        return _from_record(plain, split, place)
     message = f"expected a string, a list of words, a dict or a Sentence, not {value!r:.40}"
     return Query([Failure(message)], place)
 
@@ -66,6 +66,13 @@ def _as_json(value: object) -> object:
 
 def from_json(value: object, split: Splitter, place: str) -> Query:
     """Read a line of JSON input. `value` is an `SrlError` if the line could not be parsed."""
+    if isinstance(value, dict) and not records.is_finite(value.get("id")):
+        message = 'the "id" is NaN or too large for a JSON number; write it as a string'
+        return Query([Failure(message)], place)
+    return _from_record(value, split, place)
+
+
+def _from_record(value: object, split: Splitter, place: str) -> Query:
     fields = {"id": value["id"]} if isinstance(value, dict) and "id" in value else {}
     try:
         record = records.checked(value, dict, "each line")
@@ -97,7 +104,9 @@ def from_sentence(sentence: Sentence, backend: Backend, find_predicates: bool, p
 
 def _kind_of(record: Record) -> str:
     """Which of "words", "sentence" and "text" the record is."""
-    kinds = [kind for kind in _KEYS_BY_INPUT if kind in record]
+    kinds = [kind for kind in _KEYS_BY_INPUT if record.get(kind) is not None]
+    # A table's empty cell is null. It is a mistake only where no other key has the input.
+    kinds = kinds or [kind for kind in _KEYS_BY_INPUT if kind in record][:1]
     if not kinds:
         found = records.dump(list(record))
         raise SrlError(f'expected one of the keys "sentence", "words" or "text", and found {found}')
@@ -130,6 +139,7 @@ def _sentence_request(record: Record, split: Splitter) -> Request:
             f'and {MAX_CHARACTERS:,} characters: give running text as "text"'
         )
     targets = records.ranges(record, "targets")
+    _check_count(targets)
     for start, end in targets:
         if not 0 <= start < end <= len(text):
             raise SrlError(f"the target [{start}, {end}] is no range of the {len(text)} characters")
@@ -151,11 +161,15 @@ def text_requests(text: str, split: Splitter, origin: int = 0) -> list[Request]:
     return found
 
 
+def _check_count(predicates: Sequence[object]) -> None:
+    if len(predicates) > MAX_WORDS:
+        raise SrlError(f"there are {len(predicates):,} predicates, and the limit is {MAX_WORDS:,}")
+
+
 def _request(sentence: Sentence, given: Sequence[Sequence[int]] | None) -> Request:
     if given is None:
         return Request(sentence, find_predicates=True)
-    if len(given) > MAX_WORDS:
-        raise SrlError(f"there are {len(given):,} predicates, and the limit is {MAX_WORDS:,}")
+    _check_count(given)
     predicates = tuple(Predicate(min(indices), pieces=runs(indices)) for indices in given)
     # Nothing says that the given predicates are all that the sentence has.
     return Request(replace(sentence, predicates=predicates, complete=False), find_predicates=False)

@@ -1,10 +1,10 @@
 """Telling the user of a result's problems, which the labeller itself only records."""
 
 import sys
-import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from srl_plugin import errors
 from srl_plugin.errors import SrlError
 
 # spaCy imports this module whenever it starts, and should not wait for every format.
@@ -23,14 +23,14 @@ def report(result: "Result", tell: Callable[["Problem"], None]) -> "Result":
 
 
 def warn(problem: "Problem") -> None:
-    warnings.warn(str(problem), stacklevel=_USER_FRAME)
+    errors.warn(str(problem), stacklevel=_USER_FRAME)
 
 
 def raise_or_warn(problem: "Problem") -> None:
     if problem.kind == "error":
         raise SrlError(str(problem))
-    warnings.warn(str(problem), stacklevel=_USER_FRAME)
+    errors.warn(str(problem), stacklevel=_USER_FRAME)
 
 
 def to_stderr(problem: "Problem") -> None:
-    print(problem, file=sys.stderr)
+    print(errors.printable(str(problem)), file=sys.stderr)

@@ -29,7 +29,8 @@ def in_order(
             while running and (is_pause or len(running) > threads + 1 or running[0].done()):
                 yield from running.popleft().result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        # Waiting for the batches that are under way would hold up Ctrl-C.
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _chunks(queries: Iterable[Query | None]) -> Iterator[tuple[list[Query], bool]]:

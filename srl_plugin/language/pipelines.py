@@ -1,5 +1,8 @@
 """Loaded spaCy pipelines."""
 
+import re
+from importlib import metadata
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from srl_plugin.errors import SetupError
@@ -13,8 +16,28 @@ MAX_NEW_STRINGS = 100_000
 _loaded: dict[str, tuple["Pipeline", int]] = {}
 
 
+def source_of(name: str) -> str | Path:
+    """What `spacy.load` may be given for a name. By itself it would import any package."""
+    if re.fullmatch("blank:[a-z]{2,3}", name):
+        return name
+    if name in metadata.entry_points(group="spacy_models").names:
+        return name
+    if Path(name, "config.cfg").is_file():
+        return Path(name)
+    raise _not_installed(name)
+
+
+def _not_installed(name: str) -> SetupError:
+    # The name may come from a model file, so only one like spaCy's own goes into a command.
+    if re.fullmatch(r"[a-z]{2,3}(_[a-z]+)+_(sm|md|lg|trf)", name):
+        return SetupError(
+            f"the spaCy pipeline {name} is not installed; run: python -m spacy download {name}"
+        )
+    return SetupError(f"{name!r} is neither an installed spaCy pipeline nor the folder of one")
+
+
 def load_pipeline(name: str) -> "Pipeline":
-    """`name` is a package, a folder, or "blank:" and a language."""
+    """`name` is an installed pipeline, a folder, or "blank:" and a language."""
     if name in _loaded:
         pipeline, own_strings = _loaded[name]
         if len(pipeline.vocab.strings) - own_strings <= MAX_NEW_STRINGS:
@@ -22,11 +45,9 @@ def load_pipeline(name: str) -> "Pipeline":
     import spacy
 
     try:
-        pipeline = spacy.load(name, exclude=["ner", "senter", "lemmatizer"])
+        pipeline = spacy.load(source_of(name), exclude=["ner", "senter", "lemmatizer"])
     except OSError:
-        raise SetupError(
-            f"the spaCy pipeline {name} is not installed; run: python -m spacy download {name}"
-        ) from None
+        raise _not_installed(name) from None
     except ImportError as error:
         raise SetupError(f"the spaCy pipeline {name} needs another package: {error}") from None
     _loaded[name] = pipeline, len(pipeline.vocab.strings)

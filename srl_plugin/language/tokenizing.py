@@ -1,10 +1,10 @@
 """Text -> words, as character ranges. No word is white space."""
 
-import logging
 import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
+from itertools import chain
 
 from srl_plugin.annotation.sentence import Span
 from srl_plugin.language.pipelines import load_pipeline
@@ -13,8 +13,12 @@ from srl_plugin.language.pipelines import load_pipeline
 Splitter = Callable[[str], Iterable[str]]
 
 # Tokenisers take quadratic time on a long run of symbols. Such a run is no language: keep it whole.
-_LONG_RUN = re.compile(r"([^\s\u3000-\u9fff\uff00-\uffef]{200,})")
-_COMBINING = re.compile("[\u0300-\u036f]")
+_LONG_RUN = re.compile(r"([^\s\u3000-\u9fff\uff00-\uffef]{200,}|[^\w\s]{200,}|\s{200,})")
+# Any other text goes to them in stretches, which end between words wherever they can.
+_STRETCH = re.compile(r".{1,1000}(?:\Z|(?<=[\s。，]))|.{1000}", re.DOTALL)
+# spaCy does not split "café." if the accent is a character of its own, and it fails on the mark
+# of a byte that was not text. So a letter stands in for both.
+_NEEDS_STAND_IN = re.compile("[\u0300-\u036f\ud800-\udfff]")
 _WORD = re.compile(r"\S+")
 
 
@@ -37,15 +41,19 @@ def _jieba_splitter() -> Splitter:
         warnings.simplefilter("ignore")
         import jieba
 
-    jieba.setLogLevel(logging.WARNING)
-    return jieba.cut
+    # jieba's own tokenizer has whatever words the host program added. Left to load its dictionary,
+    # any tokenizer trusts a cache in the shared temporary folder.
+    tokenizer = jieba.Tokenizer()
+    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
+    tokenizer.initialized = True
+    return tokenizer.cut
 
 
 def tokenize(text: str, split: Splitter) -> Iterator[Span]:
-    # spaCy does not split "café." if the accent is a character of its own, so a letter stands in.
-    text, position = _COMBINING.sub("e", text), 0
+    text, position = _NEEDS_STAND_IN.sub("e", text), 0
     for number, part in enumerate(_LONG_RUN.split(text)):
-        for token in [part] if number % 2 else split(part):
+        tokens = [part] if number % 2 else chain.from_iterable(map(split, _STRETCH.findall(part)))
+        for token in tokens:
             for word in _WORD.findall(token):
                 start = text.index(word, position)
                 position = start + len(word)

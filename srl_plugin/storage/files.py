@@ -1,22 +1,25 @@
-"""Finding, opening and safely replacing files."""
+"""Finding and reading files."""
 
+import codecs
 import glob
 import gzip
 import os
 import re
-import shutil
 import sys
-import tempfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 from typing import IO
 
 from srl_plugin.errors import SrlError
 
 STANDARD_STREAM = "-"
+UTF_8 = "utf-8"
+# In characters. A small gzip can unpack to more than any memory holds.
+MAX_LINE = 1_000_000
+MAX_WHOLE_FILE = 250_000_000
+
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
@@ -36,51 +39,34 @@ def expand(path: str, endings: Sequence[str]) -> list[str]:
     files = []
     for match in matches:
         if os.path.isdir(match):
-            inside = glob.glob(os.path.join(glob.escape(match), "**"), recursive=True)
-            files += sorted(
-                file
-                for file in inside
-                if plain_name(file).endswith(tuple(endings)) and os.path.isfile(file)
-            )
+            inside = _files_below(match)
+            files += sorted(file for file in inside if plain_name(file).endswith(tuple(endings)))
         else:
             files.append(match)
     if not files:
         raise SrlError(f"{path}: the folder has no file ending in {' or '.join(endings)}")
-    return list(dict.fromkeys(files))
+    # Links can give one file several names.
+    first_names: dict[str, str] = {}
+    for file in files:
+        first_names.setdefault(os.path.realpath(file), file)
+    return list(first_names.values())
 
 
-@contextmanager
-def open_text(path: str, errors: str = "strict") -> Iterator[IO[str]]:
-    """Open a UTF-8 file, gzipped or not, or standard input."""
-    try:
-        if path == STANDARD_STREAM:
-            # A reader of its own, since a thread may still be waiting in it when Python exits.
-            yield open(sys.stdin.fileno(), encoding="utf-8-sig", errors=errors, closefd=False)  # noqa: SIM115
-        else:
-            opener = gzip.open if path.lower().endswith(".gz") else open
-            with opener(path, "rt", encoding="utf-8-sig", errors=errors) as stream:
-                yield stream
-    except UnicodeDecodeError:
-        raise SrlError(f"{path}: this is not UTF-8 text; save it as UTF-8") from None
-    except (OSError, EOFError, zlib.error) as error:
-        raise SrlError(f"{path}: cannot be read: {error}") from None
-
-
-def text_lines(path: str, longest: int = -1, keeps_bad_bytes: bool = False) -> Iterator[str]:
-    """With their line breaks. One that is over `longest` comes in pieces."""
-    with open_text(path, errors="surrogateescape") as stream:
-        number = 1
-        for line in iter(partial(stream.readline, longest), ""):
-            if not keeps_bad_bytes and _NOT_TEXT.search(line):
-                raise SrlError(f"{path}:{number}: this is not UTF-8 text; save it as UTF-8")
-            number += line.endswith("\n")
-            # Files that were concatenated keep each one's byte order mark.
-            yield line.removeprefix("\ufeff")
-
-
-def numbered_lines(path: str, keeps_bad_bytes: bool = False) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(text_lines(path, keeps_bad_bytes=keeps_bad_bytes), 1):
-        yield number, line.removesuffix("\n")
+def _files_below(top: str) -> Iterator[str]:
+    """All but the hidden ones. Links to folders come last, and no folder is entered twice."""
+    seen = set()
+    waiting = [top]
+    links: list[str] = []
+    while waiting or links:
+        folder = (waiting or links).pop()
+        if os.path.realpath(folder) in seen:
+            continue
+        seen.add(os.path.realpath(folder))
+        for path in sorted(glob.glob(os.path.join(glob.escape(folder), "*")), reverse=True):
+            if os.path.isdir(path):
+                (links if os.path.islink(path) else waiting).append(path)
+            elif os.path.isfile(path):
+                yield path
 
 
 def is_on_disk(path: str) -> bool:
@@ -88,58 +74,86 @@ def is_on_disk(path: str) -> bool:
     return path != STANDARD_STREAM and os.path.isfile(path)
 
 
-def check_output(output: str, inputs: Sequence[str]) -> None:
-    """Refuse now what would otherwise fail after long work."""
-    refuse_overwriting(output, inputs)
-    _check_place(output)
+def encoding_name(name: str) -> str:
+    """Python's own name for a text encoding."""
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise SrlError(f"{name!r} is no text encoding; give one such as cp1252 or gbk") from None
+    return codecs.lookup(name).name
 
 
-def _check_place(path: str) -> None:
-    if os.path.isdir(path):
-        raise SrlError(f"{path}: this is a folder; name a file to write")
-    if not Path(path).resolve().parent.is_dir():
-        raise SrlError(f"{path}: the folder {Path(path).resolve().parent} does not exist")
+def is_text(text: str) -> bool:
+    """False where `text_parts` met bytes that are not text in its encoding."""
+    return _NOT_TEXT.search(text) is None
 
 
-def refuse_overwriting(output: str, inputs: Sequence[str]) -> None:
-    for source in inputs:
-        if os.path.isfile(output) and os.path.exists(source) and os.path.samefile(output, source):
-            raise SrlError(f"{output}: the output would overwrite the input; name another file")
-
-
-@contextmanager
-def replacing(path: str) -> Iterator[str]:
-    """Give a scratch path that takes the place of `path` only if the block succeeds."""
-    if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
-        yield path  # A pipe or a device has no contents to keep.
-        return
-    _check_place(path)
-    target = Path(path).resolve()
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as folder:
-        scratch = os.path.join(folder, os.path.basename(path))
-        yield scratch
-        if target.exists():
-            shutil.copymode(target, scratch)
-        os.replace(scratch, target)
+def not_text(encoding: str) -> str:
+    """The message for such bytes."""
+    return f"this is not {encoding.upper()} text; save it as UTF-8, or give its --encoding"
 
 
 @contextmanager
-def open_output(path: str) -> Iterator[IO[bytes]]:
-    """Open standard output, or a file (gzipped if so named) that appears only when whole."""
-    if path == STANDARD_STREAM:
-        yield sys.stdout.buffer
-        return
-    opener = gzip.open if path.lower().endswith(".gz") else open
-    with replacing(path) as scratch, opener(scratch, "wb") as stream:
-        yield stream  # type: ignore[misc]
+def open_text(path: str, errors: str = "strict", encoding: str = UTF_8) -> Iterator[IO[str]]:
+    """Open a file, gzipped or not, or standard input."""
+    codec = "utf-8-sig" if encoding == UTF_8 else encoding
+    try:
+        if path == STANDARD_STREAM:
+            # A reader of its own, since a thread may still be waiting in it when Python exits.
+            yield open(sys.stdin.fileno(), encoding=codec, errors=errors, closefd=False)  # noqa: SIM115
+        else:
+            opener = gzip.open if path.lower().endswith(".gz") else open
+            with opener(path, "rt", encoding=codec, errors=errors) as stream:
+                yield stream
+    except UnicodeError:
+        raise SrlError(f"{path}: {not_text(encoding)}") from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise SrlError(f"{path}: cannot be read: {error}") from None
 
 
-def write_chunks(chunks: Iterable[str | bytes], path: str) -> None:
-    with open_output(path) as stream:
-        for chunk in chunks:
-            stream.write(
-                chunk.encode(errors="backslashreplace") if isinstance(chunk, str) else chunk
-            )
-            # Someone may be waiting at the other end of a pipe.
-            if path == STANDARD_STREAM:
-                stream.flush()
+def whole_text(path: str, encoding: str = UTF_8) -> str:
+    parts: list[str] = []
+    with open_text(path, encoding=encoding) as stream:
+        while part := stream.read(MAX_LINE):
+            parts.append(part)
+            check_whole_size(path, (len(parts) - 1) * MAX_LINE + len(part))
+    return "".join(parts)
+
+
+def check_whole_size(path: str, characters: int) -> None:
+    if characters > MAX_WHOLE_FILE:
+        raise SrlError(
+            f"{path}: this format is read whole, and the file is over the limit of "
+            f"{MAX_WHOLE_FILE:,} characters; split it"
+        )
+
+
+def text_parts(path: str, longest: int, encoding: str = UTF_8) -> Iterator[str]:
+    """Lines with their line breaks, a long one in several parts. Check them with `is_text`."""
+    with open_text(path, "surrogateescape", encoding) as stream:
+        for part in iter(partial(stream.readline, longest), ""):
+            # Files that were concatenated keep each one's byte order mark.
+            yield part.removeprefix("\ufeff")
+
+
+def lines_or_errors(
+    path: str, encoding: str = UTF_8, longest: int = MAX_LINE
+) -> Iterator[tuple[int, str | SrlError]]:
+    """Each line's number and text, or the reason why that one line cannot be read."""
+    with open_text(path, "surrogateescape", encoding) as stream:
+        for number, line in enumerate(iter(partial(stream.readline, longest + 1), ""), 1):
+            if len(line) > longest and not line.endswith("\n"):
+                yield number, SrlError(f"the line is over the limit of {longest:,} characters")
+                while line and not line.endswith("\n"):
+                    line = stream.readline(MAX_LINE)
+            elif ("\0" in line or not line.isascii()) and not is_text(line):
+                yield number, SrlError(not_text(encoding))
+            else:
+                yield number, line.removeprefix("\ufeff").removesuffix("\n")
+
+
+def numbered_lines(path: str, encoding: str = UTF_8) -> Iterator[tuple[int, str]]:
+    for number, line in lines_or_errors(path, encoding):
+        if isinstance(line, SrlError):
+            raise SrlError(f"{path}:{number}: {line}")
+        yield number, line

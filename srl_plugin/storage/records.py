@@ -1,16 +1,20 @@
 """JSON records, and checked access to their fields."""
 
+import io
 import json
 import re
-from collections.abc import Iterator
-from itertools import chain, dropwhile, islice
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, TypeVar, cast
 
 from srl_plugin.errors import SrlError, located
-from srl_plugin.storage.files import numbered_lines
+from srl_plugin.storage import files
 
 Record = dict[str, Any]
 T = TypeVar("T")
+
+# In characters. One line can hold a labelled book, or a whole array.
+MAX_LINE = 64_000_000
 
 _ARRAY_OF_RECORDS = re.compile(r"\s*\[\s*(\{|$)")
 _KIND_NAMES = {
@@ -35,35 +39,58 @@ def parse(text: str) -> Any:
 
 def dump(value: Any) -> str:
     """One line of readable JSON. Half an emoji has no UTF-8 form, so it stays an escape."""
-    line = (
-        json.dumps(value, ensure_ascii=False, default=repr)
-        .encode("utf-8", "backslashreplace")
-        .decode()
-    )
+    try:
+        line = json.dumps(value, ensure_ascii=False, default=repr, allow_nan=False)
+    except ValueError:
+        # JSON has no NaN or Infinity, so they become strings.
+        return dump(json.loads(json.dumps(value, default=repr), parse_constant=str))
+    line = line.encode("utf-8", "backslashreplace").decode()
     # Some programs end a line at these too.
     for separator in "\x85\u2028\u2029":
         line = line.replace(separator, f"\\u{ord(separator):04x}")
     return line
 
 
-def read_records(path: str, keeps_bad_bytes: bool = False) -> Iterator[tuple[str, Any]]:
-    """(place, value) for JSON lines or for one JSON array. Bad JSON gives an `SrlError` value."""
-    lines = dropwhile(lambda each: not each[1].strip(), numbered_lines(path, keeps_bad_bytes))
-    opening = list(islice(lines, 1))
-    if opening and _ARRAY_OF_RECORDS.match(opening[0][1]):
-        number, first = opening[0]
-        with located(path):
-            array = parse("\n".join([""] * (number - 1) + [first] + [line for _, line in lines]))
-        yield from ((f"{path}: record {n}", value) for n, value in enumerate(array, 1))
-        return
-    for number, line in chain(opening, lines):
-        if not line.strip():
+def is_finite(value: Any) -> bool:
+    """False if it holds NaN or infinity, which Python reads though JSON has no such number."""
+    try:
+        json.dumps(value, default=repr, allow_nan=False)
+    except ValueError:
+        return False
+    return True
+
+
+def read_records(path: str, encoding: str = files.UTF_8) -> Iterator[tuple[str, Any]]:
+    """(place, value) for JSON lines or for one JSON array. A bad line gives an `SrlError` value."""
+    lines = files.lines_or_errors(path, encoding, MAX_LINE)
+    is_first = True
+    for number, line in lines:
+        if isinstance(line, SrlError):
+            yield f"{path}:{number}", line
+        elif not line or line.isspace():
             continue
-        try:
-            value = parse(line)
-        except SrlError as error:
-            value = error
-        yield f"{path}:{number}", value
+        elif is_first and _ARRAY_OF_RECORDS.match(line):
+            array = _array(path, chain([(number, "\n" * (number - 1) + line)], lines))
+            yield from ((f"{path}: record {n}", value) for n, value in enumerate(array, 1))
+        else:
+            try:
+                value = parse(line)
+            except SrlError as error:
+                value = error
+            yield f"{path}:{number}", value
+        is_first = False
+
+
+def _array(path: str, lines: Iterable[tuple[int, str | SrlError]]) -> list[Any]:
+    text = io.StringIO()
+    size = 0
+    for number, line in lines:
+        if isinstance(line, SrlError):
+            raise SrlError(f"{path}:{number}: {line}")
+        size += text.write(line + "\n")
+        files.check_whole_size(path, size)
+    with located(path):
+        return parse(text.getvalue())
 
 
 def checked(value: Any, kind: type[T], name: str) -> T:

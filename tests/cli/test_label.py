@@ -4,21 +4,14 @@ import os
 import pty
 import signal
 import subprocess
-import sys
 import time
 from pathlib import Path
 
 import pytest
 
-from tests.support import CORPORA
+from tests.support import CORPORA, SRL
 
 TEXT = "Ana sold her\nbike. Dogs bark.\n\nThe café closed\n"
-# Without PyTorch, as in the base install, spaCy starts several times sooner.
-SRL = [
-    sys.executable,
-    "-c",
-    "import sys, srl_plugin.cli.main as m; sys.modules.update(torch=None); sys.exit(m.main())",
-]
 
 
 @pytest.fixture

@@ -1,16 +1,19 @@
+import gzip
 import io
 import json
 import random
+import signal
 import tarfile
 
 import pytest
 import torch
 from allennlp.common import Params
 from allennlp.data.tokenizers import PretrainedTransformerTokenizer
-from allennlp.models import load_archive
+from allennlp.models import archive_model, load_archive
 from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 
 from srl_plugin import SrlError
+from srl_plugin.storage import runs
 from tests.support import FIXTURES
 from tests.training import metrics_of, train
 
@@ -76,3 +79,36 @@ def test_training_recovers_from_a_kill_while_saving(tmp_path, monkeypatch, momen
     assert metrics_of(tmp_path)["best_epoch"] == 2
     archived = load_archive(tmp_path / "model.tar.gz").model.state_dict()
     torch.testing.assert_close(dict(archived), dict(torch.load(tmp_path / "model_state_e3_b0.th")))
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_run_passes_for_finished_nowhere(srl, tmp_path, monkeypatch, stop):
+    def save(state, path, whole=torch.save):
+        if "_e2" in path:
+            signal.raise_signal(stop)
+        whole(state, path)
+
+    run = tmp_path / "run"
+    command = ("train", CONFIG, "-s", run, "-o", '{"trainer.num_epochs": 2}')
+    with monkeypatch.context() as patched:
+        patched.setattr(torch, "save", save)
+        assert srl(*command)[0] == 128 + stop
+    assert (run / "best.th").exists() and not list(run.glob("model.tar.gz*"))
+    with pytest.warns(UserWarning, match="did not finish"):
+        load_archive(run)
+
+    # Release 0.1.0 left an archive here.
+    archive = archive_model(run)
+    assert "did not finish" in srl("export", archive, tmp_path / "out")[2]
+    assert "did not finish" in srl("ensemble", tmp_path / "out", archive, run)[2]
+    assert not runs.is_finished(run)
+    assert srl(*command, "--recover")[0] == 0
+    assert runs.is_finished(run) and not runs.is_half_trained(archive)
+
+
+def test_predict_fails_if_no_line_could_be_labelled(srl, write, tmp_path):
+    model, output = FIXTURES / "released/deep_bilstm.tar.gz", tmp_path / "out.jsonl.gz"
+    assert srl("predict", model, write("some", '{}\n{"text": "Dogs bark."}\n'))[0] == 0
+    with pytest.raises(SystemExit) as stop:
+        srl("predict", model, write("none", "{}\n[\n"), "--output-file", output)
+    assert stop.value.code == 1 and gzip.decompress(output.read_bytes()).count(b'"error"') == 2

@@ -5,7 +5,7 @@ import pytest
 
 from srl_plugin import SrlError, formats
 from srl_plugin.formats import vectors
-from srl_plugin.storage import records
+from srl_plugin.storage import files, records
 from tests.support import CORPORA
 
 SAMPLES = {
@@ -78,3 +78,23 @@ def test_glove_and_word2vec_files_are_read(write, header):
 def test_a_bad_vector_names_its_line(write, line):
     with pytest.raises(SrlError, match="v.txt:2: expected a word and then 2 numbers"):
         vectors.read(write("v.txt", f"cat 1 2\n{line}\n"))
+
+
+def test_a_linked_folder_is_read_once_even_in_a_loop(write, tmp_path):
+    paths = [write("real/a.txt", "a"), write("real/deep/b.txt", "b")]
+    (tmp_path / "alias").symlink_to(tmp_path / "real")
+    for name in ("up", "up_again"):
+        (tmp_path / "real/deep" / name).symlink_to(tmp_path)
+    assert files.expand(str(tmp_path), [".txt"]) == paths
+    assert len(files.expand(f"{tmp_path}/*/a.txt", [])) == 1
+
+
+def test_one_of_ontonotes_twins_is_read(write, tmp_path):
+    endings = ["v9_auto_conll", "v9_gold_parse_conll", "v9_gold_parse_skel"]
+    names = [f"a.{ending}" for ending in endings] + ["b.auto_conll", "b.gold_skel", "c.gold_conll"]
+    paths = [write(name, "") for name in names]
+    assert formats.files_of(tmp_path, "conll2012") == [paths[1], paths[3], paths[5]]
+
+
+def test_a_number_that_json_lacks_is_written_as_a_string():
+    assert records.dump({"id": [float("nan"), -1e999]}) == '{"id": ["NaN", "-Infinity"]}'

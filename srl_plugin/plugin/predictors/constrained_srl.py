@@ -57,6 +57,12 @@ class ConstrainedSrlPredictor(Predictor):
         # A corpus is labelled in order to be scored, and scoring counts auxiliaries.
         self._corpus_labeller = Labeller(backend, auxiliaries=True)
         self._find_predicates = find_predicates
+        self._has_failed = self._has_labelled = False
+
+    @property
+    def has_only_failed(self) -> bool:
+        """`allennlp predict` then ends with the status 1."""
+        return self._has_failed and not self._has_labelled
 
     def predict(self, sentence: str) -> Record:
         """As on AllenNLP's own SRL predictor."""
@@ -72,7 +78,7 @@ class ConstrainedSrlPredictor(Predictor):
     def predict_batch_json(self, inputs: list[Record]) -> list[Record]:
         lines = [each if isinstance(each, _Line) else _Line("", each) for each in inputs]
         queries = [self._labeller.read_json(line.value, line.place) for line in lines]
-        return _records(self._labeller, queries)
+        return self._records(self._labeller, queries)
 
     def predict_instance(self, instance: Instance) -> Record:
         return self.predict_batch_instance([instance])[0]
@@ -80,12 +86,11 @@ class ConstrainedSrlPredictor(Predictor):
     def predict_batch_instance(self, instances: list[Instance]) -> list[Record]:
         sentences = [instance["examples"].metadata.sentence for instance in instances]
         queries = [self._labeller.read_sentence(each, self._find_predicates) for each in sentences]
-        return _records(self._corpus_labeller, queries)
+        return self._records(self._corpus_labeller, queries)
 
     def read_lines(self, path: str) -> Iterator[Record]:
         """`allennlp predict` reads its input with this, so that messages can name the line."""
-        # A byte that is not UTF-8 is then an error in its own line only.
-        for place, value in records.read_records(path, keeps_bad_bytes=True):
+        for place, value in records.read_records(path):
             yield _Line(place, value)
 
     def load_line(self, line: str) -> Record:
@@ -97,7 +102,8 @@ class ConstrainedSrlPredictor(Predictor):
     def dump_line(self, outputs: Record) -> str:
         return records.dump(outputs) + "\n"
 
-
-def _records(labeller: Labeller, queries: Sequence[Query]) -> list[Record]:
-    results = labeller.label(queries)
-    return [reporting.report(result, reporting.to_stderr).to_json() for result in results]
+    def _records(self, labeller: Labeller, queries: Sequence[Query]) -> list[Record]:
+        results = labeller.label(queries)
+        self._has_failed |= any(result.errors for result in results)
+        self._has_labelled |= any(result.sentences for result in results)
+        return [reporting.report(result, reporting.to_stderr).to_json() for result in results]

@@ -15,7 +15,7 @@ from allennlp.models import Archive, load_archive
 from srl_plugin.errors import SrlError
 from srl_plugin.plugin.dataset_readers.vocabulary import listed
 from srl_plugin.plugin.models.expert import Expert
-from srl_plugin.storage import archives
+from srl_plugin.storage import archives, runs
 
 _MEMBER_TYPES = ("deep_bilstm_srl", "joint_srl")
 
@@ -33,14 +33,13 @@ def train_folds(config: str, folder: str, folds: int, overrides: str = "") -> li
         params["data_loader"]["batch_sampler"]["leave_out"] = [fold, folds]
         params["pytorch_seed"] = params.get("pytorch_seed", 133) + fold
         run = os.path.join(folder, f"fold{fold + 1}")
-        paths.append(os.path.join(run, "model.tar.gz"))
+        paths.append(os.path.join(run, runs.ARCHIVE))
         is_begun = os.path.exists(os.path.join(run, archives.CONFIG))
         if is_begun and _settings(Params.from_file(f"{run}/{archives.CONFIG}")) != _settings(
             params
         ):
             raise SrlError(f"{run} holds a run with other settings; name another folder")
-        # AllenNLP also writes an archive when it is interrupted, but these metrics only at the end.
-        if not all(map(os.path.exists, (paths[-1], os.path.join(run, "metrics.json")))):
+        if not runs.is_finished(run):
             train_model(params, run, recover=is_begun, include_package=["srl_plugin.plugin"])
     return paths
 

@@ -1,0 +1,34 @@
+"""The folder of a training run, and whether the run finished."""
+
+import os
+from pathlib import Path
+
+from srl_plugin.errors import SrlError
+from srl_plugin.storage.archives import CONFIG
+
+ARCHIVE = "model.tar.gz"
+BEST_WEIGHTS = "best.th"
+# AllenNLP writes this only after the last epoch.
+_METRICS = "metrics.json"
+
+
+def is_finished(folder: str | os.PathLike[str]) -> bool:
+    return Path(folder, _METRICS).exists() and Path(folder, ARCHIVE).exists()
+
+
+def is_half_trained(model: str | os.PathLike[str]) -> bool:
+    """Whether a model is an unfinished run's folder, or the archive that 0.1.0 left in one."""
+    path = Path(model)
+    folder = path.parent if path.name == ARCHIVE else path
+    is_run = (folder / CONFIG).is_file() and (folder / BEST_WEIGHTS).is_file()
+    return is_run and not (folder / _METRICS).exists()
+
+
+def half_trained(model: str | os.PathLike[str]) -> str:
+    """The message for such a model."""
+    return f"{model}: this training run did not finish; repeat its command with --recover"
+
+
+def check_finished(model: str) -> None:
+    if is_half_trained(model):
+        raise SrlError(half_trained(model))

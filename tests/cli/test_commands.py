@@ -47,7 +47,7 @@ def test_a_failed_convert_says_why_and_harms_no_file(srl, write):
         ((earlier, earlier), "would overwrite the input"),
         ((broken, "out.txt"), "give --to"),
     ]:
-        status, _, errors = srl("convert", *arguments)
+        status, _, errors = srl("convert", "--force", *arguments)
         assert status == 1 and message in errors
     assert Path(earlier).read_text() == "earlier"
 

@@ -1,11 +1,16 @@
 """BIO tags <-> labelled spans."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from srl_plugin.annotation.roles import VERB, VERB_CONTINUATION
 from srl_plugin.annotation.sentence import Argument, Predicate
 from srl_plugin.errors import SrlError
+
+_OPENING = re.compile(r"\[([^\[\]\s][^\[\]:]*(?::[^\[\]\s:]+)*): *")
+_CLOSING = re.compile(r"\s*\]")
+_SPACE = re.compile(r"\s*")
 
 
 def verb_spans(predicate: Predicate) -> list[Argument]:
@@ -55,6 +60,40 @@ def description(spans: Iterable[Argument], words: Sequence[str]) -> str:
         described[span.start] = f"[{span.role}: {described[span.start]}"
         described[span.end - 1] += "]"
     return " ".join(described)
+
+
+def description_to_spans(described: str, words: Sequence[str]) -> list[Argument]:
+    """The reverse of `description`. The words are known, so they may hold brackets themselves."""
+    spans = []
+    role, start, position = None, 0, 0
+    words = [word.strip() for word in words]
+    for index, word in enumerate(words):
+        position = _end(_SPACE, described, position)
+        opening = None if role else _OPENING.match(described, position)
+        if opening and described.startswith(word, opening.end()):
+            role, start, position = opening[1], index, opening.end()
+        if not described.startswith(word, position):
+            raise SrlError(
+                f'"description" has {described[position:][:20]!r} in place of word {index}, '
+                f"{word!r}; put the sentence's words in brackets, as in [ARG0: Dogs] [V: bark]"
+            )
+        position += len(word)
+        # A bracket after a space may be the next word.
+        is_word_next = "".join(words[index + 1 : index + 2]).startswith("]")
+        end = _end(_CLOSING, described, position)
+        if role and end > position and not (is_word_next and end > position + 1):
+            spans.append(Argument(role, start, index + 1))
+            role, position = None, end
+    if role:
+        raise SrlError(f'the bracket of {role} in "description" is never closed')
+    if described[position:].strip():
+        raise SrlError(f'"description" goes on after the last word: {described[position:][:20]!r}')
+    return spans
+
+
+def _end(pattern: re.Pattern[str], text: str, position: int) -> int:
+    match = pattern.match(text, position)
+    return match.end() if match else position
 
 
 def tags_to_spans(tags: Sequence[str]) -> list[Argument]:

@@ -93,12 +93,16 @@ class Widener:
 
     def trimmed(self, argument: Argument) -> Argument:
         start, end = self.trimmed_extent((argument.start, argument.end), *argument.heads)
+        if (start, end) == (argument.start, argument.end):
+            return argument
         return replace(argument, start=start, end=end)
 
     def labelled(self, predicate: Predicate, roles: Sequence[tuple[int, str]]) -> Predicate:
         """The predicate with the arguments that a file's (head, role) pairs stand for."""
         own = [head for head, role in roles if role in (VERB, VERB_CONTINUATION)]
-        predicate = replace(predicate, pieces=runs([predicate.index, *own]))
+        pieces = runs([predicate.index, *own])
+        if pieces != predicate.pieces:
+            predicate = replace(predicate, pieces=pieces)
         roles = sorted(pair for pair in set(roles) if pair[1] not in (VERB, VERB_CONTINUATION))
         extents = self.extents(predicate, {head for head, _ in roles})
         arguments: list[Argument] = []

@@ -5,7 +5,7 @@ A FrameNet frame is a predicate's `sense`, and a frame element is an argument's 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -132,6 +132,11 @@ class Sentence:
     part: int = 0
     # False where some predicates may be missing, so that other words are no negative examples.
     complete: bool = True
+    # Words that a model took for predicates and did not report, such as auxiliaries. They are no
+    # negative examples, and no misses.
+    left_out: tuple[int, ...] = ()
+    # What a corpus has and no model reads, such as FEATS or coreference, kept to be written back.
+    extras: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False, repr=False)
     # Where `text` starts in the running text that it was cut from, if it was.
     origin: int | None = field(default=None, compare=False)
     # Where it was read, for messages: "train.gold_conll:412".
@@ -149,6 +154,9 @@ class Sentence:
             raise SrlError('a dependency tree needs both "heads" and "deps"')
         if self.heads is not None:
             trees.check_heads(self.heads)
+        for index in self.left_out:
+            if not 0 <= index < size:
+                raise SrlError(f'"left_out" has the index {index}, outside the {size} words')
         for predicate in self.predicates:
             for index in (predicate.index, predicate.pieces[0][0], predicate.pieces[-1][1] - 1):
                 if not 0 <= index < size:
@@ -182,6 +190,10 @@ class Sentence:
         if self.tree is None:
             return None
         return frozenset(node[1:3] for node in trees.constituents(self.tree, len(self.words)))
+
+    def settled_words(self) -> list[bool]:
+        """For each word, whether the annotation would say so if it were a predicate."""
+        return [self.complete and index not in self.left_out for index in range(len(self.words))]
 
     def characters(self, start: int, end: int) -> Span:
         """The characters in `text` of `words[start:end]`."""

@@ -3,8 +3,8 @@
 import argparse
 
 from srl_plugin import formats
-from srl_plugin.cli import Commands
-from srl_plugin.storage import outputs
+from srl_plugin.cli import Commands, add_file_options
+from srl_plugin.storage import files, outputs
 
 
 def add_to(commands: Commands) -> None:
@@ -17,14 +17,15 @@ def add_to(commands: Commands) -> None:
         "--annotated-only", action="store_true", help="leave out sentences that nobody annotated"
     )
     parser.add_argument("--force", action="store_true", help="replace OUT if it exists")
+    add_file_options(parser)
     parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> None:
     source = options.source or formats.format_of(options.input, "--from", formats.READABLE)
     target = options.target or formats.format_of(options.output, "--to", formats.WRITABLE)
-    outputs.check(options.output, formats.files_of(options.input, source), options.force)
-    sentences = formats.read(options.input, source)
+    outputs.check(options.output, formats.inputs_of(options.input, source), options.force)
+    sentences = formats.read(options.input, source, encoding=files.encoding_name(options.encoding))
     if options.annotated_only:
         sentences = (sentence for sentence in sentences if sentence.is_annotated)
-    formats.write(sentences, options.output, target)
+    formats.write(sentences, options.output, target, lossy=options.lossy)

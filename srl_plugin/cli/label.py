@@ -1,23 +1,27 @@
 """`srl label`."""
 
 import argparse
-import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
+import srl_plugin
 from srl_plugin import formats, pretrained
 from srl_plugin.annotation.sentence import Sentence
-from srl_plugin.cli import Commands
-from srl_plugin.errors import SrlError, located
+from srl_plugin.cli import Commands, add_file_options, label_formats, resuming
+from srl_plugin.cli.label_formats import PLAIN
+from srl_plugin.errors import SrlError, located, printable
 from srl_plugin.labelling import reporting, streaming
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
 from srl_plugin.loading import load
 from srl_plugin.results import Failure, Problem, Result
 from srl_plugin.storage import files, outputs, records
+from srl_plugin.storage.records import Record
 
-_PLAIN = ("text", "lines")
+# No result depends on these options. The input and the model count by their content.
+_NOT_OF_THE_JOB = {"input", "model", "output", "resume", "lossy", "threads", "run"}
 # A longer line of running text is read in parts.
 _LONGEST_LINE = 1 << 14
 
@@ -35,7 +39,7 @@ def add_to(commands: Commands) -> None:
     add(
         "--from",
         dest="source",
-        choices=(*_PLAIN, *formats.READABLE),
+        choices=(*PLAIN, *formats.READABLE),
         help="by default as FILE's name tells, else running text; lines is a sentence a line",
     )
     add(
@@ -60,114 +64,124 @@ def add_to(commands: Commands) -> None:
         help="leave out arguments that are less likely than this; by default, the model's own cut",
     )
     add("--threads", metavar="N", type=int, help="by default, enough for the processor")
+    add("--resume", action="store_true", help="go on from what an interrupted run left of OUT")
+    add_file_options(parser)
     parser.set_defaults(run=run)
 
 
 def run(options: argparse.Namespace) -> int:
-    source = options.source or _told_source(options.input)
-    on_terminal = options.output == files.STANDARD_STREAM and sys.stdout.isatty()
-    target = options.target or _told_target(options.output, source, on_terminal)
-    paths = _input_files(options.input, source)
-    outputs.check(options.output, [*paths, pretrained.resolve(options.model)])
+    output = options.output
+    on_terminal = output == files.STANDARD_STREAM and sys.stdout.isatty()
+    _settle(options, on_terminal)
+    paths = label_formats.input_files(options.input, options.source)
+    outputs.check(output, [*paths, pretrained.resolve(options.model)])
+    if options.resume and outputs.is_stream(output):
+        raise SrlError("--resume needs the interrupted run's -o FILE")
 
-    is_corpus = _is_corpus(source, options.predicates)
-    # A corpus is labelled in order to be scored, and scoring counts auxiliaries.
-    labeller = _load(options, auxiliaries=options.auxiliaries or is_corpus)
-    queries: Iterable[Query | None]
-    if is_corpus:
-        find_predicates = options.predicates == "find"
-        sentences = formats.read(options.input, source)
-        queries = (labeller.read_sentence(sentence, find_predicates) for sentence in sentences)
-    else:
-        queries = _read_files(labeller, paths, source)
+    labeller = _load(options)
+    queries: Iterable[Query | None] = _read(labeller, paths, options)
     if not all(map(files.is_on_disk, paths)):
         queries = streaming.with_pauses(queries)
-
     watch = _Watch(shows_progress=sys.stderr.isatty() and not on_terminal)
-    _write(watch.over(labeller.stream(queries)), options.output, target)
-    return 1 if watch.has_failed else 0
+
+    if outputs.is_stream(output):
+        results = watch.over(labeller.stream(queries))
+        if options.target == "srl_jsonl":
+            outputs.write_chunks((records.dump(one.to_json()) + "\n" for one in results), output)
+        else:
+            _write(_outcomes(results), options)
+        return int(watch.has_failed)
+
+    with resuming.PartialOutput(output, _job(options, paths), options.resume) as partial:
+        results = watch.over(labeller.stream(queries, skip=partial.num_kept))
+        if options.target == "srl_jsonl":
+            for result in results:
+                partial.keep(result)
+            partial.become_output()
+        else:
+            kept = partial.kept_outcomes(_read(labeller, paths, options))
+            _write(chain(kept, _outcomes(map(partial.keep, results))), options)
+    return int(watch.has_failed or partial.has_kept_errors)
 
 
-def _told_source(path: str) -> str:
-    told = formats.told_format(path)
-    if told is None:
-        return "text"
-    names = files.expand(path, [""]) if os.path.isdir(path) else []
-    if told not in formats.READABLE or any(files.plain_name(n).endswith(".txt") for n in names):
-        raise SrlError(f"{path}: this holds {told}; to read text here, give --from text or lines")
-    if told == "cfn":
-        _, first = next(records.read_records(formats.files_of(path, told)[0]), ("", None))
-        return told if isinstance(first, dict) and "target" in first else "srl_jsonl"
-    return told
+def _settle(options: argparse.Namespace, on_terminal: bool) -> None:
+    """Fill in the options whose defaults depend on others."""
+    options.encoding = files.encoding_name(options.encoding)
+    if options.source is None:
+        options.source = label_formats.told_source(options.input, options.encoding)
+    if options.target is None:
+        options.target = label_formats.told_target(options.output, options.source, on_terminal)
+    # A corpus is labelled in order to be scored, and scoring counts auxiliaries.
+    options.auxiliaries |= label_formats.is_corpus(options.source, options.predicates)
+    options.auxiliaries |= not formats.marks_left_out(options.target)
 
 
-def _told_target(path: str, source: str, on_terminal: bool) -> str:
-    told = formats.told_format(path)
-    # Only someone who has CFN's files means that format by .json.
-    if told is None or (told == "cfn" and source != "cfn"):
-        return "table" if on_terminal else "srl_jsonl"
-    # This refuses a format that cannot be written, before any model is loaded.
-    formats.writer(told)
-    return told
+def _job(options: argparse.Namespace, paths: Sequence[str]) -> Record:
+    digests = resuming.digests(paths)
+    return {
+        # Among several files, the names are in the output.
+        "input": digests and [*digests, *(paths if len(paths) > 1 else ())],
+        "model": resuming.digests(files.expand(pretrained.resolve(options.model), [""])),
+        "options": {
+            key: value for key, value in vars(options).items() if key not in _NOT_OF_THE_JOB
+        },
+        "version of srl_plugin": srl_plugin.__version__,
+    }
 
 
-def _input_files(path: str, source: str) -> list[str]:
-    return files.expand(path, [".txt"]) if source in _PLAIN else formats.files_of(path, source)
-
-
-def _is_corpus(source: str, predicates: str | None) -> bool:
-    """JSON lines are input to label, unless --predicates says that they are annotated."""
-    if source == "srl_jsonl":
-        return predicates is not None
-    return source not in _PLAIN
-
-
-def _load(options: argparse.Namespace, auxiliaries: bool) -> Labeller:
+def _load(options: argparse.Namespace) -> Labeller:
     with located("--constraints"):
         constraints = records.checked(records.parse(options.constraints), dict, "the value")
     if options.confidence is not None:
         constraints["confidence"] = options.confidence
     return load(
         options.model,
-        auxiliaries=auxiliaries,
+        auxiliaries=options.auxiliaries,
         verbs_only=options.verbs_only,
         constraints=constraints,
         threads=options.threads,
     )
 
 
-def _read_files(labeller: Labeller, paths: Sequence[str], source: str) -> Iterator[Query]:
+def _read(labeller: Labeller, paths: Sequence[str], options: argparse.Namespace) -> Iterator[Query]:
+    source, encoding = options.source, options.encoding
+    if label_formats.is_corpus(source, options.predicates):
+        for sentence in formats.read(options.input, source, encoding=encoding):
+            yield labeller.read_sentence(sentence, options.predicates == "find")
+        return
     # Offsets are into a file, so among several files a sentence's id says which.
-    names_the_file = source in _PLAIN and len(paths) > 1
+    names_the_file = source in PLAIN and len(paths) > 1
     for path in paths:
-        for query in _read_file(labeller, path, source):
+        for query in _read_file(labeller, path, source, encoding):
             yield replace(query, fields={"id": path, **query.fields}) if names_the_file else query
 
 
-def _read_file(labeller: Labeller, path: str, source: str) -> Iterator[Query]:
+def _read_file(labeller: Labeller, path: str, source: str, encoding: str) -> Iterator[Query]:
     if source == "srl_jsonl":
-        for place, value in records.read_records(path):
+        for place, value in records.read_records(path, encoding):
             yield labeller.read_json(value, place)
     elif source == "lines":
-        for number, line in files.numbered_lines(path):
-            yield labeller.read_json({"sentence": line}, f"{path}:{number}")
+        for number, line in files.lines_or_errors(path, encoding):
+            value = line if isinstance(line, SrlError) else {"sentence": line}
+            yield labeller.read_json(value, f"{path}:{number}")
     else:
-        yield from labeller.read_document(files.text_parts(path, _LONGEST_LINE), path)
+        parts = files.text_parts(path, _LONGEST_LINE, encoding)
+        yield from labeller.read_document(parts, path, encoding)
 
 
-def _write(results: Iterable[Result], path: str, target: str) -> None:
-    if target == "srl_jsonl":
-        outputs.write_chunks((records.dump(result.to_json()) + "\n" for result in results), path)
-        return
-    outcomes = (outcome for result in results for outcome in result.outcomes)
-    if target in ("csv", "html"):
+def _outcomes(results: Iterable[Result]) -> Iterator[Sentence | Failure]:
+    return (outcome for result in results for outcome in result.outcomes)
+
+
+def _write(outcomes: Iterable[Sentence | Failure], options: argparse.Namespace) -> None:
+    if options.target in ("csv", "html"):
         # These number the sentences, so a blank or failed one keeps its place.
         sentences = (_placeholder_if_failed(outcome) for outcome in outcomes)
     else:
         sentences = (
             outcome for outcome in outcomes if isinstance(outcome, Sentence) and outcome.words
         )
-    formats.write(sentences, path, target)
+    formats.write(sentences, options.output, options.target, lossy=options.lossy)
 
 
 def _placeholder_if_failed(outcome: Sentence | Failure) -> Sentence:
@@ -188,7 +202,7 @@ class _Watch:
 
         def tell(problem: Problem) -> None:
             self.has_failed |= problem.kind == "error"
-            tqdm.write(str(problem), file=sys.stderr)
+            tqdm.write(printable(str(problem)), file=sys.stderr)
 
         with tqdm(unit=" sentences", disable=not self._shows_progress, delay=0.5) as progress:
             for result in results:

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from srl_plugin import formats
+from srl_plugin import errors, formats
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.cli import Commands
 from srl_plugin.errors import SrlError
@@ -53,7 +53,7 @@ def run(options: argparse.Namespace) -> None:
         raise SrlError("only one input can be standard input")
     if options.report:
         inputs = {options.gold: source, **systems}.items()
-        paths = [file for path, form in inputs for file in formats.files_of(path, form)]
+        paths = [file for path, form in inputs for file in formats.inputs_of(path, form)]
         outputs.check(options.report, [*paths, options.train or "", options.lexicon or ""])
     task, gold = _task_of(formats.read(options.gold, source))
     task = options.task or task
@@ -62,7 +62,7 @@ def run(options: argparse.Namespace) -> None:
     if options.json or options.report:
         evaluation.analyse(report.MOST_MISTAKES if options.report else 0)
     paths = list(filter(None, (options.predicted, options.against)))
-    evaluation.run(gold, *(formats.read(path, systems[path]) for path in paths))
+    evaluation.run(gold, *(_predictions(path, systems[path]) for path in paths))
 
     figures = evaluation.figures()
     if options.report:
@@ -79,6 +79,18 @@ def run(options: argparse.Namespace) -> None:
         score_tables.print_roles(evaluation.scorer, task)
     if options.against:
         score_tables.print_comparison(figures["comparison"])
+
+
+def _predictions(path: str, format_name: str) -> Iterator[Sentence]:
+    num_left_out = 0
+    for sentence in formats.read(path, format_name):
+        num_left_out += len(sentence.left_out)
+        yield sentence
+    if num_left_out:
+        errors.warn(
+            f"{path} leaves out {num_left_out:,} predicates on purpose, and they are not scored; "
+            "for figures that compare with published ones, label with --auxiliaries"
+        )
 
 
 def _task_of(sentences: Iterator[Sentence]) -> tuple[str, Iterable[Sentence]]:

@@ -15,6 +15,7 @@ from srl_plugin.formats import (
     conll2012,
     conllu,
     framenet,
+    losses,
     spreadsheet,
     srl_jsonl,
     table,
@@ -33,6 +34,10 @@ class Format:
     folder_endings: tuple[str, ...] = ()
     # Drops the files that only accompany others.
     select: Callable[[list[str]], list[str]] = list
+    # What survives writing and reading back. A format that is only written is a view, and has none.
+    capacity: losses.Capacity | None = None
+    # Further files that are read along with one.
+    companions: Callable[[str], list[str]] = lambda path: []
 
 
 FORMATS = {
@@ -42,22 +47,42 @@ FORMATS = {
         (".conll2005", ".conll05", ".props", ".words"),
         (".txt", ".conll", "-set", "-wsj", "-brown"),
         conll2005.select,
+        conll2005.CAPACITY,
+        conll2005.companions,
     ),
     "conll2012": Format(
-        conll2012.read, conll2012.write, ("_conll", ".conll2012", "_skel"), (), conll2012.select
+        conll2012.read,
+        conll2012.write,
+        ("_conll", ".conll2012", "_skel"),
+        (),
+        conll2012.select,
+        conll2012.CAPACITY,
     ),
     "conll2009": Format(
-        conll2009.read, conll2009.write, (".conll2009", ".conll09"), (".txt", ".conll")
+        conll2009.read,
+        conll2009.write,
+        (".conll2009", ".conll09"),
+        (".txt", ".conll"),
+        capacity=conll2009.CAPACITY,
     ),
-    "conllu_srl": Format(conllu.read, conllu.write, (".conllu", ".conllup")),
-    "cfn": Format(cfn.read, cfn.write, (".json",), (), cfn.select),
+    "conllu_srl": Format(
+        conllu.read, conllu.write, (".conllu", ".conllup"), capacity=conllu.VERSION_1
+    ),
+    "cfn": Format(cfn.read, cfn.write, (".json",), (), cfn.select, cfn.CAPACITY),
     "framenet": Format(framenet.read, None, (".xml",), (), framenet.select),
-    "srl_jsonl": Format(srl_jsonl.read, srl_jsonl.write, (".jsonl", ".ndjson"), (".json",)),
+    "srl_jsonl": Format(
+        srl_jsonl.read,
+        srl_jsonl.write,
+        (".jsonl", ".ndjson"),
+        (".json",),
+        capacity=losses.Capacity(losses.ALL_FIELDS),
+    ),
     "ccl": Format(None, ccl.write, (".zip",)),
     "csv": Format(None, spreadsheet.write, (".csv",)),
     "html": Format(None, viewer.write, (".html", ".htm")),
     "table": Format(None, table.write, ()),
 }
+_CONLLUP = Format(conllu.read, conllu.write_version_2, (".conllup",), capacity=conllu.VERSION_2)
 READABLE = [name for name, form in FORMATS.items() if form.read]
 WRITABLE = [name for name, form in FORMATS.items() if form.write]
 
@@ -86,6 +111,18 @@ def files_of(path: str | os.PathLike[str], name: str) -> list[str]:
     return form.select(files.expand(os.fspath(path), form.endings + form.folder_endings))
 
 
+def inputs_of(path: str, name: str) -> list[str]:
+    """Every file that `read` opens."""
+    companions = FORMATS[name].companions
+    return [opened for file in files_of(path, name) for opened in (file, *companions(file))]
+
+
+def marks_left_out(name: str) -> bool:
+    """False if a file in this format would pass for complete though predicates were left out."""
+    capacity = FORMATS[name].capacity
+    return capacity is None or losses.LEFT_OUT in capacity.keeps
+
+
 def read(path: str | os.PathLike[str], name: str, **options: Any) -> Iterator[Sentence]:
     """Stream the sentences of a file, folder or glob, gzipped or not."""
     read_file = FORMATS[name].read
@@ -100,13 +137,27 @@ def read(path: str | os.PathLike[str], name: str, **options: Any) -> Iterator[Se
         raise SrlError(f"{path}: there are no {name} sentences here")
 
 
-def writer(name: str) -> Callable[[Iterable[Sentence]], Iterable[str | bytes]]:
-    write_file = FORMATS[name].write
+def _written_as(path: str, name: str) -> Format:
+    is_version_2 = name == "conllu_srl" and files.plain_name(path).endswith(_CONLLUP.endings)
+    return _CONLLUP if is_version_2 else FORMATS[name]
+
+
+def writer(name: str, path: str = "") -> Callable[[Iterable[Sentence]], Iterable[str | bytes]]:
+    write_file = _written_as(path, name).write
     if write_file is None:
         raise SrlError(f"{name} can be read, but not written")
     return write_file
 
 
-def write(sentences: Iterable[Sentence], path: str | os.PathLike[str], name: str) -> None:
-    """Write a file, which appears under its name only when it is whole."""
-    outputs.write_chunks(writer(name)(sentences), os.fspath(path))
+def write(
+    sentences: Iterable[Sentence], path: str | os.PathLike[str], name: str, *, lossy: bool = False
+) -> None:
+    """Write a file, which appears under its name only when it is whole.
+
+    lossy: drop the annotation that the format cannot hold, where that is otherwise refused.
+    """
+    path = os.fspath(path)
+    write_file = writer(name, path)
+    if capacity := _written_as(path, name).capacity:
+        sentences = losses.checked(sentences, capacity, name, lossy)
+    outputs.write_chunks(write_file(sentences), path)

@@ -1,10 +1,10 @@
 """The bracket columns of CoNLL-2005 and 2012: `(ARG0*` opens a span, and `*)` closes it."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 
 from srl_plugin.annotation import bio, trees
+from srl_plugin.annotation.roles import VERB, VERB_CONTINUATION
 from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.annotation.text import BRACKET_ESCAPES
@@ -108,17 +108,37 @@ def predicate_columns(sentence: Sentence, spell: Callable[[str], str]) -> list[l
     size = len(sentence.words)
     lemmas, senses, columns = ["-"] * size, ["-"] * size, []
     for row, predicate in predicates_by_row(sentence).items():
-        stem, number = split_sense(predicate.sense)
-        lemma = stem or predicate.lemma or sentence.words[row].lower()
-        lemmas[row] = "_" if lemma == "-" else lemma
-        senses[row] = number or UNKNOWN_SENSE
-        arguments = [replace(each, role=spell(each.role)) for each in predicate.arguments]
+        lemmas[row], senses[row] = _target_cells(sentence, predicate)
+        arguments = [
+            Argument(spell(argument.role), argument.start, argument.end)
+            for argument in predicate.arguments
+        ]
         columns.append(span_column(arguments + bio.verb_spans(predicate), size))
     return [lemmas, senses, *columns]
 
 
+def _target_cells(sentence: Sentence, predicate: Predicate) -> tuple[str, str]:
+    stem, number = split_sense(predicate.sense)
+    lemma = stem or predicate.lemma or sentence.words[predicate.index].lower()
+    # A reader would take these for no lemma, or for a cell of brackets.
+    is_misleading = lemma == "-" or "*" in lemma or lemma.startswith("(")
+    return "_" if is_misleading else lemma, number or UNKNOWN_SENSE
+
+
+def changes(sentence: Sentence) -> Iterator[str]:
+    for predicate in sentence.predicates:
+        if predicate.sense and _sense(*_target_cells(sentence, predicate)) != predicate.sense:
+            yield "senses that are not like sell.01, such as frames"
+        if any(argument.role in (VERB, VERB_CONTINUATION) for argument in predicate.arguments):
+            yield "arguments with the role V"
+
+
 def target(row: int, lemma: str, sense: str) -> Predicate:
     """The predicate that a lemma cell and a sense cell (`01` or `sell.01`) describe."""
-    if split_sense(sense).number in ("-", UNKNOWN_SENSE):
-        return Predicate(row, lemma=lemma)
-    return Predicate(row, lemma=lemma, sense=sense if "." in sense else f"{lemma}.{sense}")
+    return Predicate(row, lemma=lemma, sense=_sense(lemma, sense))
+
+
+def _sense(lemma: str, cell: str) -> str | None:
+    if split_sense(cell).number in ("-", UNKNOWN_SENSE):
+        return None
+    return cell if "." in cell else f"{lemma}.{cell}"

@@ -26,7 +26,10 @@ def write(sentences: Iterable[Sentence]) -> Iterator[bytes]:
         # A span with two roles is still one span.
         spans += [[record_id, start, end - 1] for start, end in dict(located)]
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as submission:
+    with zipfile.ZipFile(buffer, "w") as submission:
         for task, rows in enumerate((frames, spans, roles), 1):
-            submission.writestr(f"A_task{task}_test.json", records.dump(rows))
+            # It has a fixed date, so that equal labels give equal files.
+            member = zipfile.ZipInfo(f"A_task{task}_test.json")
+            member.external_attr = 0o644 << 16
+            submission.writestr(member, records.dump(rows), zipfile.ZIP_DEFLATED)
     yield buffer.getvalue()

@@ -8,9 +8,10 @@ from typing import Any
 from srl_plugin.annotation.sentence import Predicate, Sentence, Span
 from srl_plugin.annotation.text import split_at
 from srl_plugin.errors import SrlError, located
+from srl_plugin.formats import losses
 from srl_plugin.formats.character_spans import Element, Target, checked_range, place_targets
 from srl_plugin.storage import records
-from srl_plugin.storage.files import plain_name
+from srl_plugin.storage.files import UTF_8, plain_name
 from srl_plugin.storage.records import Record, label, optional_list, required, without_blanks
 
 LEXICON_NAME = "frame_info.json"
@@ -22,10 +23,11 @@ def select(paths: list[str]) -> list[str]:
     return [path for path in paths if plain_name(path) != LEXICON_NAME] or paths
 
 
-def read(path: str) -> Iterator[Sentence]:
+def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
     """Records with the same text are one sentence, with a predicate for each."""
     by_text: dict[str, tuple[dict[Span, str], list[Target]]] = {}
-    for place, value in records.read_records(path):
+    complete_texts = set()
+    for place, value in records.read_records(path, encoding):
         if isinstance(value, dict) and "sentence_id" in value:
             place += f" (sentence_id {value['sentence_id']})"
         with located(place):
@@ -35,11 +37,13 @@ def read(path: str) -> Iterator[Sentence]:
             text = required(record, "text", str)
             tags, targets = by_text.setdefault(text, ({}, []))
             targets.append(_target(record, text, place))
+            if record.get("complete") is True:
+                complete_texts.add(text)
             required(record, "word", list)
             for word in optional_list(record, "word", dict) or ():
                 tags.setdefault(_range(word, text, "a word"), label(word, "pos") or "")
     for text, (tags, targets) in by_text.items():
-        yield _sentence(text, tags, targets)
+        yield _sentence(text, tags, targets, text in complete_texts)
 
 
 def _range(record: Record, text: str, name: str) -> Span:
@@ -75,10 +79,13 @@ def _target(record: Record, text: str, place: str) -> Target:
     return Target(place, [characters for characters, _ in pieces], elements, predicate)
 
 
-def _sentence(text: str, tags: dict[Span, str], targets: list[Target]) -> Sentence:
+def _sentence(
+    text: str, tags: dict[Span, str], targets: list[Target], is_complete: bool
+) -> Sentence:
     # Cutting the text itself at each word's edges keeps any characters that no word covers.
     lines = [match.span() for match in re.finditer(r"[^\r\n]+", text)]
-    words = split_at(lines, (edge for word in tags for edge in word))
+    parts = split_at(lines, (edge for word in tags for edge in word))
+    words = [part for part in parts if part in tags or not text[slice(*part)].isspace()]
     offsets, predicates = place_targets(words, targets)
     tag_at = {at: tag for (start, end), tag in reversed(tags.items()) for at in range(start, end)}
     return Sentence(
@@ -86,7 +93,7 @@ def _sentence(text: str, tags: dict[Span, str], targets: list[Target]) -> Senten
         predicates,
         text=text,
         pos=tuple(tag_at.get(start, "") for start, _ in offsets),
-        complete=False,
+        complete=is_complete,
         place=targets[0].place,
     )
 
@@ -102,6 +109,21 @@ def with_ids(sentences: Iterable[Sentence]) -> Iterator[tuple[Any, Sentence, Pre
 
 def inclusive(characters: Span) -> dict[str, int]:
     return {"start": characters[0], "end": characters[1] - 1}
+
+
+def _changes(sentence: Sentence) -> Iterator[str]:
+    if not sentence.predicates:
+        yield "sentences with no target"
+    if any(target.index != target.pieces[0][0] for target in sentence.predicates):
+        yield "which word of a target is the predicate"
+
+
+CAPACITY = losses.Capacity(
+    frozenset(
+        {losses.PARTIAL, "ids", "target ids", "spacing", "POS", "lexical units", "abbreviations"}
+    ),
+    _changes,
+)
 
 
 def write(sentences: Iterable[Sentence]) -> Iterator[str]:
@@ -134,6 +156,7 @@ def _record(record_id: Any, sentence: Sentence, predicate: Predicate) -> Record:
         frame=predicate.sense,
         target=pieces[0] if len(pieces) == 1 else pieces,
         cfn_spans=spans if spans or predicate.sense else None,
+        complete=sentence.complete or None,
         word=[
             {**inclusive(word), "pos": tag}
             for word, tag in zip(sentence.offsets, tags, strict=True)

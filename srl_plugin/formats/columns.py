@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.errors import SrlError
-from srl_plugin.storage.files import numbered_lines
+from srl_plugin.storage.files import UTF_8, numbered_lines
 
 UNKNOWN_SENSE = "XX"
+# A file with no blank line would otherwise be held whole.
+MAX_SENTENCE_LINES = 100_000
 
 # Not `str.split`: a no-break or ideographic space can be part of a word.
 _CELL = re.compile(r"[^ \t]+")
+_BREAK = re.compile("[\t\n\r\0]")
 
 
 def split_on_blanks(line: str) -> list[str]:
@@ -26,6 +29,8 @@ class Table:
     rows: list[list[str]] = field(default_factory=list)
     line_numbers: list[int] = field(default_factory=list)
     comments: list[str] = field(default_factory=list)
+    # Rows that are no words.
+    other_rows: list[list[str]] = field(default_factory=list)
 
     def place(self, row: int = 0) -> str:
         return f"{self.path}:{self.line_numbers[row]}"
@@ -34,7 +39,7 @@ class Table:
         return SrlError(f"{self.place(row)}: {cause}")
 
     def columns(self, at_least: int, layout: str) -> list[tuple[str, ...]]:
-        widths = [len(row) for row in self.rows]
+        widths = list(map(len, self.rows))
         usual = max(dict.fromkeys(widths), key=widths.count)
         for row, width in enumerate(widths):
             if width != usual:
@@ -49,29 +54,43 @@ class Table:
                 raise self.error(row, f"expected word number {row + first}, found {number!r}")
 
 
+def is_comment(line: str) -> bool:
+    return line.lstrip(" \t").startswith("#")
+
+
 def read_tables(
     path: str,
+    encoding: str = UTF_8,
     split: Callable[[str], list[str]] = split_on_blanks,
-    has_comments: bool = False,
+    is_comment: Callable[[str], bool] | None = None,
     starts_sentence: Callable[[list[str]], bool] | None = None,
     is_word: Callable[[list[str]], bool] | None = None,
 ) -> Iterator[Table]:
     """`starts_sentence` knows a first row by its number, so that a blank line may be missing."""
     table = Table(path)
-    for number, line in numbered_lines(path):
-        is_comment = has_comments and line.lstrip(" \t").startswith("#")
-        cells = [] if is_comment or not line.strip() else split(line)
-        if cells and is_word and not is_word(cells):
-            continue
+    num_lines = 0
+    for number, line in numbered_lines(path, encoding):
+        is_remark = is_comment is not None and "#" in line and is_comment(line)
+        cells = [] if is_remark or not line or line.isspace() else split(line)
         ends = starts_sentence(cells) if cells and starts_sentence else not cells
         if table.rows and ends:
             yield table
-            table = Table(path)
-        if is_comment:
+            table, num_lines = Table(path), 0
+        if is_remark:
             table.comments.append(line.strip())
-        elif cells:
+        elif not cells:
+            continue
+        elif is_word and not is_word(cells):
+            table.other_rows.append(cells)
+        else:
             table.rows.append(cells)
             table.line_numbers.append(number)
+        num_lines += 1
+        if num_lines > MAX_SENTENCE_LINES:
+            raise SrlError(
+                f"{path}:{number}: the sentence is over the limit of {MAX_SENTENCE_LINES:,} lines; "
+                "put a blank line after each sentence"
+            )
     if table.rows:
         yield table
 
@@ -98,8 +117,7 @@ def predicates_by_row(sentence: Sentence) -> dict[int, Predicate]:
 def format_table(columns: Sequence[Sequence[str]], separator: str = " ") -> str:
     if not columns[0]:
         raise SrlError("columns cannot hold a sentence with no words; use srl_jsonl")
-    for column in columns:
-        for cell in column:
-            if not cell or separator in cell or "\t" in cell:
-                raise SrlError(f"columns cannot hold {cell!r} as one cell; use srl_jsonl")
-    return "".join(separator.join(row) + "\n" for row in zip(*columns, strict=True)) + "\n"
+    for cell in set().union(*columns):
+        if not cell or separator in cell or cell != cell.strip(" ") or _BREAK.search(cell):
+            raise SrlError(f"columns cannot hold {cell!r} as one cell; use srl_jsonl")
+    return "\n".join(map(separator.join, zip(*columns, strict=True))) + "\n\n"

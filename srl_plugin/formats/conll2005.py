@@ -8,9 +8,11 @@ from srl_plugin.annotation.roles import short_spelling
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.annotation.text import unescape
 from srl_plugin.errors import SrlError, located
-from srl_plugin.formats import brackets
+from srl_plugin.formats import brackets, losses
 from srl_plugin.formats.columns import Table, format_table, known, read_tables
-from srl_plugin.storage.files import plain_name
+from srl_plugin.storage.files import UTF_8, plain_name
+
+CAPACITY = losses.Capacity(frozenset({"POS", "constituency trees", "entities"}), brackets.changes)
 
 
 def select(paths: list[str]) -> list[str]:
@@ -21,6 +23,13 @@ def select(paths: list[str]) -> list[str]:
         for path in paths
         if path not in paired and not plain_name(path).startswith(("readme", "license"))
     ]
+
+
+def companions(path: str) -> list[str]:
+    """The other file of a pair of words and props."""
+    kinds = ("props", "words") if _is(path, "props") else ("words", "props")
+    twin = _twin(path, *kinds) if _is(path, kinds[0]) else None
+    return [twin] if twin else []
 
 
 def _is(path: str, kind: str) -> bool:
@@ -39,14 +48,14 @@ def _twin(path: str, kind: str, other: str) -> str | None:
     return next(filter(os.path.isfile, candidates), None)
 
 
-def read(path: str) -> Iterator[Sentence]:
+def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
     if _is(path, "words"):
         path = _twin(path, "words", "props") or path
     words_path = _twin(path, "props", "words") if _is(path, "props") else None
     if words_path is None:
-        yield from map(_sentence, read_tables(path))
+        yield from map(_sentence, read_tables(path, encoding))
         return
-    for words, props in zip_longest(read_tables(words_path), read_tables(path)):
+    for words, props in zip_longest(read_tables(words_path, encoding), read_tables(path, encoding)):
         if words is None or props is None:
             raise SrlError(f"{path} and {words_path} have different numbers of sentences")
         if len(words.rows) != len(props.rows):
@@ -82,6 +91,11 @@ def _sentence(table: Table) -> Sentence:
     # Chunks and clauses can precede the parse. Entities follow it.
     rooted = [each for each in between if columns[each][0].startswith(("(S1", "(TOP", "(ROOT"))]
     parse = rooted or (between[-2:-1] if len(between) in (2, 4) else [])
+    extras = {}
+    for column in between:
+        if column not in parse[:1] and known(columns[column], "*"):
+            name = "entities" if column == between[-1] else "chunks and clauses"
+            extras[name] = columns[column]
 
     words = tuple(map(unescape, columns[0]))
     targets = [brackets.target(row, columns[target][row], senses[row]) for row in rows]
@@ -90,6 +104,7 @@ def _sentence(table: Table) -> Sentence:
         brackets.read_predicates(table, targets, range(target + 1, len(columns))),
         pos=pos,
         tree=brackets.read_tree(table, parse[0], words, pos) if parse else None,
+        extras=extras,
         place=table.place(),
     )
 
@@ -99,5 +114,6 @@ def write(sentences: Iterable[Sentence]) -> Iterator[str]:
         size = len(sentence.words)
         with located(sentence.place):
             lemmas, senses, *predicates = brackets.predicate_columns(sentence, short_spelling)
-            syntax = [sentence.pos or ["XX"] * size, brackets.tree_column(sentence), ["*"] * size]
+            entities = sentence.extras.get("entities", ["*"] * size)
+            syntax = [sentence.pos or ["XX"] * size, brackets.tree_column(sentence), entities]
             yield format_table([sentence.words, *syntax, senses, lemmas, *predicates])

@@ -1,24 +1,43 @@
 """CoNLL-2009, which LTP's training files also follow."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from srl_plugin.annotation.roles import short_spelling
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.annotation.text import unescape
 from srl_plugin.errors import SrlError, located
-from srl_plugin.formats import head_columns
-from srl_plugin.formats.columns import Table, format_table, known, predicates_by_row, read_tables
+from srl_plugin.formats import head_columns, losses
+from srl_plugin.formats.columns import (
+    Table,
+    format_table,
+    is_comment,
+    known,
+    predicates_by_row,
+    read_tables,
+)
+from srl_plugin.storage.files import UTF_8
 
 # Each of these columns is followed by its predicted twin.
-_LEMMA, _POS, _HEAD, _DEPREL = 2, 4, 8, 10
+_LEMMA, _POS, _FEAT, _HEAD, _DEPREL = 2, 4, 6, 8, 10
 _FILLPRED, _PRED = 12, 13
+_SYNTAX = "LEMMA PLEMMA XPOS PPOS FEATS PFEAT HEAD PHEAD DEPREL PDEPREL".split()
+
+CAPACITY = losses.Capacity(
+    frozenset({losses.HEADS, "lemmas", "POS", "dependency trees", *_SYNTAX}),
+    partial(head_columns.changes, marks_verb=False),
+)
 
 
-def read(path: str, columns: str = "gold") -> Iterator[Sentence]:
+def read(path: str, columns: str = "gold", encoding: str = UTF_8) -> Iterator[Sentence]:
     if columns not in ("gold", "predicted"):
         raise SrlError(f'columns is "gold" or "predicted", not {columns!r}')
     tables = read_tables(
-        path, head_columns.split_cells, has_comments=True, starts_sentence=lambda row: row[0] == "1"
+        path,
+        encoding,
+        head_columns.split_cells,
+        is_comment,
+        starts_sentence=lambda row: row[0] == "1",
     )
     for table in tables:
         yield _sentence(table, use_predicted=columns == "predicted")
@@ -34,12 +53,20 @@ def _sentence(table: Table, use_predicted: bool) -> Sentence:
 
     if known(columns[chosen(_DEPREL)]) is None:
         raise table.error(0, f"column {chosen(_DEPREL) + 1}, of dependency relations, is blank")
+    # Of each pair of twins, the one that is not read is kept if it says something else.
+    extras = {}
+    for number, name in enumerate(_SYNTAX, _LEMMA):
+        gold = number - number % 2
+        read_twin = None if gold == _FEAT else columns[chosen(gold)]
+        if columns[number] != read_twin and known(columns[number]):
+            extras[name] = columns[number]
     sentence = Sentence(
         tuple(map(unescape, columns[1])),
         lemmas=known(columns[chosen(_LEMMA)]),
         pos=known(columns[chosen(_POS)]),
         heads=head_columns.read_heads(table, chosen(_HEAD)),
         deps=columns[chosen(_DEPREL)],
+        extras=extras,
         place=table.place(),
     )
     targets = [
@@ -57,11 +84,13 @@ def write(sentences: Iterable[Sentence]) -> Iterator[str]:
         with located(sentence.place):
             predicates = predicates_by_row(sentence)
             tree = head_columns.tree_columns(sentence)
+            if size and known(tree[1]) is None:
+                raise SrlError("CoNLL-2009 needs dependency relations, and these are blank")
             syntax = [sentence.lemmas or blank, sentence.pos or blank, blank, *tree]
             columns = [
                 [str(row + 1) for row in range(size)],
                 sentence.words,
-                *(column for column in syntax for _ in ("gold", "predicted")),
+                *(sentence.extras.get(name, syntax[n // 2]) for n, name in enumerate(_SYNTAX)),
                 ["Y" if row in predicates else "_" for row in range(size)],
                 head_columns.sense_column(sentence),
                 *(

@@ -8,8 +8,27 @@ from srl_plugin.annotation.roles import long_spelling
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.annotation.text import unescape
 from srl_plugin.errors import located
-from srl_plugin.formats import brackets
-from srl_plugin.formats.columns import Table, format_table, known, read_tables
+from srl_plugin.formats import brackets, losses
+from srl_plugin.formats.columns import (
+    Table,
+    format_table,
+    is_comment,
+    known,
+    read_tables,
+    split_on_blanks,
+)
+from srl_plugin.storage.files import UTF_8
+
+_BEGIN = re.compile(r"#begin document \((.*)\);")
+# OntoNotes' columns before those of the predicates, each with its placeholder.
+_LEADING_EXTRAS = {"word senses": "-", "speakers": "-", "entities": "*"}
+
+CAPACITY = losses.Capacity(
+    frozenset(
+        {"POS", "constituency trees", "documents", "other lemmas", "coreference", *_LEADING_EXTRAS}
+    ),
+    brackets.changes,
+)
 
 _FILE_NAME = re.compile(r"(.*?)(gold_parse|gold|auto|)_(conll|skel)(?:\.gz)?")
 _BEST_FIRST = ("gold", "", "gold_parse", "auto")
@@ -26,11 +45,24 @@ def select(paths: list[str]) -> list[str]:
     return [path for path in paths if path not in worse]
 
 
-def read(path: str) -> Iterator[Sentence]:
-    for table in read_tables(
-        path, has_comments=True, starts_sentence=lambda row: row[2:3] == ["0"]
-    ):
-        yield _sentence(table)
+def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
+    document = None
+
+    def is_remark(line: str) -> bool:
+        """A row starts with its document's name, and that may start with # too."""
+        nonlocal document
+        if opening := _BEGIN.match(line):
+            document = opening[1]
+            return True
+        if not is_comment(line):
+            return False
+        cells = split_on_blanks(line)
+        return cells[0] != document or len(cells) < 8
+
+    tables = read_tables(
+        path, encoding, is_comment=is_remark, starts_sentence=lambda row: row[2:3] == ["0"]
+    )
+    return map(_sentence, tables)
 
 
 def _sentence(table: Table) -> Sentence:
@@ -43,6 +75,7 @@ def _sentence(table: Table) -> Sentence:
             "this is a skeleton file, with [WORD] in place of the words; "
             "fill it in from the source corpus to get *_conll files",
         )
+    extras: dict[str, tuple[str, ...]] = {}
     if len(columns) == 8 or brackets.is_bracket_column(columns[8]):
         # In PropBank's release, the second column counts sentences and not parts.
         predicate_columns, part = range(8, len(columns)), 0
@@ -51,6 +84,9 @@ def _sentence(table: Table) -> Sentence:
         has_coreference = not all("*" in cell for cell in columns[-1])
         predicate_columns = range(11, len(columns) - has_coreference)
         part = int(parts[0]) if parts[0].isdecimal() else 0
+        extras.update(zip(_LEADING_EXTRAS, columns[8:11], strict=True))
+        if has_coreference and len(columns) > 11:
+            extras["coreference"] = columns[-1]
 
     # A lemma alone can mark a word sense. It marks a predicate only if a column is waiting for it.
     rows = [row for row, sense in enumerate(senses) if sense != "-"]
@@ -63,6 +99,10 @@ def _sentence(table: Table) -> Sentence:
         }
         rows = sorted(verbs.union(rows))
     targets = [brackets.target(row, lemmas[row], senses[row]) for row in rows]
+    other_lemmas = list(lemmas)
+    for row in rows:
+        other_lemmas[row] = "-"
+    extras["other lemmas"] = tuple(other_lemmas)
 
     words = tuple(map(unescape, forms))
     pos = known(tags, ("-", "_", "XX"))
@@ -73,6 +113,7 @@ def _sentence(table: Table) -> Sentence:
         tree=brackets.read_tree(table, 5, words, pos),
         document=None if documents[0] == "-" else documents[0],
         part=part,
+        extras={name: cells for name, cells in extras.items() if known(cells, "-_*")},
         place=table.place(),
     )
 
@@ -87,9 +128,12 @@ def write(sentences: Iterable[Sentence]) -> Iterator[str]:
             current = (document, sentence.part)
             yield f"#begin document ({document}); part {sentence.part:03}\n"
         size = len(sentence.words)
-        blank = ["-"] * size
         with located(sentence.place):
             lemmas, senses, *predicates = brackets.predicate_columns(sentence, long_spelling)
+            extras = sentence.extras
+            for row, lemma in enumerate(extras.get("other lemmas", ())):
+                if lemmas[row] == "-":
+                    lemmas[row] = lemma
             yield format_table(
                 [
                     [document] * size,
@@ -98,9 +142,10 @@ def write(sentences: Iterable[Sentence]) -> Iterator[str]:
                     sentence.words,
                     sentence.pos or ["XX"] * size,
                     brackets.tree_column(sentence),
-                    *(lemmas, senses, blank, blank, ["*"] * size),
+                    *(lemmas, senses),
+                    *(extras.get(name, [cell] * size) for name, cell in _LEADING_EXTRAS.items()),
                     *predicates,
-                    blank,
+                    extras.get("coreference", ["-"] * size),
                 ]
             )
     if current is not None:

@@ -1,21 +1,27 @@
 """What the head formats share: a tree, and a column of roles for each predicate."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from srl_plugin.annotation import trees
 from srl_plugin.annotation.head_spans import Widener, heads_of
+from srl_plugin.annotation.roles import VERB, VERB_CONTINUATION
 from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats.columns import UNKNOWN_SENSE, Table, split_on_blanks
+
+_NO_SENSE = ("_", "-", UNKNOWN_SENSE)
 
 
 def split_cells(line: str) -> list[str]:
     """Tabs where the file has them, since a word can hold a space; else runs of blanks."""
     if line.count("\t") < 7:
         return split_on_blanks(line)
-    return [cell.strip(" ") for cell in line.strip(" \t").split("\t") if cell.strip(" ")]
+    cells = line.split("\t")
+    if " " in line:
+        cells = [cell.strip(" ") for cell in cells]
+    return list(filter(None, cells))
 
 
 def read_heads(table: Table, column: int) -> tuple[int, ...]:
@@ -34,7 +40,7 @@ def read_heads(table: Table, column: int) -> tuple[int, ...]:
 
 def target(row: int, sense: str) -> Predicate:
     lemma, number = split_sense(sense)
-    is_known = number not in ("_", "-", UNKNOWN_SENSE)
+    is_known = number not in _NO_SENSE
     return Predicate(row, lemma=lemma or None, sense=sense if is_known else None)
 
 
@@ -60,14 +66,17 @@ def with_role_columns(
     predicates = []
     with located(table.place()):
         for predicate, column in zip(targets, columns, strict=True):
-            roles = [
-                (row, role)
-                for row, cell in enumerate(column)
-                if cell not in ("_", "-")
-                for role in cell.split("|")
-            ]
-            predicates.append(widener.labelled(predicate, roles))
+            predicates.append(widener.labelled(predicate, _roles_in(column)))
     return replace(sentence, predicates=tuple(predicates))
+
+
+def _roles_in(column: Sequence[str]) -> list[tuple[int, str]]:
+    return [
+        (row, role)
+        for row, cell in enumerate(column)
+        if cell not in ("_", "-")
+        for role in cell.split("|")
+    ]
 
 
 def tree_columns(sentence: Sentence) -> tuple[list[str], Sequence[str]]:
@@ -80,10 +89,50 @@ def role_column(
     sentence: Sentence, predicate: Predicate, spell: Callable[[str], str], marks_verb: bool
 ) -> list[str]:
     assert sentence.heads is not None
-    cells: list[list[str]] = [[] for _ in sentence.words]
-    for word in predicate.word_indices if marks_verb else ():
-        cells[word].append("V" if word < predicate.pieces[0][1] else "C-V")
+    cells = ["_"] * len(sentence.words)
+    for word, role in _head_roles(sentence.heads, predicate, marks_verb):
+        if "|" in role or role in ("_", "-"):
+            raise SrlError(f"a column of heads cannot hold the role {role!r}; use srl_jsonl")
+        cells[word] = spell(role) if cells[word] == "_" else f"{cells[word]}|{spell(role)}"
+    return cells
+
+
+def _head_roles(
+    parents: Sequence[int], predicate: Predicate, marks_verb: bool
+) -> list[tuple[int, str]]:
+    roles = [
+        (word, VERB if word < predicate.pieces[0][1] else VERB_CONTINUATION)
+        for word in (predicate.word_indices if marks_verb else ())
+    ]
     for argument in predicate.arguments:
-        for head in heads_of(argument, sentence.heads):
-            cells[head].append(spell(argument.role))
-    return ["|".join(cell) or "_" for cell in cells]
+        roles += [(head, argument.role) for head in heads_of(argument, parents)]
+    return roles
+
+
+def sense_changes(predicate: Predicate) -> Iterator[str]:
+    if predicate.sense and split_sense(predicate.sense).number in _NO_SENSE:
+        yield f"the sense {predicate.sense}"
+
+
+def changes(sentence: Sentence, marks_verb: bool) -> Iterator[str]:
+    """A column holds only heads, so a span survives if widening its heads gives it back."""
+    if sentence.heads is None or not sentence.predicates:
+        return
+    widener = Widener(sentence)
+    for predicate in sentence.predicates:
+        yield from sense_changes(predicate)
+        roles = _head_roles(sentence.heads, predicate, marks_verb)
+        read_back = widener.labelled(Predicate(predicate.index), roles)
+        if read_back.pieces != predicate.pieces:
+            yield "the further words of a predicate (a .conllup file holds them)"
+        if read_back.arguments == predicate.arguments:
+            continue
+        if _spans(read_back, sentence.heads) != _spans(predicate, sentence.heads):
+            yield "the spans of arguments (a .conllup file holds them)"
+
+
+def _spans(predicate: Predicate, parents: Sequence[int]) -> list[tuple[int, int, str, list[int]]]:
+    return sorted(
+        (argument.start, argument.end, argument.role, sorted(heads_of(argument, parents)))
+        for argument in predicate.arguments
+    )

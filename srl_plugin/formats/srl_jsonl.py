@@ -4,19 +4,24 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from srl_plugin import errors
 from srl_plugin.annotation import bio, trees
 from srl_plugin.annotation.sentence import WORD_COLUMNS, Argument, Predicate, Sentence
 from srl_plugin.annotation.text import align_words
 from srl_plugin.errors import SrlError, located
+from srl_plugin.formats import corrections
 from srl_plugin.storage import records
+from srl_plugin.storage.files import UTF_8
 from srl_plugin.storage.records import Record, optional, optional_list, required, without_blanks
 
 # How many decimal places of a score are given.
 SCORE_DIGITS = 4
+# A line without it may have been corrected when "description" and "text" were not read.
+FORMAT_VERSION = 2
 
 
-def read(path: str) -> Iterator[Sentence]:
-    for place, value in records.read_records(path):
+def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
+    for place, value in records.read_records(path, encoding):
         with located(place):
             record = records.checked(value, dict, "each line")
             parts: Any = optional_list(record, "sentences", dict)
@@ -31,7 +36,15 @@ def write(sentences: Iterable[Sentence]) -> Iterator[str]:
         yield records.dump(to_json(sentence)) + "\n"
 
 
-def words_from_json(record: Record, text: str, place: str = "") -> Sentence:
+def _text(record: Record) -> str:
+    """Beside "words", either key may hold the sentence as it was typed."""
+    sentence, text = optional(record, "sentence", str), optional(record, "text", str)
+    if sentence and text and sentence != text:
+        raise SrlError('"sentence" and "text" differ; delete one')
+    return sentence or text or ""
+
+
+def words_from_json(record: Record, place: str = "") -> Sentence:
     """The words of a record with their syntax, and no predicates."""
     words = optional_list(record, "words", str)
     if words is None:
@@ -39,6 +52,7 @@ def words_from_json(record: Record, text: str, place: str = "") -> Sentence:
     for number, word in enumerate(words):
         if not word or "\n" in word or "\r" in word:
             raise SrlError(f"word {number} is empty or holds a line break")
+    text = _text(record)
     if text:
         align_words(words, text)
     tree = optional(record, "tree", str)
@@ -61,11 +75,23 @@ def words_from_json(record: Record, text: str, place: str = "") -> Sentence:
 def from_json(record: Record, place: str = "") -> Sentence:
     if "error" in record:
         raise SrlError(f"this holds an error in place of a sentence: {record['error']}")
-    sentence = words_from_json(record, optional(record, "sentence", str) or "", place)
+    sentence = words_from_json(record, place)
     verbs = optional_list(record, "verbs", dict)
+    predicates = []
+    for verb in verbs or ():
+        predicate, disagreement = corrections.reconciled(verb, _predicate(verb, sentence), sentence)
+        predicates.append(predicate)
+        if disagreement and optional(record, "format_version", int):
+            raise SrlError(disagreement)
+        if disagreement:
+            errors.warn(f"{place}: {disagreement}. For now, it is ignored".removeprefix(": "))
+    # Someone may have added a verb that the model left out.
+    indices = {predicate.index for predicate in predicates}
+    left_out = optional_list(record, "left_out", int) or ()
     return replace(
         sentence,
-        predicates=tuple(_predicate(verb, sentence) for verb in verbs or ()),
+        predicates=tuple(predicates),
+        left_out=tuple(index for index in left_out if index not in indices),
         id=record.get("id"),
         document=optional(record, "document", str),
         part=optional(record, "part", int) or 0,
@@ -75,9 +101,8 @@ def from_json(record: Record, place: str = "") -> Sentence:
 
 
 def _predicate(verb: Record, sentence: Sentence) -> Predicate:
-    size = len(sentence.words)
-    predicate = Predicate(
-        required(verb, "index", int),
+    return Predicate(
+        corrections.index_of(verb, sentence),
         arguments=tuple(
             _argument(record, sentence) for record in optional_list(verb, "arguments", dict) or ()
         ),
@@ -101,28 +126,6 @@ def _predicate(verb: Record, sentence: Sentence) -> Predicate:
         sense_score=optional(verb, "sense_score", float),
         exact=optional(verb, "exact", bool) is not False,
     )
-    tags = records.labels(verb, "tags")
-    has_arguments = verb.get("arguments") is not None
-    if tags is None:
-        if not has_arguments and predicate.sense is None:
-            raise SrlError(f'the verb at {predicate.index} needs "tags", "arguments" or "sense"')
-        return predicate
-    if len(tags) != size:
-        raise SrlError(f"the verb at {predicate.index} has {len(tags)} tags for {size} words")
-    tagged = bio.with_spans(predicate, bio.tags_to_spans(tags))
-    if verb.get("pieces") is None:
-        if predicate.index not in tagged.word_indices:
-            raise SrlError(f"the verb's index is {predicate.index}, but its V tag is elsewhere")
-        predicate = replace(predicate, pieces=tagged.pieces)
-    if not has_arguments:
-        return replace(predicate, arguments=tagged.arguments)
-    # A correction made to only one of the two must not be lost.
-    if _tags(predicate, size) != _tags(tagged, size):
-        raise SrlError(
-            f'the "tags" and "arguments" of the verb at {predicate.index} disagree; '
-            "remove the one that is out of date"
-        )
-    return predicate
 
 
 def _argument(record: Record, sentence: Sentence) -> Argument:
@@ -143,12 +146,6 @@ def _argument(record: Record, sentence: Sentence) -> Argument:
     )
 
 
-def _tags(predicate: Predicate, size: int) -> list[str]:
-    if any(argument.end > size for argument in predicate.arguments):
-        raise SrlError(f"an argument of the verb at {predicate.index} ends past the {size} words")
-    return bio.spans_to_tags(bio.flat_spans(predicate), size)
-
-
 def _extent(sentence: Sentence) -> Record:
     """A sentence's characters in the running text that it was cut from, if it was."""
     if sentence.origin is None:
@@ -163,12 +160,14 @@ def to_json(sentence: Sentence) -> Record:
         words=sentence.words,
         verbs=[_verb_json(predicate, sentence) for predicate in sentence.predicates],
         complete=None if sentence.complete else False,
+        left_out=sentence.left_out or None,
         **{name: getattr(sentence, name) for name in WORD_COLUMNS},
         parser=sentence.parser,
         tree=sentence.tree,
         document=sentence.document,
         part=sentence.part or None,
         **_extent(sentence),
+        format_version=FORMAT_VERSION,
     )
 
 

@@ -1,6 +1,7 @@
 """The one labeller. The command, `pipe`, spaCy and the predictor all go through its `label`."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from srl_plugin import language
 from srl_plugin.annotation.roles import AUXILIARY_SENSES
@@ -15,6 +16,7 @@ from srl_plugin.labelling.requests import MAX_WORDS, Request, check_length
 from srl_plugin.language import parsing
 from srl_plugin.results import Failure, LabelledSentence, Result
 from srl_plugin.senses import word_classes
+from srl_plugin.storage.files import UTF_8
 
 # Running text, one sentence's words, a record of the JSON input, or a sentence.
 Input = str | Sequence[str] | Mapping[str, object] | Sentence
@@ -94,13 +96,18 @@ class Labeller:
         """Read a corpus's sentence, to be labelled afresh."""
         return queries.from_sentence(sentence, self.backend, find_predicates, sentence.place)
 
-    def read_document(self, lines: Iterable[str], name: str) -> Iterator[Query]:
+    def read_document(
+        self, lines: Iterable[str], name: str, encoding: str = UTF_8
+    ) -> Iterator[Query]:
         """Read running text of any length, as a query for each sentence."""
-        return documents.queries_of(lines, self._split, name)
+        return documents.queries_of(lines, self._split, name, encoding)
 
-    def stream(self, source: Iterable[Query | None]) -> Iterator[Result]:
-        """`label` for any number of queries. None among them means that no more are ready yet."""
-        return streaming.in_order(self.label, source, self.threads)
+    def stream(self, source: Iterable[Query | None], skip: int = 0) -> Iterator[Result]:
+        """`label` for any number of queries. None among them means that no more are ready yet.
+
+        skip: leave out this many results. The rest are the same as without it, to the last digit.
+        """
+        return streaming.in_order(self.label, source, self.threads, skip)
 
     def label(self, batch: Sequence[Query]) -> list[Result]:
         """One result for each query. No input makes this raise or warn: see `Result.problems`."""
@@ -145,7 +152,11 @@ class Labeller:
             if (self._auxiliaries or predicate.sense not in AUXILIARY_SENSES)
             and (not self._verbs_only or predicate.pos == word_classes.VERB)
         ]
-        return sentence if len(kept) == len(sentence.predicates) else sentence.with_predicates(kept)
+        if len(kept) == len(sentence.predicates):
+            return sentence
+        indices = {predicate.index for predicate in sentence.predicates}
+        left_out = sorted(indices - {predicate.index for predicate in kept})
+        return replace(sentence, predicates=tuple(kept), left_out=tuple(left_out))
 
     def _with_trees(self, requests: Sequence[Request]) -> Sequence[Request]:
         """For a model that has a parser, parse the sentences that came without a tree."""

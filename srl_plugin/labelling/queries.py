@@ -95,7 +95,8 @@ def from_sentence(sentence: Sentence, backend: Backend, find_predicates: bool, p
     except SrlError as error:
         return Query([Failure(str(error))], place, fields)
     if find_predicates or not sentence.is_annotated:
-        request = Request(replace(sentence, predicates=(), complete=True), find_predicates=True)
+        bare = replace(sentence, predicates=(), complete=True, left_out=())
+        request = Request(bare, find_predicates=True)
     else:
         given = [backend.given(predicate) for predicate in sentence.predicates]
         request = Request(sentence.with_predicates(given), find_predicates=False)
@@ -121,7 +122,7 @@ def _kind_of(record: Record) -> str:
 
 def _words_request(record: Record) -> Request:
     check_length(len(records.required(record, "words", list)))
-    sentence = srl_jsonl.words_from_json(record, records.optional(record, "sentence", str) or "")
+    sentence = srl_jsonl.words_from_json(record)
     given = records.optional(record, "predicates", list)
     return _request(sentence, None if given is None else list(map(_indices, given)))
 

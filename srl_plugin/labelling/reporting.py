@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from srl_plugin import errors
-from srl_plugin.errors import SrlError
 
 # spaCy imports this module whenever it starts, and should not wait for every format.
 if TYPE_CHECKING:
@@ -23,12 +22,6 @@ def report(result: "Result", tell: Callable[["Problem"], None]) -> "Result":
 
 
 def warn(problem: "Problem") -> None:
-    errors.warn(str(problem), stacklevel=_USER_FRAME)
-
-
-def raise_or_warn(problem: "Problem") -> None:
-    if problem.kind == "error":
-        raise SrlError(str(problem))
     errors.warn(str(problem), stacklevel=_USER_FRAME)
 
 

@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
 from typing import Any, TypeVar
 
 from srl_plugin.labelling.queries import Query
@@ -17,15 +18,27 @@ _PAUSE_SECONDS = 0.05
 
 
 def in_order(
-    work: Callable[[Sequence[Query]], Iterable[T]], queries: Iterable[Query | None], threads: int
+    work: Callable[[Sequence[Query]], Iterable[T]],
+    queries: Iterable[Query | None],
+    threads: int,
+    skip: int = 0,
 ) -> Iterator[T]:
-    """None among the queries means that no more are ready: all that are held get answered."""
+    """None among the queries means that no more are ready: all that are held get answered.
+
+    The first `skip` answers are left out. The chunks stay as they would be, since a score's last
+    digit can depend on its neighbours.
+    """
+
+    def answers(chunk: Sequence[Query], first: int) -> Iterable[T]:
+        return islice(work(chunk), first, None)
+
     pool = ThreadPoolExecutor(threads)
     running: deque[Future[Iterable[T]]] = deque()
     try:
         for chunk, is_pause in _chunks(queries):
-            if chunk:
-                running.append(pool.submit(work, chunk))
+            if len(chunk) > skip:
+                running.append(pool.submit(answers, chunk, skip))
+            skip = max(skip - len(chunk), 0)
             while running and (is_pause or len(running) > threads + 1 or running[0].done()):
                 yield from running.popleft().result()
     finally:

@@ -4,13 +4,16 @@ from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Hashable
 
-from srl_plugin.annotation.roles import long_spelling
+from srl_plugin.annotation.roles import AUXILIARY_SENSES, long_spelling
+from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.scoring.scorer import Scorer
 from srl_plugin.scoring.tally import Tally
 
 # One thing to get right: a role, and whatever locates it.
 Item = tuple[str, Hashable]
+
+_AUXILIARY_LEMMAS = {split_sense(sense).lemma for sense in AUXILIARY_SENSES}
 
 
 class RoleScorer(Scorer):
@@ -90,7 +93,10 @@ class RoleScorer(Scorer):
 
 
 def paired(gold: Sentence, predicted: Sentence) -> list[tuple[Predicate | None, Predicate | None]]:
-    """Predicates match by their word. One with no partner is paired with None."""
+    """Predicates match by their word. One with no partner is paired with None.
+
+    Where one side left a word out on purpose, the other's predicate there is in no pair.
+    """
     unmatched = list(predicted.predicates)
     pairs: list[tuple[Predicate | None, Predicate | None]] = []
     for predicate in gold.predicates:
@@ -99,4 +105,19 @@ def paired(gold: Sentence, predicted: Sentence) -> list[tuple[Predicate | None, 
         pairs.append(
             (predicate, unmatched.pop(indices.index(predicate.index)) if is_found else None)
         )
-    return pairs + [(None, answer) for answer in unmatched]
+    pairs += [(None, answer) for answer in unmatched if not _is_left_out(answer, gold)]
+    if not predicted.left_out:
+        return pairs
+    return [
+        (predicate, answer)
+        for predicate, answer in pairs
+        if answer or not (predicate and _is_left_out(predicate, predicted))
+    ]
+
+
+def _is_left_out(predicate: Predicate, other: Sentence) -> bool:
+    """To leave out the "has" of "has a bike" as an auxiliary is still a mistake."""
+    if predicate.index not in other.left_out:
+        return False
+    lemma = split_sense(predicate.sense).lemma
+    return predicate.sense in AUXILIARY_SENSES or lemma not in _AUXILIARY_LEMMAS

@@ -70,9 +70,13 @@ def members(
 
 
 def write(path: str, contents: Mapping[str, bytes]) -> None:
+    with outputs.open_bytes(path) as file:
+        pack(file, contents)
+
+
+def pack(file: IO[bytes], contents: Mapping[str, bytes]) -> None:
     """Weights hardly compress, and stored plain they load sooner. No time or user is recorded."""
     with (
-        outputs.open_bytes(path) as file,
         gzip.GzipFile("", "wb", compresslevel=0, fileobj=file, mtime=0) as stream,
         tarfile.open(fileobj=stream, mode="w") as archive,
     ):

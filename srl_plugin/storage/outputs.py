@@ -1,5 +1,6 @@
 """Writing files without harm to an input, an earlier output or a file that is protected."""
 
+import glob
 import gzip
 import os
 import secrets
@@ -96,6 +97,13 @@ def rename(scratch: str, path: str) -> None:
         raise SrlError(
             f"{path}: cannot be written ({error.strerror}); the whole output is in {scratch}"
         ) from None
+
+
+def remove_leftovers(path: str) -> None:
+    """Of a process that was killed within `replacing`. No other may be writing `path`."""
+    target = Path(path).resolve()
+    for scratch in target.parent.glob(f"{glob.escape(target.name)}.{'[0-9a-f]' * 8}.partial"):
+        scratch.unlink()
 
 
 @contextmanager

@@ -1,15 +1,28 @@
 """The folder of a training run, and whether the run finished."""
 
+import io
 import os
 from pathlib import Path
 
 from srl_plugin.errors import SrlError
+from srl_plugin.storage import archives
 from srl_plugin.storage.archives import CONFIG
 
 ARCHIVE = "model.tar.gz"
 BEST_WEIGHTS = "best.th"
 # AllenNLP writes this only after the last epoch.
 _METRICS = "metrics.json"
+
+
+def packed(folder: str) -> bytes:
+    """The files of a run that loading reads, as an archive."""
+    names = (CONFIG, "weights.th", BEST_WEIGHTS, "vocabulary/**/*")
+    paths = (path for name in names for path in Path(folder).glob(name) if path.is_file())
+    buffer = io.BytesIO()
+    archives.pack(
+        buffer, {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+    )
+    return buffer.getvalue()
 
 
 def is_finished(folder: str | os.PathLike[str]) -> bool:

@@ -2,10 +2,7 @@ import csv
 import json
 import os
 import pty
-import signal
 import subprocess
-import time
-from pathlib import Path
 
 import pytest
 
@@ -47,14 +44,53 @@ def test_a_bad_line_fails_the_command_only_at_the_end(label, write, tmp_path):
     assert third["sentences"][0]["verbs"][0]["verb"] == "bark"
 
 
-def test_a_file_that_is_not_utf8_is_named_and_harms_no_output(label, write):
-    path, output = write("a.txt", TEXT.encode("utf-16")), write("out.jsonl", "kept")
-    status, _, message = label(path, "-o", output)
-    assert (status, Path(output).read_text()) == (
-        1,
-        "kept",
-    ) and f"{path}:1: this is not UTF-8" in message
-    assert "overwrite the input" in label(output, "-o", output)[2]
+@pytest.mark.parametrize("source", ["text", "lines"])
+def test_a_byte_that_is_not_utf8_is_an_error_in_its_own_sentence(label, write, tmp_path, source):
+    path = write("a.txt", "Dogs bark.\nThe café closed.\nAna left.\n".encode("cp1252"))
+    write("b.txt", "Dogs bark.")
+    status, output, message = label(tmp_path, "--from", source)
+    assert status == 1 and f"{path}:2: error: this is not UTF-8" in message
+    assert ["error" in record for record in records_of(output)] == [False, True, False, False]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "UTF-16", "utf8"])
+def test_another_encoding_is_read_if_it_is_named(label, srl, write, encoding):
+    line = json.dumps({"words": ["café"], "verbs": []}, ensure_ascii=False)
+    text, corpus = write("a.txt", TEXT.encode(encoding)), write("a.jsonl", line.encode(encoding))
+    assert label(text, "--encoding", encoding)[1] == label(write("b.txt", TEXT))[1]
+    assert srl("convert", corpus, "-", "--to", "table", "--encoding", encoding)[1] == "café\n\n"
+    assert "no text encoding" in label(text, "--encoding", "zip")[2]
+
+
+def test_an_ending_that_promises_another_format_is_refused(label, write, tmp_path):
+    path, output = write("a.txt", TEXT), tmp_path / "roles.xlsx"
+    assert "no format here ends in .xlsx" in label(path, "-o", output)[2] and not output.exists()
+    assert label(path, "-o", output, "--to", "csv")[0] == 0
+
+
+def test_ids_and_text_are_passed_on_whole_or_refused(label, write):
+    lines = [
+        '{"id": NaN, "text": "Go!"}',
+        '{"id": [1e999], "text": "Go!"}',
+        '{"words": ["Go", "!"], "text": " Go!"}',
+        '{"sentence": "Go!", "text": null, "words": null}',
+    ]
+    output = label(write("a.jsonl", "\n".join(lines)))[1]
+    found = [json.loads(line, parse_constant=pytest.fail) for line in output.splitlines()]
+    assert [record.get("sentence") for record in found] == [None, None, " Go!", "Go!"]
+    assert "write it as a string" in found[1]["error"]
+
+
+def test_no_escape_code_reaches_standard_error(label, srl, write):
+    path = write("\x1b[2J.jsonl", json.dumps({"error": "\x1b]0;title\x07"}))
+    for _, _, message in (label(path), srl("convert", path, "-", "--to", "csv")):
+        assert "\\x1b[2J" in message and message.strip().isprintable()
+
+
+def test_given_predicates_go_into_columns_only_with_lossy(label, write):
+    path = write("a.jsonl", '{"words": ["Dogs", "bark"], "predicates": [1]}')
+    assert "partly annotated" in label(path, "--to", "conll2012")[2]
+    assert "(V*)" in label(path, "--to", "conll2012", "--lossy")[1]
 
 
 def test_a_corpus_can_be_labelled_and_scored(srl, label, tmp_path):
@@ -113,14 +149,3 @@ def test_a_terminal_gets_a_table(write):
     ours, theirs = pty.openpty()
     subprocess.run([*SRL, "label", write("a.txt", "Ana sold her bike.")], stdout=theirs, check=True)
     assert b"  sold (sell.01)\r\n    ARG0       Ana" in os.read(ours, 1000)
-
-
-def test_an_interrupted_command_leaves_no_file(tmp_path):
-    with subprocess.Popen(
-        [*SRL, "label", "-o", tmp_path / "out"], stdin=subprocess.PIPE
-    ) as process:
-        while process.poll() is None and not list(tmp_path.glob("*/out")):
-            time.sleep(0.05)
-        process.send_signal(signal.SIGTERM)
-        assert process.wait(timeout=60) == 143
-    assert not list(tmp_path.iterdir())

@@ -92,7 +92,6 @@ def test_a_damaged_lexicon(name, tmp_path):
 
 def test_a_damaged_line_of_input(exported, tmp_path):
     import srl_plugin
-    from srl_plugin.labelling import reporting
     from srl_plugin.storage import records
 
     labeller = srl_plugin.load(exported())
@@ -105,6 +104,8 @@ def test_a_damaged_line_of_input(exported, tmp_path):
         results = labeller.label(queries)
         assert all(records.dump(result.to_json()).encode() for result in results)
         for result in results:
-            reporting.report(result, reporting.raise_or_warn)
+            for problem in result.problems:
+                if problem.kind == "error":
+                    raise SrlError(str(problem))
 
     assert_reads_or_explains("\n".join(map(json.dumps, lines)), tmp_path / "input.jsonl", read)

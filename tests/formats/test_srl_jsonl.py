@@ -13,7 +13,12 @@ GAVE_UP = predicate(1, ("ARG0", 0, 1), ("ARG1", 2, 3), pieces=((1, 2), (3, 4)))
 
 
 @pytest.mark.parametrize(
-    "verb", [{"tags": TAGS}, {"arguments": ARGUMENTS, "pieces": [[1, 2], [3, 4]]}]
+    "verb",
+    [
+        {"tags": TAGS},
+        {"tags": TAGS, "index": None},
+        {"arguments": ARGUMENTS, "pieces": [[1, 2], [3, 4]]},
+    ],
 )
 def test_words_index_and_either_tags_or_arguments_are_enough(verb):
     sentence = srl_jsonl.from_json({"words": WORDS, "verbs": [{"index": 1, **verb}]})
@@ -46,11 +51,11 @@ def test_the_sentences_of_a_text_are_read_one_by_one(write):
         ({"index": 1, "tags": TAGS, "arguments": ARGUMENTS[:1]}, "disagree"),
         ({"index": 1, "tags": TAGS[:3]}, "3 tags for 4 words"),
         ({"index": 1, "tags": ["ARG0", "B-V", "O", "O"]}, "is not O, B-ROLE or I-ROLE"),
-        ({"index": 2, "tags": TAGS}, "its V tag is elsewhere"),
+        ({"index": 2, "tags": TAGS}, "V span in .tags. is elsewhere"),
         ({"index": 9, "arguments": []}, "index 9 is outside"),
         ({"index": 1, "arguments": [{"role": "A0", "start": 2, "end": 9}]}, "past the 4 words"),
         ({"index": 1}, "needs"),
-        ({"tags": TAGS}, '"index" is missing'),
+        ({"arguments": []}, 'needs "index"'),
     ],
 )
 def test_a_bad_verb_gives_the_line_and_cause(write, verb, message):

@@ -2,6 +2,7 @@ import io
 from functools import partial
 from unittest.mock import patch
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -47,3 +48,22 @@ def test_an_endless_sentence_is_one_error_and_the_text_goes_on():
     assert endless.fields == {"char_start": 11, "char_end": len(text) - 10}
     texts = [query.requests[0].sentence.text for query in (before, after)]
     assert texts == ["Dogs bark.", "Ana left."]
+
+
+@pytest.mark.parametrize("run", [" ", "！", "啊", "！'s"])
+def test_the_work_on_a_long_run_grows_linearly(run):
+    def work(length):
+        """A tokeniser may take quadratic time on what it is given at once."""
+        sizes = []
+
+        def split(text):
+            sizes.append(len(text))
+            return text.split()
+
+        text = io.StringIO("Dogs" + run * length + " bark.")
+        with patch.object(documents, "text_requests", wraps=text_requests) as splitting:
+            list(documents.queries_of(iter(partial(text.readline, 16384), ""), split, "a.txt"))
+        held = sum(len(call.args[0]) for call in splitting.call_args_list)
+        return max(held, sum(size**2 for size in sizes) // 1000)
+
+    assert work(800_000) < 2.5 * work(400_000)

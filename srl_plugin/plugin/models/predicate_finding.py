@@ -16,7 +16,7 @@ def finder_loss(logits: Tensor, gold: Sequence[Sentence]) -> Tensor:
     """Summed over each sentence's words, and averaged over the sentences."""
     targets = []
     for sentence in gold:
-        row = [0 if sentence.complete else IGNORED] * len(sentence.words)
+        row = [0 if is_settled else IGNORED for is_settled in sentence.settled_words()]
         for predicate in sentence.predicates:
             row[predicate.index] = 1
         targets += row

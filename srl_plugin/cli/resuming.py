@@ -1,0 +1,169 @@
+"""Keeps what `srl label -o OUT` has finished, so that `--resume` can go on from it.
+
+OUT.partial has a line of JSON output for each finished input, whatever OUT's format is.
+OUT.partial.job says what was being labelled, and how.
+"""
+
+import hashlib
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from types import TracebackType
+
+from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.errors import SrlError, printable
+from srl_plugin.formats import srl_jsonl
+from srl_plugin.labelling.queries import Query
+from srl_plugin.results import Failure, Result
+from srl_plugin.storage import files, outputs, records
+from srl_plugin.storage.records import Record
+
+
+def digests(paths: Iterable[str]) -> list[str] | None:
+    """Of each file's bytes. None if one is a pipe, which can be read only once."""
+    found = []
+    for path in paths:
+        if not files.is_on_disk(path):
+            return None
+        digest = hashlib.sha256()
+        with open(path, "rb") as file:
+            while block := file.read(1 << 20):
+                digest.update(block)
+        found.append(digest.hexdigest())
+    return found
+
+
+class PartialOutput:
+    """As a context, it ends either with no partial file left, or with a message about it.
+
+    job: all that decides the results, under names such as "input" and "model". Its "input" is
+        None if that cannot be read again.
+    """
+
+    def __init__(self, output: str, job: Record, resume: bool) -> None:
+        self._output, self._job, self._resume = output, job, resume
+        self._path = Path(os.path.realpath(output) + ".partial")
+        self._job_path = Path(f"{self._path}.job")
+        # How many results an earlier run finished, and whether any of them is an error.
+        self.num_kept, self.has_kept_errors = 0, False
+
+    def __enter__(self) -> "PartialOutput":
+        if self._resume and self._job["input"] is None:
+            raise SrlError("--resume needs its input in files, to check that it has not changed")
+        is_earlier = self._path.exists()
+        if not is_earlier:
+            self._write_job(has_failed=False)
+            outputs.create_beside(str(self._path), self._output)
+        self._file = self._path.open("r+b")
+        try:
+            self._lock()
+            if is_earlier:
+                self._take_over()
+        except BaseException:
+            self._file.close()
+            raise
+        return self
+
+    def _lock(self) -> None:
+        if sys.platform == "win32":
+            return
+        import fcntl
+
+        try:
+            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise SrlError(f"{self._path}: another run is still writing this") from None
+        except OSError:
+            pass  # Some network file systems have no locks.
+
+    def _take_over(self) -> None:
+        try:
+            earlier = dict(json.loads(self._job_path.read_bytes()))
+        except (OSError, ValueError, TypeError):
+            raise SrlError(
+                f"{self._path} is in the way, and no run can go on from it; move or delete it"
+            ) from None
+        if self._resume:
+            changed = [name for name, value in self._job.items() if earlier.get(name) != value]
+            if changed:
+                raise SrlError(
+                    f"{self._path}: cannot resume, as the {' and '.join(changed)} changed; "
+                    "to start afresh, delete this file"
+                )
+            self._keep_whole_lines()
+        # After an error, the next run is the user's correction.
+        elif not earlier.get("has_failed") and self._path.stat().st_size:
+            raise SrlError(
+                f"{self._path} holds an interrupted run's work; give --resume, or delete the file"
+            )
+        self._file.truncate()
+        outputs.remove_leftovers(self._output)
+        self._write_job(has_failed=False)
+
+    def _keep_whole_lines(self) -> None:
+        """Move to the end of the last line that a kill did not tear."""
+        end = 0
+        with suppress(ValueError):
+            for line in self._file:
+                if not line.endswith(b"\n"):
+                    break
+                self.has_kept_errors |= any("error" in part for part in _parts(line))
+                self.num_kept += 1
+                end += len(line)
+        self._file.seek(end)
+
+    def _write_job(self, has_failed: bool) -> None:
+        job = json.dumps({**self._job, "has_failed": has_failed})
+        outputs.write_chunks([job], str(self._job_path))
+
+    def kept_outcomes(self, queries: Iterable[Query]) -> Iterator[Sentence | Failure]:
+        """The earlier run's sentences. Their queries have what JSON leaves out."""
+        with self._path.open("rb") as lines:
+            for _, line, query in zip(range(self.num_kept), lines, queries, strict=False):
+                for part, request in zip(_parts(line), query.requests, strict=True):
+                    if "error" in part or isinstance(request, Failure):
+                        yield Failure(part["error"])
+                    else:
+                        sentence = srl_jsonl.from_json(part, query.place)
+                        extras = request.sentence.extras
+                        yield replace(sentence, id=query.fields.get("id"), extras=extras)
+
+    def keep(self, result: Result) -> Result:
+        self._file.write(records.dump(result.to_json()).encode() + b"\n")
+        self._file.flush()
+        return result
+
+    def become_output(self) -> None:
+        """Once every result is kept, for an output that is JSON lines itself."""
+        if outputs.is_gzipped(self._output):
+            self._file.seek(0)
+            outputs.write_chunks(self._file, self._output)
+        else:
+            self._file.close()
+            outputs.rename(str(self._path), self._output)
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
+    ) -> None:
+        # Closing fails on a full disk, and `error` then says so already.
+        with suppress(OSError):
+            self._file.close()
+        if error is None or not self._path.exists() or not self._path.stat().st_size:
+            self._path.unlink(missing_ok=True)
+            self._job_path.unlink(missing_ok=True)
+            return
+        message = f"srl: what was finished is in {self._path}, as JSON lines"
+        if isinstance(error, SrlError):
+            self._write_job(has_failed=True)
+        elif self._job["input"] is not None:
+            message += "; to go on, repeat the command with --resume"
+        print(printable(message), file=sys.stderr)
+
+
+def _parts(line: bytes) -> list[Record]:
+    record = json.loads(line)
+    return record.get("sentences", [record])

@@ -1,0 +1,89 @@
+"""What a sentence loses when it is written in a format that cannot hold all of it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from srl_plugin import errors
+from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.annotation.text import join_words
+from srl_plugin.errors import SrlError
+
+PARTIAL = "the mark of a partly annotated sentence"
+LEFT_OUT = "the mark of predicates that were left out"
+HEADS = "the heads of arguments"
+UNEXPRESSED = "unexpressed frame elements"
+
+Test = Callable[[Sentence], object]
+
+
+def _has_heads(sentence: Sentence) -> bool:
+    """Without a tree, a head is only a model's note."""
+    return sentence.heads is not None and any(
+        argument.heads for predicate in sentence.predicates for argument in predicate.arguments
+    )
+
+
+def _has_abbreviations(sentence: Sentence) -> bool:
+    predicates = sentence.predicates
+    return any(argument.abbreviation for verb in predicates for argument in verb.arguments)
+
+
+# Training or scoring would go differently without these, so their loss is refused.
+_ANNOTATION: dict[str, Test] = {
+    PARTIAL: lambda sentence: sentence.predicates and not sentence.complete,
+    LEFT_OUT: lambda sentence: sentence.left_out,
+    HEADS: _has_heads,
+    UNEXPRESSED: lambda sentence: any(verb.unexpressed for verb in sentence.predicates),
+}
+# The loss of these, and of a sentence's `extras`, is only named.
+_COLUMNS: dict[str, Test] = {
+    "ids": lambda sentence: sentence.id is not None,
+    "documents": lambda sentence: sentence.document or sentence.part,
+    "spacing": lambda sentence: sentence.text != join_words(sentence.words),
+    "lemmas": lambda sentence: sentence.lemmas,
+    "POS": lambda sentence: sentence.pos,
+    "UPOS": lambda sentence: sentence.upos,
+    "dependency trees": lambda sentence: sentence.heads,
+    "constituency trees": lambda sentence: sentence.tree,
+    "parser names": lambda sentence: sentence.parser,
+    "target ids": lambda sentence: any(verb.id is not None for verb in sentence.predicates),
+    "lexical units": lambda sentence: any(verb.lexical_unit for verb in sentence.predicates),
+    "abbreviations": _has_abbreviations,
+}
+ALL_FIELDS = frozenset({*_ANNOTATION, *_COLUMNS})
+
+
+@dataclass(frozen=True)
+class Capacity:
+    """What a format can hold."""
+
+    # Names from the two tables above, and of `extras`.
+    keeps: frozenset[str]
+    # Names the annotation of a sentence that would be read back differently.
+    changes: Callable[[Sentence], Iterable[str]] = lambda sentence: ()
+
+
+def checked(
+    sentences: Iterable[Sentence], capacity: Capacity, format_name: str, lossy: bool
+) -> Iterator[Sentence]:
+    """The sentences, up to one that would lose annotation. A warning names whatever was dropped."""
+    annotation = {name: has for name, has in _ANNOTATION.items() if name not in capacity.keeps}
+    unseen = {name: has for name, has in _COLUMNS.items() if name not in capacity.keeps}
+    dropped: set[str] = set()
+    for sentence in sentences:
+        lost = [name for name, has in annotation.items() if has(sentence)]
+        lost += capacity.changes(sentence)
+        if lost and not lossy:
+            place = f"{sentence.place}: " if sentence.place else ""
+            raise SrlError(
+                f"{place}{format_name} would lose {' and '.join(dict.fromkeys(lost))}; write "
+                "srl_jsonl, or accept the loss with --lossy (in Python, lossy=True)"
+            )
+        columns = [name for name, has in unseen.items() if has(sentence)]
+        for name in columns:
+            del unseen[name]
+        dropped.update(lost, columns, sentence.extras.keys() - capacity.keeps)
+        yield sentence
+    if dropped:
+        names = ", ".join(sorted(dropped, key=str.lower))
+        errors.warn(f"{format_name} cannot hold these, so they were dropped: {names}")

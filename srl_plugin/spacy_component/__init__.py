@@ -1,0 +1,157 @@
+"""`nlp.add_pipe("srl")`. spaCy finds this module through an entry point."""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Token
+from spacy.util import minibatch, raise_error
+
+from srl_plugin import errors, pretrained
+from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.errors import SrlError
+from srl_plugin.labelling import reporting
+from srl_plugin.language.segmenting import split_sentences
+from srl_plugin.spacy_component import extension
+from srl_plugin.spacy_component.extension import SpanPredicate, SpanRole
+from srl_plugin.storage import runs
+
+if TYPE_CHECKING:
+    from srl_plugin.labelling.labeller import Labeller
+
+__all__ = ["SpanPredicate", "SpanRole", "SrlComponent", "make_component"]
+
+# spaCy calls it with a component's name, the component, the Docs at fault and the error.
+ErrorHandler = Callable[[str, Any, list[Doc], Exception], object]
+
+
+class SrlComponent:
+    """Labels a Doc's own tokens, and leaves the answer in `doc._.srl` and `doc.spans["srl"]`.
+
+    It holds a copy of its model's file, which is saved with the pipeline. The model is opened on
+    first use, since `spacy.load` builds the component before it hands over that copy.
+    """
+
+    def __init__(
+        self, model: str | None, auxiliaries: bool, verbs_only: bool, name: str = "srl"
+    ) -> None:
+        self.name = name
+        self._model = model or pretrained.DEFAULT
+        self._auxiliaries, self._verbs_only = auxiliaries, verbs_only
+        self._error_handler: ErrorHandler | None = None
+        # Empty for a bundled model, and for a path that leads nowhere.
+        self._content = b""
+        path = pretrained.resolve(self._model)
+        if not pretrained.is_bundled(self._model) and os.path.exists(path):
+            self._content = runs.packed(path) if os.path.isdir(path) else Path(path).read_bytes()
+
+    @cached_property
+    def _labeller(self) -> "Labeller":
+        from srl_plugin.loading import load
+
+        options: dict[str, Any] = {"auxiliaries": self._auxiliaries, "verbs_only": self._verbs_only}
+        if not self._content:
+            return load(self._model, **options)
+        with tempfile.TemporaryDirectory() as folder:
+            copy = Path(folder, runs.ARCHIVE)
+            copy.write_bytes(self._content)
+            try:
+                return load(copy, **options)
+            except SrlError as error:
+                raise SrlError(str(error).replace(str(copy), self._model)) from None
+
+    def __call__(self, doc: Doc) -> Doc:
+        self._label([doc])
+        if doc._.srl_errors:
+            raise SrlError(doc._.srl_errors[0])
+        return doc
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
+        """A sentence that fails costs no other. It goes to any error handler, or is warned of."""
+        for batch in minibatch(docs, batch_size):
+            self._label(batch)
+            for doc in batch:
+                for message in doc._.srl_errors:
+                    if self._error_handler:
+                        self._error_handler(self.name, self, [doc], SrlError(message))
+                    else:
+                        errors.warn(message)
+                yield doc
+
+    def set_error_handler(self, error_handler: ErrorHandler) -> None:
+        self._error_handler = error_handler
+
+    def _label(self, docs: list[Doc]) -> None:
+        sentences = [tokens for doc in docs for tokens in _sentences(doc)]
+        queries = []
+        for tokens in sentences:
+            sentence = Sentence(tuple(token.text for token in tokens), place=f"token {tokens[0].i}")
+            queries.append(self._labeller.read_sentence(sentence, find_predicates=True))
+        results = self._labeller.label(queries)
+        for doc in docs:
+            extension.clear(doc)
+        for tokens, result in zip(sentences, results, strict=True):
+            for problem in result.problems:
+                if problem.kind == "error":
+                    extension.store_error(str(problem), tokens[0])
+                else:
+                    reporting.warn(problem)
+            for labelled in result.sentences:
+                extension.store(labelled, tokens)
+        for doc in docs:
+            doc.spans["srl"] = list(extension.all_spans(doc))
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        if not self._content and not pretrained.is_bundled(self._model):
+            raise SrlError(f"{self._model}: no such model file to save with the pipeline")
+        return self._content
+
+    def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> "SrlComponent":
+        self._content = content
+        vars(self).pop("_labeller", None)
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        content = self.to_bytes()
+        Path(path).mkdir(exist_ok=True)
+        if content:
+            Path(path, runs.ARCHIVE).write_bytes(content)
+        else:
+            Path(path, runs.ARCHIVE).unlink(missing_ok=True)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SrlComponent":
+        """A pipeline that 0.1.0 saved has no copy, and goes on using the path in its config."""
+        copy = Path(path, runs.ARCHIVE)
+        return self.from_bytes(copy.read_bytes()) if copy.exists() else self
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_labeller"}
+
+
+def _sentences(doc: Doc) -> Iterator[list[Token]]:
+    """The Doc's own sentences if it has them, without its white-space tokens."""
+    if doc.has_annotation("SENT_START"):
+        yield from filter(None, ([t for t in each if not t.is_space] for each in doc.sents))
+    else:
+        by_range = {(t.idx, t.idx + len(t)): t for t in doc if not t.is_space}
+        for ranges in split_sentences(doc.text, list(by_range)):
+            yield [by_range[each] for each in ranges]
+
+
+@Language.factory("srl", default_config={"model": None, "auxiliaries": False, "verbs_only": False})
+def make_component(
+    nlp: Language,
+    name: str,
+    model: str | None,
+    auxiliaries: bool,
+    verbs_only: bool,
+) -> SrlComponent:
+    component = SrlComponent(model, auxiliaries, verbs_only, name)
+    # spaCy passes a handler only to the components that are there when it is set.
+    if nlp.default_error_handler is not raise_error:
+        component.set_error_handler(nlp.default_error_handler)
+    return component

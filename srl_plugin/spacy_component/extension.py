@@ -1,0 +1,143 @@
+"""`doc._.srl`, and the plain data behind it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from spacy.tokens import Doc, Span, Token
+
+from srl_plugin.annotation import bio
+from srl_plugin.annotation.roles import VERB, VERB_CONTINUATION
+from srl_plugin.annotation.sentence import Sentence
+
+# Plain lists under each predicate's first character, with characters counted from there, so that
+# they survive `DocBin`, `n_process`, merging tokens, and slicing or joining Docs.
+_STORED = "srl_stored"
+# Under the first character of a sentence that could not be labelled.
+_ERROR = "srl_error"
+_OWN = (VERB, VERB_CONTINUATION)
+
+
+def _extent(span: Span) -> dict[str, Any]:
+    return {"text": span.text, "char_start": span.start_char, "char_end": span.end_char}
+
+
+class SpanRole(dict[str, Any]):
+    """An argument. Its attributes hold a `Span`, and as a dict it is JSON, for `Doc.to_json`."""
+
+    def __init__(self, span: Span, score: float | None, meaning: str | None) -> None:
+        super().__init__(role=span.label_, **_extent(span), score=score, meaning=meaning)
+        # The span's `label_` is the role.
+        self.span, self.score, self.meaning = span, score, meaning
+
+
+class SpanPredicate(dict[str, Any]):
+    """A predicate, which is JSON in the same way."""
+
+    def __init__(
+        self,
+        pieces: Sequence[Span],
+        sense: str | None,
+        score: float | None,
+        arguments: Sequence[SpanRole],
+    ) -> None:
+        # The first piece, and any later ones such as "up" in "gave it up".
+        self.span, self.later_pieces = pieces[0], tuple(pieces[1:])
+        self.sense, self.score, self.arguments = sense, score, tuple(arguments)
+        super().__init__(
+            **_extent(self.span),
+            later_pieces=list(map(_extent, self.later_pieces)),
+            sense=sense,
+            score=score,
+            arguments=list(arguments),
+        )
+
+
+def _key(character: int, name: str = _STORED) -> tuple[str, str, int, None]:
+    """Where spaCy keeps an extension of the token that starts at a character."""
+    return "._.", name, character, None
+
+
+def _stored_characters(doc: Doc, name: str = _STORED) -> list[int]:
+    """After a merge, no token may start at one of these any more."""
+    keys = (key for key in doc.user_data if isinstance(key, tuple) and key[:2] == ("._.", name))
+    return sorted(key[2] for key in keys)
+
+
+def clear(doc: Doc) -> None:
+    for name in (_STORED, _ERROR):
+        for character in _stored_characters(doc, name):
+            del doc.user_data[_key(character, name)]
+
+
+def store_error(message: str, first: Token) -> None:
+    first.doc.user_data[_key(first.idx, _ERROR)] = message
+
+
+def _errors(doc: Doc) -> list[str]:
+    characters = _stored_characters(doc, _ERROR)
+    return [doc.user_data[_key(at, _ERROR)] for at in characters if 0 <= at < len(doc.text)]
+
+
+def store(sentence: Sentence, tokens: list[Token]) -> None:
+    for predicate in sentence.predicates:
+        own = tokens[predicate.index]
+        spans = []
+        for span in (*bio.verb_spans(predicate), *predicate.arguments):
+            first, last = tokens[span.start], tokens[span.end - 1]
+            start, end = first.idx - own.idx, last.idx + len(last) - own.idx
+            spans.append([span.role, start, end, span.score, span.meaning])
+        own.doc.user_data[_key(own.idx)] = [predicate.sense, predicate.score, spans]
+
+
+def _restore(doc: Doc, predicates: Iterable[Mapping[str, Any]]) -> None:
+    """For `Doc.from_json`."""
+    clear(doc)
+    for predicate in predicates:
+        origin = predicate["char_start"]
+        roles = [
+            {**predicate, "role": VERB, "score": None},
+            *({**piece, "role": VERB_CONTINUATION} for piece in predicate["later_pieces"]),
+            *predicate["arguments"],
+        ]
+        spans = [
+            [role["role"], role["char_start"] - origin, role["char_end"] - origin]
+            + [role.get("score"), role.get("meaning")]
+            for role in roles
+        ]
+        doc.user_data[_key(origin)] = [predicate["sense"], predicate["score"], spans]
+
+
+def _predicates(doc: Doc) -> list[SpanPredicate]:
+    predicates, length = [], len(doc.text)
+
+    def span_at(start: int, end: int, label: str) -> Span | None:
+        # A slice of a Doc lacks the spans that lay outside it.
+        is_inside = 0 <= start < end <= length
+        return doc.char_span(start, end, label, alignment_mode="expand") if is_inside else None
+
+    for origin in _stored_characters(doc):
+        stored, own_token = doc.user_data[_key(origin)], span_at(origin, origin + 1, VERB)
+        if not stored or not own_token:
+            continue
+        sense, score, spans = stored
+        roles = [
+            SpanRole(span, role_score, meaning)
+            for label, start, end, role_score, meaning in spans
+            if (span := span_at(origin + start, origin + end, label))
+        ]
+        pieces = [role.span for role in roles if role.span.label_ in _OWN] or [own_token]
+        arguments = [role for role in roles if role.span.label_ not in _OWN]
+        predicates.append(SpanPredicate(pieces, sense, score, arguments))
+    return predicates
+
+
+def all_spans(doc: Doc) -> Iterator[Span]:
+    for predicate in _predicates(doc):
+        yield predicate.span
+        yield from predicate.later_pieces
+        yield from (argument.span for argument in predicate.arguments)
+
+
+Token.set_extension(_STORED, default=None, force=True)
+Doc.set_extension("srl", getter=_predicates, setter=_restore, force=True)
+Doc.set_extension("srl_errors", getter=_errors, force=True)

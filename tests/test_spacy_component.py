@@ -1,0 +1,91 @@
+import json
+import pickle
+import shutil
+
+import pytest
+import spacy
+from spacy.tokens import Doc
+
+from srl_plugin import SrlError
+from srl_plugin.storage import archives
+from tests.support import FIXTURES
+
+RELEASED = FIXTURES / "released"
+SOLD = "Ana sold her bike."
+TEXTS = [SOLD, "word " * 1001 + f". {SOLD}", SOLD]
+
+
+def pipeline(model=RELEASED / "export-1.tar.gz"):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("srl", config={"model": str(model)})
+    return nlp
+
+
+def senses(doc):
+    return [predicate.sense for predicate in doc._.srl]
+
+
+def test_a_sentence_that_is_too_long_costs_no_other():
+    nlp = pipeline()
+    with pytest.warns(UserWarning, match="token 0: error: .*limit is 1,000"):
+        docs = list(nlp.pipe(TEXTS))
+    assert list(map(senses, docs)) == [["sell.01"]] * 3
+    assert [len(doc._.srl_errors) for doc in docs] == [0, 1, 0]
+    with pytest.raises(SrlError, match="limit is 1,000"):
+        nlp(TEXTS[1])
+
+
+def test_the_error_handler_gets_the_doc_at_fault():
+    nlp, calls = pipeline(), []
+    nlp.set_error_handler(lambda name, _, docs, error: calls.append((name, docs[0].text)))
+    assert len(list(nlp.pipe(TEXTS))) == 3 and senses(nlp(TEXTS[1])) == ["sell.01"]
+    assert calls == [("srl", TEXTS[1])] * 2
+
+
+def test_a_saved_pipeline_has_its_model_whatever_becomes_of_the_file(tmp_path):
+    model = shutil.copy(RELEASED / "export-1.tar.gz", tmp_path / "model.tar.gz")
+    nlp = pipeline(model)
+    expected = nlp(SOLD)._.srl
+    model.write_bytes(b"another file")
+    nlp.to_disk(tmp_path / "saved")
+    assert spacy.load(tmp_path / "saved")(SOLD)._.srl == expected != []
+    model.unlink()
+    assert spacy.load(tmp_path / "saved")(SOLD)._.srl == expected
+    assert pipeline(model).from_bytes(nlp.to_bytes())(SOLD)._.srl == expected
+    assert pickle.loads(pickle.dumps(nlp))(SOLD)._.srl == expected
+    with pytest.raises(SrlError, match="no such model file"):
+        pipeline(model)(SOLD)
+
+
+def test_a_pipeline_that_was_saved_without_its_model_still_loads(tmp_path):
+    pipeline().to_disk(tmp_path)
+    shutil.rmtree(tmp_path / "srl")
+    assert senses(spacy.load(tmp_path)(SOLD)) == ["sell.01"]
+
+
+def test_the_folder_of_a_run_is_saved_too(write, tmp_path):
+    for name, content in archives.members(str(RELEASED / "joint.tar.gz")):
+        write(f"run/{name}", content)
+    pipeline(tmp_path / "run").to_disk(tmp_path / "saved")
+    shutil.rmtree(tmp_path / "run")
+    assert senses(spacy.load(tmp_path / "saved")(SOLD)) == ["sell.01"]
+
+
+def test_merging_tokens_keeps_every_predicate():
+    doc = pipeline()(f"{SOLD} {SOLD}")
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:7])
+    assert [predicate.span.text for predicate in doc._.srl] == [f"{SOLD} Ana sold"] * 2
+    assert doc._.srl[1].arguments[-1].span.text == "her bike"
+
+
+def test_the_predicates_go_to_json_and_back():
+    doc = pipeline()(SOLD)
+    saved = json.loads(json.dumps(doc.to_json(underscore=["srl"])))
+    [sold] = saved["_"]["srl"]
+    assert (sold["text"], sold["sense"], sold["char_start"]) == ("sold", "sell.01", 4)
+    assert [(role["role"], role["text"]) for role in sold["arguments"]] == [
+        ("ARG0", "Ana"),
+        ("ARG1", "her bike"),
+    ]
+    assert Doc(doc.vocab).from_json(saved)._.srl == doc._.srl

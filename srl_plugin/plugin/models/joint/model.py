@@ -193,7 +193,7 @@ class JointSrl(Expert[TorchNetwork]):
         return _LOSS_SCALE * loss
 
     def _finder_targets(self, sentence: Sentence) -> list[int]:
-        kinds = [NOTHING if sentence.complete else IGNORED] * len(sentence.words)
+        kinds = [NOTHING if is_settled else IGNORED for is_settled in sentence.settled_words()]
         own = [self.task.own_words(predicate) for predicate in sentence.predicates]
         for word in (word for words in own for word in words):
             kinds[word] = LATER

@@ -1,14 +1,22 @@
 """Label a corpus on a Ray cluster: python examples/ray_data.py IN OUT
 
-IN is a file or folder of JSON lines that each have a "text", and OUT is a folder.
+IN is a file or folder of JSON lines that each have a "text", and OUT is a new folder.
+Lines travel as text, since Ray's own JSON reader and writer alter dates and large numbers.
 """
 
 import json
 import sys
+from pathlib import Path
 
 import ray
+from ray.data.datasource import BlockBasedFileDatasink
 
 import srl_plugin
+
+
+def lines_of(file: dict) -> list[dict]:
+    lines = file["bytes"].decode("utf-8-sig").split("\n")
+    return [{"line": line} for line in lines if line.strip()]
 
 
 class Label:
@@ -16,17 +24,29 @@ class Label:
         self._labeller = labeller
 
     def __call__(self, batch: dict) -> dict:
-        results = self._labeller.pipe(batch["text"])
-        return {**batch, "srl": [json.dumps(result.to_json()) for result in results]}
+        rows = [json.loads(line) for line in batch["line"]]
+        results = self._labeller.pipe(row.get("text") for row in rows)
+        for row, result in zip(rows, results, strict=True):
+            row["srl"] = json.dumps(result.to_json())
+        return {"line": [json.dumps(row) for row in rows]}
+
+
+class Lines(BlockBasedFileDatasink):
+    def write_block_to_file(self, block, file) -> None:
+        for line in block.to_arrow()["line"].to_pylist():
+            file.write(line.encode() + b"\n")
 
 
 if __name__ == "__main__":
     source, output = sys.argv[1:]
-    ray.data.read_json(source).map_batches(
+    # Ray would add its files to those of an earlier run.
+    if Path(output).exists() and any(Path(output).iterdir()):
+        sys.exit(f"{output} is not empty; name a new folder")
+    ray.data.read_binary_files(source).flat_map(lines_of).map_batches(
         Label,
         # Ray pickles the labeller for each worker, and gives each one core.
         fn_constructor_args=(srl_plugin.load(threads=1),),
         compute=ray.data.ActorPoolStrategy(min_size=1),
         num_cpus=1,
         batch_size=512,
-    ).write_json(output)
+    ).write_datasink(Lines(output, file_format="json"))

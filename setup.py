@@ -41,6 +41,7 @@ setup(
     package_data={
         "srl_plugin": ["py.typed"],
         "srl_plugin.pretrained": ["*.tar.gz", "README.md"],
+        "srl_plugin.corpus.zh": ["labels.tsv"],
         "srl_plugin.pages": ["templates/*"],
         "srl_plugin.training_config": ["*sonnet"],
     },

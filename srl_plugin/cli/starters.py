@@ -9,19 +9,24 @@ from importlib import resources
 from pathlib import Path
 
 from srl_plugin.cli import Commands
+from srl_plugin.corpus.table import CORPORA
 from srl_plugin.errors import SrlError
 from srl_plugin.storage import outputs
 
 
 def add_to(commands: Commands) -> None:
     parser = commands.add_parser("corpus", help="build a free training corpus")
-    parser.add_argument("name", choices=["ewt"], help="the English Web Treebank")
+    parser.add_argument(
+        "name",
+        choices=list(CORPORA),
+        help="; ".join(f"{name}: {row.description}" for name, row in CORPORA.items()),
+    )
     parser.add_argument("folder", metavar="DIR", type=Path, help="where to write it")
     parser.add_argument(
         "--sources",
         metavar="DIR",
         type=Path,
-        help="a folder with checkouts of propbank-release and UD_English-EWT",
+        help="a folder with checkouts of the corpus's sources, to use instead of downloading",
     )
     parser.set_defaults(run=corpus)
 
@@ -31,26 +36,21 @@ def add_to(commands: Commands) -> None:
 
 
 def corpus(options: argparse.Namespace) -> None:
-    from srl_plugin.corpus import ewt
-
+    chosen = CORPORA[options.name]
     if options.folder.exists() and not options.folder.is_dir():
         raise SrlError(f"{options.folder}: this is a file; name a folder")
     with tempfile.TemporaryDirectory() as scratch:
         if not options.sources:
-            ewt.fetch(Path(scratch))
-        splits, contents = ewt.build(options.sources or Path(scratch))
-    if not ewt.is_published_version(contents):
+            chosen.fetch(Path(scratch))
+        built = chosen.build(options.sources or Path(scratch))
+    if built.digest() != chosen.digest:
         difference = "the sources are not the pinned versions, so the corpus is not the usual one"
         if not options.sources:
             raise SrlError(f"{difference}; nothing was written")
         print(f"srl: warning: {difference}", file=sys.stderr)
-    _write_new(contents, options.folder)
-    for name, split in splits.items():
-        print(
-            f"{options.folder / name}.gold_conll: {split.sentences:,} sentences; left out: "
-            f"{split.unlabelled_documents} documents with no roles, "
-            f"{split.unaligned_sentences} sentences that do not line up"
-        )
+    _write_new(built.contents(), options.folder)
+    for split in built.splits:
+        print(f"{options.folder / split.name}: {split.summary}")
 
 
 def configs(options: argparse.Namespace) -> None:

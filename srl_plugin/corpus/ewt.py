@@ -1,6 +1,5 @@
 """The English Web Treebank: PropBank's roles, joined to the words of Universal Dependencies."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.corpus import download
+from srl_plugin.corpus.built import SPLITS, Built, SplitFile
 from srl_plugin.errors import SrlError
 from srl_plugin.storage import files
 
@@ -17,9 +17,6 @@ URLS = {
     PROPBANK: f"https://github.com/propbank/{PROPBANK}/archive/{PROPBANK_COMMIT}.tar.gz",
     UD: f"https://github.com/UniversalDependencies/{UD}/archive/refs/tags/{UD_TAG}.tar.gz",
 }
-# The SHA-256 of the three splits, one after another. A tag can move, and this cannot.
-DIGEST = "732d5212fa543a8c9bd967cdc2c910c5e8a1a071ba793ae66b5ad2bd13d99dc8"
-SPLITS = ("train", "dev", "test")
 _SKELETONS, _LISTS, _TREES = "data/google/ewt/", "docs/evaluation/", "not-to-release/sources/"
 _LICENCES = {"LICENSE.propbank": f"{PROPBANK}/LICENSE", "LICENSE.ud-ewt": f"{UD}/LICENSE.txt"}
 
@@ -36,23 +33,26 @@ class Split:
 
 
 def fetch(sources: Path) -> None:
-    download.fetch(URLS[PROPBANK], (_SKELETONS, _LISTS, "LICENSE"), sources / PROPBANK)
-    download.fetch(URLS[UD], (_TREES, "LICENSE"), sources / UD)
+    download.fetch_snapshot(URLS[PROPBANK], (_SKELETONS, _LISTS, "LICENSE"), sources / PROPBANK)
+    download.fetch_snapshot(URLS[UD], (_TREES, "LICENSE"), sources / UD)
 
 
-def build(sources: Path) -> tuple[dict[str, Split], dict[str, bytes]]:
-    """The splits, and the content of each file to write."""
-    splits = {name: _split(sources, name) for name in SPLITS}
-    contents = {f"{name}.gold_conll": "".join(s.lines).encode() for name, s in splits.items()}
-    for name, source in _LICENCES.items():
-        with files.open_text(str(sources / source)) as stream:
-            contents[name] = stream.read().encode()
-    return splits, contents
+def build(sources: Path) -> Built:
+    splits = [_split_file(name, _split(sources, name)) for name in SPLITS]
+    notices = {
+        name: files.whole_text(str(sources / path)).encode() for name, path in _LICENCES.items()
+    }
+    return Built(splits, notices)
 
 
-def is_published_version(contents: dict[str, bytes]) -> bool:
-    joined = b"".join(contents[f"{name}.gold_conll"] for name in SPLITS)
-    return hashlib.sha256(joined).hexdigest() == DIGEST
+def _split_file(name: str, split: Split) -> SplitFile:
+    return SplitFile(
+        name=f"{name}.gold_conll",
+        content="".join(split.lines).encode(),
+        summary=f"{split.sentences:,} sentences; left out: "
+        f"{split.unlabelled_documents} documents with no roles, "
+        f"{split.unaligned_sentences} sentences that do not line up",
+    )
 
 
 def _split(sources: Path, name: str) -> Split:

@@ -1,10 +1,12 @@
 import hashlib
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
 from srl_plugin.corpus import download, ewt
+from srl_plugin.corpus.table import CORPORA
 from srl_plugin.storage import archives
 
 SKELETON = """d 0 0 [WORD] NNS (TOP(S(NP*) - - (ARG0*)
@@ -54,7 +56,8 @@ def faults(tmp_path, monkeypatch):
         urls = {name: f"http://127.0.0.1:{server.server_port}/{name}" for name in SOURCES}
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setattr(ewt, "URLS", urls)
-        monkeypatch.setattr(ewt, "DIGEST", hashlib.sha256(3 * BUILT.encode()).hexdigest())
+        digest = hashlib.sha256(3 * BUILT.encode()).hexdigest()
+        monkeypatch.setitem(CORPORA, "ewt", replace(CORPORA["ewt"], digest=digest))
         monkeypatch.setattr(download, "_PAUSE_SECONDS", 0)
         yield pending
         server.shutdown()
@@ -79,7 +82,7 @@ def test_a_failed_download_writes_nothing(srl, faults, tmp_path, spoiled):
 
 
 def test_a_download_that_is_not_the_pinned_one_is_refused(srl, faults, tmp_path, monkeypatch):
-    monkeypatch.setattr(ewt, "DIGEST", "another")
+    monkeypatch.setitem(CORPORA, "ewt", replace(CORPORA["ewt"], digest="another"))
     assert "not the pinned" in srl("corpus", "ewt", tmp_path / "out")[2]
     assert not (tmp_path / "out").exists()
 

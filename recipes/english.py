@@ -20,7 +20,8 @@ def gold_sentences() -> list[Sentence]:
 
 
 def finishing_sentences() -> Iterable[Sentence]:
-    return chain(gold_sentences(), english_data.propbank_examples())
+    """PropBank's examples, which often leave modifiers out, are only in the teacher's labels."""
+    return chain(gold_sentences(), english_data.written_sentences())
 
 
 def train(silver: Path) -> Path:

@@ -44,6 +44,7 @@ def long_spelling(role: str) -> str:
     return _NUMBERED.sub(r"\1ARG", role)
 
 
+@lru_cache(maxsize=4096)
 def base_role(role: str) -> str:
     """In its long spelling, the role that a C- or R- role continues or refers to."""
     return long_spelling(role).removeprefix("C-").removeprefix("R-")

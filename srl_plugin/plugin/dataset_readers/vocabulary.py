@@ -95,7 +95,7 @@ def _entries(vocab: Vocabulary, namespace: str) -> list[tuple[str, str, Any]]:
 
 
 def _unit_entries(vocab: Vocabulary) -> list[Entry]:
-    if listed(vocab, SENSES) and not listed(vocab, _INVENTORY):
+    if listed(vocab, SENSES) and not listed(vocab, _FORMS):
         raise ConfigurationError(
             'this model needs "vocabulary": {"type": "srl"} in its config, and senses in its data'
         )

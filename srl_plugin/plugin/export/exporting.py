@@ -4,13 +4,14 @@ import json
 import logging
 import math
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from allennlp.models import load_archive
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.errors import SrlError
 from srl_plugin.joint import exported
+from srl_plugin.joint.blueprint import Labels
 from srl_plugin.joint.spans import SpanTask
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
@@ -63,7 +64,7 @@ def export(archive_path: str, path: str, bits: int = 8) -> float:
                 "data_loader": {"batch_size": 256},
             }
         ),
-        exported.LABELS: _json(vars(model.task.labels)),
+        exported.LABELS: _json(vars(_needed_labels(model))),
         exported.TOKENIZER: _json(model.blueprint.tokenizer),
         **dict(zip(exported.GRAPHS, networks, strict=True)),
     }
@@ -79,6 +80,16 @@ def export(archive_path: str, path: str, bits: int = 8) -> float:
         )
     archives.write(path, contents)
     return agreement
+
+
+def _needed_labels(model: JointSrl) -> Labels:
+    """Rolesets are counted by word, so their counts by lemma would only slow the loading."""
+    labels = model.task.labels
+    if model.blueprint.frames:
+        return labels
+    return replace(
+        labels, units=[(unit, sense, 0) for unit, sense, count in labels.units if not count]
+    )
 
 
 def _json(value: object) -> bytes:

@@ -43,6 +43,7 @@ class _Roles(_Part):
 
 def trace(model: JointSrl) -> list[bytes]:
     """In the order of `exported.GRAPHS`."""
+    _drop_padding_mask(model.encoder.transformer)
     sense = next(iter(model.task.labels.senses), None)
     sentence = Sentence(tuple("abcde"), tuple(Predicate(n, sense=sense) for n in (0, 1, 3)))
     jobs = jobs_of([sentence])
@@ -62,6 +63,16 @@ def trace(model: JointSrl) -> list[bytes]:
             _Roles(model), roles, list(SpanLogits._fields) if model.blueprint.spans else ["scores"]
         ),
     ]
+
+
+def _drop_padding_mask(transformer: Any) -> None:
+    """An export never pads, and adding a mask of zeros to each layer's attention takes time."""
+    if transformer.config.model_type in ("bert", "roberta", "xlm-roberta"):
+        transformer.get_extended_attention_mask = _no_mask
+
+
+def _no_mask(*_: object, **__: object) -> None:
+    return None
 
 
 def _traced(module: nn.Module, examples: Mapping[str, Any], outputs: list[str]) -> bytes:

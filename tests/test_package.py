@@ -23,7 +23,7 @@ def test_nothing_outside_the_plugin_imports_torch_or_allennlp():
 
 def test_importing_the_package_loads_neither_torch_nor_spacy():
     code = (
-        "import sys, srl_plugin.cli.main, srl_plugin.labelling.labeller, srl_plugin.decoding;"
+        "import sys, srl_plugin.cli.main, srl_plugin.cli.label, srl_plugin.decoding;"
         "print(sorted({'torch', 'spacy', 'allennlp'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True, cwd=ROOT) == "[]\n"

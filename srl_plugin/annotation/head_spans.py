@@ -104,6 +104,8 @@ class Widener:
         if pieces != predicate.pieces:
             predicate = replace(predicate, pieces=pieces)
         roles = sorted(pair for pair in set(roles) if pair[1] not in (VERB, VERB_CONTINUATION))
+        if not roles and not predicate.arguments:
+            return predicate
         extents = self.extents(predicate, {head for head, _ in roles})
         arguments: list[Argument] = []
         for head, role in roles:

@@ -7,9 +7,16 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from srl_plugin import extras
+from srl_plugin.cli import Commands
 from srl_plugin.errors import SrlError
 
 NAMES = ("train", "evaluate", "predict")
+
+
+def add_to(commands: Commands) -> None:
+    """Only for the help text, since AllenNLP parses their arguments."""
+    for name in NAMES:
+        commands.add_parser(name, help=f"`allennlp {name}` with the plugin loaded")
 
 
 def run(arguments: Sequence[str]) -> None:

@@ -7,11 +7,15 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from typing import Any
 
 import srl_plugin
 from srl_plugin.cli import allennlp_commands
 from srl_plugin.errors import SetupError, SrlError, SrlWarning, printable
+
+# Each has an `add_to`. They are imported late, so that an early Ctrl-C is as quiet as any other.
+_MODULES = ("label", "allennlp_commands", "score", "convert", "model_commands", "starters")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -39,19 +43,13 @@ def _run(arguments: list[str]) -> int:
     if arguments and arguments[0] in allennlp_commands.NAMES:
         allennlp_commands.run(arguments)
         return 0
-    # These take a while to import, and Ctrl-C may come meanwhile.
-    from srl_plugin.cli import convert, label, model_commands, score, starters
-
     parser = argparse.ArgumentParser(prog="srl", description="Semantic role labelling.")
     parser.add_argument("--version", action="version", version=srl_plugin.__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    label.add_to(commands)
-    for name in allennlp_commands.NAMES:
-        commands.add_parser(name, help=f"`allennlp {name}` with the plugin loaded")
-    score.add_to(commands)
-    convert.add_to(commands)
-    model_commands.add_to(commands)
-    starters.add_to(commands)
+    # Labelling takes a while to import, which these two need not wait for.
+    is_light = arguments[:1] in (["convert"], ["score"])
+    for module in arguments[:1] if is_light else _MODULES:
+        import_module(f"srl_plugin.cli.{module}").add_to(commands)
     options = parser.parse_args(arguments)
     return options.run(options) or 0
 

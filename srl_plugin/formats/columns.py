@@ -14,7 +14,8 @@ MAX_SENTENCE_LINES = 100_000
 
 # Not `str.split`: a no-break or ideographic space can be part of a word.
 _CELL = re.compile(r"[^ \t]+")
-_BREAK = re.compile("[\t\n\r\0]")
+# By the separator of columns, the cells that would not be read back as they were written.
+_UNFIT = {" ": re.compile(r"[ \t\n\r\0]|\A\Z"), "\t": re.compile(r"[\t\n\r\0]|\A(?: |\Z)| \Z")}
 
 
 def split_on_blanks(line: str) -> list[str]:
@@ -117,7 +118,7 @@ def predicates_by_row(sentence: Sentence) -> dict[int, Predicate]:
 def format_table(columns: Sequence[Sequence[str]], separator: str = " ") -> str:
     if not columns[0]:
         raise SrlError("columns cannot hold a sentence with no words; use srl_jsonl")
-    for cell in set().union(*columns):
-        if not cell or separator in cell or cell != cell.strip(" ") or _BREAK.search(cell):
-            raise SrlError(f"columns cannot hold {cell!r} as one cell; use srl_jsonl")
+    cell = min(filter(_UNFIT[separator].search, set().union(*columns)), default=None)
+    if cell is not None:
+        raise SrlError(f"columns cannot hold {cell!r} as one cell; use srl_jsonl")
     return "\n".join(map(separator.join, zip(*columns, strict=True))) + "\n\n"

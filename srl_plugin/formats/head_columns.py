@@ -1,7 +1,7 @@
 """What the head formats share: a tree, and a column of roles for each predicate."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from weakref import WeakValueDictionary
 
 from srl_plugin.annotation import trees
 from srl_plugin.annotation.head_spans import Widener, heads_of
@@ -12,6 +12,8 @@ from srl_plugin.errors import SrlError, located
 from srl_plugin.formats.columns import UNKNOWN_SENSE, Table, split_on_blanks
 
 _NO_SENSE = ("_", "-", UNKNOWN_SENSE)
+# By `id`, the sentences whose spans were made here from heads. To write one needs no check of them.
+_widened: WeakValueDictionary[int, Sentence] = WeakValueDictionary()
 
 
 def split_cells(line: str) -> list[str]:
@@ -67,7 +69,9 @@ def with_role_columns(
     with located(table.place()):
         for predicate, column in zip(targets, columns, strict=True):
             predicates.append(widener.labelled(predicate, _roles_in(column)))
-    return replace(sentence, predicates=tuple(predicates))
+    labelled = sentence.with_predicates(predicates)
+    _widened[id(labelled)] = labelled
+    return labelled
 
 
 def _roles_in(column: Sequence[str]) -> list[tuple[int, str]]:
@@ -117,6 +121,9 @@ def sense_changes(predicate: Predicate) -> Iterator[str]:
 def changes(sentence: Sentence, marks_verb: bool) -> Iterator[str]:
     """A column holds only heads, so a span survives if widening its heads gives it back."""
     if sentence.heads is None or not sentence.predicates:
+        return
+    keeps_pieces = marks_verb or all(predicate.is_one_word for predicate in sentence.predicates)
+    if keeps_pieces and id(sentence) in _widened:
         return
     widener = Widener(sentence)
     for predicate in sentence.predicates:

@@ -3,7 +3,6 @@
 import glob
 import gzip
 import os
-import secrets
 import shutil
 import stat
 import sys
@@ -111,7 +110,7 @@ def replacing(path: str) -> Iterator[str]:
     """Give a scratch path that takes the place of the file `path` only if the block succeeds."""
     check(path)
     target = Path(path).resolve()
-    scratch = str(target.with_name(f"{target.name[:50]}.{secrets.token_hex(4)}.partial"))
+    scratch = str(target.with_name(f"{target.name[:50]}.{os.urandom(4).hex()}.partial"))
     create_beside(scratch, path)
     try:
         yield scratch

@@ -128,6 +128,9 @@ def optional_list(record: Record, key: str, kind: type[T]) -> tuple[T, ...] | No
     values = optional(record, key, list)
     if values is None:
         return None
+    # Most lists need no look at each item.
+    if set(map(type, values)) <= {kind} and (kind is not str or "".join(values).isascii()):
+        return tuple(values)
     return tuple(checked(value, kind, f"each of {key}") for value in values)
 
 

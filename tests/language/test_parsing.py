@@ -36,6 +36,15 @@ def test_the_given_words_are_parsed_as_one_sentence(parser):
     assert empty.heads is None
 
 
+def test_an_installed_pipeline_is_known_by_its_entry_point(parser, write, tmp_path, monkeypatch):
+    write("xx_toy_sm.py", f"import spacy\ndef load(**options): return spacy.load({parser!r})")
+    write("xx_toy_sm-1.dist-info/METADATA", "Name: xx_toy_sm\nVersion: 1\n")
+    write("xx_toy_sm-1.dist-info/entry_points.txt", "[spacy_models]\nxx_toy_sm = xx_toy_sm\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    [parsed] = parse([Sentence(("Dogs", "bark"))], "xx_toy_sm")
+    assert parsed.heads.count(-1) == 1
+
+
 def test_a_missing_pipeline_gives_the_install_command():
     with pytest.raises(SetupError, match="python -m spacy download xx_none_sm"):
         list(parse([Sentence(("a",))], "xx_none_sm"))

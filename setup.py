@@ -46,16 +46,20 @@ setup(
         "srl_plugin.training_config": ["*sonnet"],
     },
     install_requires=[
-        "numpy",
-        "spacy>=3.3",
-        "jieba",
-        "simplemma>=1",
-        "onnxruntime>=1.16",
+        # .ci/stock labels text with exactly these lower bounds.
+        "numpy>=1.22",
+        # spaCy is built for NumPy 2 from 3.8 on. AllenNLP's own pins, on Python 3.10, need 3.3.
+        'spacy>=3.3.3; python_version < "3.11"',
+        'spacy>=3.8.2; python_version >= "3.11"',
+        "jieba>=0.42.1",
+        "simplemma>=1.1.1",
+        # Earlier ones die on import under NumPy 2.
+        "onnxruntime>=1.19",
         # 1.0 has another interface, and the transformers that AllenNLP needs cannot use it.
-        "tokenizers<1",
-        "jinja2",
-        "rich",
-        "tqdm",
+        "tokenizers>=0.12.1,<1",
+        "jinja2>=3",
+        "rich>=12.6",
+        "tqdm>=4.60",
     ],
     extras_require={
         "allennlp": [f'{name}; python_version < "3.11"' for name in STOCK]

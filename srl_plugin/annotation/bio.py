@@ -8,7 +8,7 @@ from srl_plugin.annotation.roles import VERB, VERB_CONTINUATION
 from srl_plugin.annotation.sentence import Argument, Predicate
 from srl_plugin.errors import SrlError
 
-_OPENING = re.compile(r"\[([^\[\]\s][^\[\]:]*(?::[^\[\]\s:]+)*): *")
+_OPENING = re.compile(r"\[([^\[\]\s][^\[\]:]*(?::[^\[\]\s:]+)*):\s*")
 _CLOSING = re.compile(r"\s*\]")
 _SPACE = re.compile(r"\s*")
 

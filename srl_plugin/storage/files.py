@@ -90,7 +90,10 @@ def is_text(text: str) -> bool:
 
 def not_text(encoding: str) -> str:
     """The message for such bytes."""
-    return f"this is not {encoding.upper()} text; save it as UTF-8, or give its --encoding"
+    return (
+        f"this is not {encoding.upper()} text; "
+        "save it as UTF-8, or give srl label or srl convert its --encoding"
+    )
 
 
 @contextmanager

@@ -17,7 +17,7 @@ def line():
 
 
 def test_a_description_alone_annotates_a_verb():
-    verb = {"description": " [ARG0:Ana ]  [V: sold] [ARG1: her bike]"}
+    verb = {"description": " [ARG0:Ana ]  [V:\u00a0sold] [ARG1: her bike]"}
     assert srl_jsonl.from_json({"words": list(SOLD.words), "verbs": [verb]}) == SOLD
 
 

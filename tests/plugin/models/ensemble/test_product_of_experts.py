@@ -81,7 +81,7 @@ def test_members_that_do_not_match_are_refused(srl, trained, tmp_path, other, ca
 
 def test_a_forgotten_output_does_not_cost_the_first_member(srl, write):
     status, _, message = srl("ensemble", *(write(name, "kept") for name in "abc"))
-    assert status == 1 and "OUT comes first" in message
+    assert status == 1 and "name a new file as OUT" in message
 
 
 def test_each_sentence_is_left_out_of_exactly_one_fold():

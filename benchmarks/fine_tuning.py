@@ -9,6 +9,7 @@ from benchmarks import bundled, harness
 from benchmarks.reporting import RUNS, percent, print_table
 from recipes.english_data import read_bracketed
 from srl_plugin import formats
+from srl_plugin.scoring.evaluation import Evaluation
 
 _TEST_SIZE, _DEV_SIZE = 170, 30
 
@@ -33,14 +34,20 @@ def main() -> None:
         models[size] = harness.trained(f"fine-tuned-{size}", params) / "model.tar.gz"
 
     rows, ewt = [], bundled.ewt("dev")
+    before = bundled.given(srl_plugin.load(options.model), test)
     for size, model in models.items():
         labeller = srl_plugin.load(model, auxiliaries=True)
-        on_notes = bundled.scores(test, bundled.given(labeller, test))
+        after = bundled.given(labeller, test)
+        evaluation = Evaluation("spans")
+        evaluation.run(test, after, before)
+        change = evaluation.figures()["comparison"]
         found = bundled.labelled(labeller, (sentence.words for sentence in ewt))
         on_ewt = bundled.scores(ewt, bundled.given(labeller, ewt), found)
-        measures = [on_notes["f1-measure-overall"], on_ewt["f1-measure-overall"]]
-        rows.append([size, *map(percent, [*measures, on_ewt["f1-measure-pipeline"]])])
-    print_table(("sentences", "clinical notes", "EWT dev", "EWT dev, pipeline"), rows)
+        interval = f"{percent(change['low'])} to {percent(change['high'])}"
+        kept = [percent(on_ewt[f"f1-measure-{view}"]) for view in ("overall", "pipeline")]
+        rows.append([size, percent(change["f1"]), interval, *kept])
+    headers = ("sentences", "clinical notes", "gain, 95% interval", "EWT dev", "EWT dev, pipeline")
+    print_table(headers, rows)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,8 @@
   encoder:: 'FacebookAI/roberta-base',
   encoder_rate:: 9e-5,
   head_rate:: 1.5e-3,
+  // For the few weights that mix the encoder's layers, and the counts of senses.
+  mixing_rate:: 1e-2,
   // Weights that stay as they are. The lowest layers gain little from training.
   frozen:: ['transformer\\.embeddings\\.', 'transformer\\..*layers?\\.[0-2]\\.'],
   format:: 'conll2012',
@@ -24,7 +26,7 @@
       lr: config.head_rate,
       parameter_groups: [
         [['transformer'], { lr: config.encoder_rate }],
-        [['layer_logits', 'feature_weights'], { lr: 1e-2, weight_decay: 0 }],
+        [['layer_logits', 'feature_weights'], { lr: config.mixing_rate, weight_decay: 0 }],
       ],
     },
     callbacks: ['calibrate'],

@@ -1,11 +1,13 @@
-// Goes on from a bundled model, an export or a joint_srl archive, on corrected JSON lines. They may have new roles and senses.
+// Goes on from a bundled model, an export or a joint_srl archive, on corrected JSON lines.
+// They may have new roles and senses. The rates are low, so that the model does not forget.
 (import 'joint.jsonnet') {
   local archive = self.archive,
 
   archive:: std.extVar('SRL_ARCHIVE_PATH'),
   format:: 'srl_jsonl',
   encoder_rate:: 5e-5,
-  head_rate:: 1e-3,
+  head_rate:: 4e-4,
+  mixing_rate:: self.head_rate,
   frozen:: ['transformer\\.embeddings\\.'],
 
   // The archive's vocabulary brings its encoder, its sizes and its labels.

@@ -83,7 +83,9 @@ def test_threads_can_share_one(labeller):
         assert list(pool.map(labeller, texts)) == list(map(labeller, texts))
 
 
-def test_a_long_sentence_is_decoded_a_few_predicates_at_a_time(labeller, monkeypatch):
+def test_a_long_sentence_is_decoded_a_few_predicates_at_a_time(monkeypatch):
+    # The shared labeller may still be at work on a stream that an earlier test left.
+    labeller = srl_plugin.load()
     task, sizes = labeller.backend.task, []
     decode = task.decode
 

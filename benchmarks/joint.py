@@ -18,8 +18,11 @@ TRAIN, DEV, TEST = (CORPORA / f"ewt/conll2012/{s}.gold_conll" for s in ("train",
 VIEWS = ("overall", "predicates", "pipeline")
 
 
-def on_ewt(name: str) -> Path:
-    return harness.trained(name, harness.config(name, TRAIN, DEV))
+def on_ewt(name: str, tags: bool = False) -> Path:
+    """With `tags`, the model has BIO tags in place of the config's spans."""
+    overrides = {"model.network.spans": False, "model.network.num_layers": 2} if tags else {}
+    run = f"{name}-tags" if tags else name
+    return harness.trained(run, harness.config(name, TRAIN, DEV, overrides))
 
 
 def last_validation(folder: Path) -> dict[str, float]:
@@ -55,8 +58,8 @@ def verb_recall(folder: Path, data: Path) -> float:
     return sum(hits) / len(hits)
 
 
-def english(name: str, target: float) -> None:
-    folder = on_ewt(name)
+def english(name: str, target: float, tags: bool) -> None:
+    folder = on_ewt(name, tags)
     results = {DEV: last_validation(folder), TEST: harness.evaluated(folder, TEST)}
     print_table(
         ("data", "roles", "predicates", "pipeline", "senses", "commonest sense"),
@@ -77,7 +80,7 @@ def english(name: str, target: float) -> None:
 def framenet() -> None:
     """It starts from the weights of `joint`, since PropBank teaches where arguments lie."""
     train, dev, test = map(frames.framenet_split, ("train", "dev", "test"))
-    start = {"model.initializer": {"archive": str(on_ewt("joint") / "model.tar.gz")}}
+    start = {"model.initializer": {"archive": str(on_ewt("joint", tags=True) / "model.tar.gz")}}
     params = harness.config("joint_framenet", train, dev, start, SRL_LEXICON_PATH=frames.FRAMENET)
     folder = harness.trained("joint_framenet", params)
 
@@ -129,11 +132,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=("small", "base", "framenet", "cfn", "ensemble"))
     parser.add_argument("--overrides", default="", help="for the ensemble's members")
+    parser.add_argument("--tags", action="store_true", help="for small and base: BIO tags")
     parser.add_argument("--folds", type=int, default=5)
     options = parser.parse_args()
     parts = {
-        "small": lambda: english("joint_small", 80),
-        "base": lambda: english("joint", 85),
+        "small": lambda: english("joint_small", 80, options.tags),
+        "base": lambda: english("joint", 85, options.tags),
         "framenet": framenet,
         "cfn": cfn,
         "ensemble": lambda: ensemble(options.overrides, options.folds),

@@ -20,7 +20,8 @@ import onnxruntime
 
 from benchmarks.reporting import CORPORA, RUNS, print_table, print_target
 from srl_plugin import formats, loading, pretrained
-from srl_plugin.joint.exported import GRAPHS, _Graph
+from srl_plugin.joint.exported import GRAPHS
+from srl_plugin.joint.onnx_network import Graph
 from srl_plugin.storage import archives, records
 
 # As in the base install. Where PyTorch is installed, spaCy imports it, which takes seconds.
@@ -93,18 +94,18 @@ def profile() -> None:
 
     # The profiler slows the small steps, so the network as a whole is timed without it.
     seconds()
-    run, in_network = _Graph.__call__, []
+    run, in_network = Graph.__call__, []
 
-    def timed(graph: _Graph, **inputs: object) -> object:
+    def timed(graph: Graph, **inputs: object) -> object:
         start = time.perf_counter()
         outputs = run(graph, **inputs)
         in_network.append(time.perf_counter() - start)
         return outputs
 
-    with patch.object(_Graph, "__call__", timed):
+    with patch.object(Graph, "__call__", timed):
         total = seconds()
     model, contents = labeller.backend, dict(archives.members(pretrained.resolve("en")))
-    graphs = model._words, model._senses, model._roles
+    graphs = model._graphs
     by_kind, operations = Counter(), 0
     with tempfile.TemporaryDirectory() as folder:
         for name, graph in zip(GRAPHS, graphs, strict=True):

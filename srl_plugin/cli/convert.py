@@ -3,7 +3,8 @@
 import argparse
 
 from srl_plugin import formats
-from srl_plugin.cli import Commands, add_file_options
+from srl_plugin.cli import Commands, add_file_options, unknown_format
+from srl_plugin.formats import choosing
 from srl_plugin.storage import files, outputs
 
 
@@ -22,10 +23,15 @@ def add_to(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    source = options.source or formats.format_of(options.input, "--from", formats.READABLE)
-    target = options.target or formats.format_of(options.output, "--to", formats.WRITABLE)
+    encoding = files.encoding_name(options.encoding)
+    source = options.source or choosing.input_format(options.input, encoding)
+    if source is None:
+        raise unknown_format(options.input, "--from", formats.READABLE)
+    target = options.target or choosing.output_format(options.output, options.input, source)
+    if target is None:
+        raise unknown_format(options.output, "--to", formats.WRITABLE)
     outputs.check(options.output, formats.inputs_of(options.input, source), options.force)
-    sentences = formats.read(options.input, source, encoding=files.encoding_name(options.encoding))
+    sentences = formats.read(options.input, source, encoding=encoding)
     if options.annotated_only:
         sentences = (sentence for sentence in sentences if sentence.is_annotated)
     formats.write(sentences, options.output, target, lossy=options.lossy)

@@ -21,7 +21,16 @@ from srl_plugin.storage import files, outputs, records
 from srl_plugin.storage.records import Record
 
 # No result depends on these options. The input and the model count by their content.
-_NOT_OF_THE_JOB = {"input", "model", "output", "resume", "lossy", "threads", "run"}
+_NOT_OF_THE_JOB = {
+    "input",
+    "model",
+    "output",
+    "resume",
+    "lossy",
+    "threads",
+    "run",
+    "guesses_source",
+}
 # A longer line of running text is read in parts.
 _LONGEST_LINE = 1 << 14
 
@@ -107,10 +116,13 @@ def run(options: argparse.Namespace) -> int:
 def _settle(options: argparse.Namespace, on_terminal: bool) -> None:
     """Fill in the options whose defaults depend on others."""
     options.encoding = files.encoding_name(options.encoding)
+    options.guesses_source = options.source is None
     if options.source is None:
         options.source = label_formats.told_source(options.input, options.encoding)
     if options.target is None:
-        options.target = label_formats.told_target(options.output, options.source, on_terminal)
+        options.target = label_formats.told_target(
+            options.output, options.input, options.source, on_terminal
+        )
     # A corpus is labelled in order to be scored, and scoring counts auxiliaries.
     options.auxiliaries |= label_formats.is_corpus(options.source, options.predicates)
     options.auxiliaries |= not formats.marks_left_out(options.target)
@@ -152,11 +164,12 @@ def _read(labeller: Labeller, paths: Sequence[str], options: argparse.Namespace)
     # Offsets are into a file, so among several files a sentence's id says which.
     names_the_file = source in PLAIN and len(paths) > 1
     for path in paths:
-        for query in _read_file(labeller, path, source, encoding):
+        for query in _read_file(labeller, path, options):
             yield replace(query, fields={"id": path, **query.fields}) if names_the_file else query
 
 
-def _read_file(labeller: Labeller, path: str, source: str, encoding: str) -> Iterator[Query]:
+def _read_file(labeller: Labeller, path: str, options: argparse.Namespace) -> Iterator[Query]:
+    source, encoding = options.source, options.encoding
     if source == "srl_jsonl":
         for place, value in records.read_records(path, encoding):
             yield labeller.read_json(value, place)
@@ -166,6 +179,8 @@ def _read_file(labeller: Labeller, path: str, source: str, encoding: str) -> Ite
             yield labeller.read_json(value, f"{path}:{number}")
     else:
         parts = files.text_parts(path, _LONGEST_LINE, encoding)
+        if options.guesses_source and not files.is_on_disk(path):
+            parts = label_formats.checked_prose(parts, path)
         yield from labeller.read_document(parts, path, encoding)
 
 

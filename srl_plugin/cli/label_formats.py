@@ -1,40 +1,73 @@
 """Which formats `srl label` reads and writes, where its options do not say."""
 
 import os
+import re
+from collections.abc import Iterable, Iterator
 
 from srl_plugin import formats
 from srl_plugin.errors import SrlError
-from srl_plugin.storage import files, outputs, records
+from srl_plugin.formats import choosing, layouts
+from srl_plugin.storage import files, outputs
 
 PLAIN = ("text", "lines")
 # These promise no format, so they can stand on JSON lines.
 _NEUTRAL_ENDINGS = ("", ".txt", ".out", ".log", ".tmp")
+_LINES_OF_A_PIPE = 30
+_CORPUS_ENDING = re.compile(r"[._]conll[\w-]*$")
 
 
 def told_source(path: str, encoding: str) -> str:
-    told = formats.told_format(path)
-    if told is None:
+    told = choosing.input_format(path, encoding)
+    paths = files.expand(path, [""])
+    is_folder = os.path.isdir(path)
+    if told is None or (told == "html" and not is_folder):
+        for file in files.expand(path, [".txt", ".conll"]):
+            _check_prose(file, encoding)
         return "text"
-    names = files.expand(path, [""]) if os.path.isdir(path) else []
-    if told not in formats.READABLE or any(files.plain_name(n).endswith(".txt") for n in names):
+    texts = [file for file in paths if files.plain_name(file).endswith(".txt")]
+    if told in formats.READABLE and any(layouts.format_of(file, encoding) for file in texts):
+        # These are corpora, and what stands beside them may be a README or a list of tags.
+        texts = [
+            file for file in formats.files_of(path, told) if not layouts.format_of(file, encoding)
+        ]
+    if told not in formats.READABLE or texts:
         raise SrlError(f"{path}: this holds {told}; to read text here, give --from text or lines")
-    if told == "cfn":
-        first_file = formats.files_of(path, told)[0]
-        _, first = next(records.read_records(first_file, encoding), ("", None))
-        return told if isinstance(first, dict) and "target" in first else "srl_jsonl"
     return told
 
 
-def told_target(path: str, source: str, on_terminal: bool) -> str:
-    told = formats.told_format(path)
+def _check_prose(file: str, encoding: str) -> None:
+    likely = layouts.format_of(file, encoding)
+    if likely or _CORPUS_ENDING.search(files.plain_name(file)):
+        raise _not_prose(file, likely or "|".join(formats.READABLE))
+
+
+def checked_prose(parts: Iterable[str], path: str) -> Iterator[str]:
+    """For a pipe, whose format cannot be looked at beforehand: stop where it proves a corpus."""
+    opening = ""
+    for number, part in enumerate(parts):
+        if number < _LINES_OF_A_PIPE:
+            opening += part
+            if likely := layouts.likely_format(opening):
+                raise _not_prose(path, likely)
+        yield part
+
+
+def _not_prose(path: str, format_name: str) -> SrlError:
+    return SrlError(
+        f"{path}: expected text, but this looks like a corpus; give --from {format_name}, "
+        "or --from text if it is prose"
+    )
+
+
+def told_target(path: str, input_path: str, source: str, on_terminal: bool) -> str:
+    told = choosing.output_format(path, input_path, source)
     ending = os.path.splitext(files.plain_name(path))[1]
     if told is None and ending not in _NEUTRAL_ENDINGS and not outputs.is_stream(path):
         raise SrlError(
             f"{path}: no format here ends in {ending}; name a .jsonl, .csv or .html file, "
             "or give --to"
         )
-    # Only someone who has CFN's files means that format by .json.
-    if told is None or (told == "cfn" and source != "cfn"):
+    if told is None:
         return "table" if on_terminal else "srl_jsonl"
     # This refuses a format that cannot be written, before any model is loaded.
     formats.writer(told)

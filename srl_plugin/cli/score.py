@@ -8,9 +8,9 @@ from itertools import chain
 
 from srl_plugin import errors, formats
 from srl_plugin.annotation.sentence import Sentence
-from srl_plugin.cli import Commands
+from srl_plugin.cli import Commands, unknown_format
 from srl_plugin.errors import SrlError
-from srl_plugin.formats import lexicon
+from srl_plugin.formats import choosing, lexicon
 from srl_plugin.language.table import ENGLISH
 from srl_plugin.pages import report
 from srl_plugin.scoring.evaluation import Evaluation
@@ -43,9 +43,11 @@ def add_to(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    source = options.source or formats.format_of(options.gold, "--from", formats.READABLE)
+    source = options.source or choosing.input_format(options.gold)
+    if source is None:
+        raise unknown_format(options.gold, "--from", formats.READABLE)
     systems = {
-        path: options.predicted_from or formats.told_format(path) or source
+        path: options.predicted_from or choosing.input_format(path) or source
         for path in (options.predicted, options.against)
         if path
     }
@@ -55,7 +57,7 @@ def run(options: argparse.Namespace) -> None:
         inputs = {options.gold: source, **systems}.items()
         paths = [file for path, form in inputs for file in formats.inputs_of(path, form)]
         outputs.check(options.report, [*paths, options.train or "", options.lexicon or ""])
-    task, gold = _task_of(formats.read(options.gold, source))
+    task, gold = _task_of(_read(options.gold, source))
     task = options.task or task
     inventory = _inventory(options.train, options.lexicon, source) if task == "frames" else None
     evaluation = Evaluation(task, inventory)
@@ -81,9 +83,15 @@ def run(options: argparse.Namespace) -> None:
         score_tables.print_comparison(figures["comparison"])
 
 
+def _read(path: str, format_name: str) -> Iterator[Sentence]:
+    if format_name == "conll2005":
+        return formats.read(path, format_name, needs_words=False)
+    return formats.read(path, format_name)
+
+
 def _predictions(path: str, format_name: str) -> Iterator[Sentence]:
     num_left_out = 0
-    for sentence in formats.read(path, format_name):
+    for sentence in _read(path, format_name):
         num_left_out += len(sentence.left_out)
         yield sentence
     if num_left_out:
@@ -105,13 +113,22 @@ def _task_of(sentences: Iterator[Sentence]) -> tuple[str, Iterable[Sentence]]:
                 # A span model gives heads too, but no tree.
                 is_by_heads = predicate.arguments[0].heads and sentence.heads
                 return "heads" if is_by_heads else "spans", chain(seen, sentences)
-    return "frames" if any(each.sense for one in seen for each in one.predicates) else "spans", seen
+    predicates = [predicate for sentence in seen for predicate in sentence.predicates]
+    # A frame alone is an answer. A roleset, which has a number, may be given in a blind file.
+    if any(predicate.sense and "." not in predicate.sense for predicate in predicates):
+        return "frames", seen
+    if predicates:
+        raise SrlError(
+            f"{seen[0].place}: the gold data has predicates and no roles, like a blind test file; "
+            "give the file with the answers as GOLD"
+        )
+    return "spans", seen
 
 
 def _inventory(train: str | None, lexicon_path: str | None, source: str) -> SenseInventory | None:
     if not train and not lexicon_path:
         return None
-    sentences = formats.read(train, formats.told_format(train) or source) if train else ()
+    sentences = formats.read(train, choosing.input_format(train) or source) if train else ()
     units = lexicon.read(lexicon_path).units if lexicon_path else ()
     # Frame corpora name their lexical units, so lemmas are seldom needed.
     return SenseCounts(ENGLISH, sentences).inventory(units)

@@ -1,21 +1,25 @@
 """Corpus files <-> sentences. `read` and `write` take the name of a format."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import (
+    blind,
     ccl,
     cfn,
     conll2005,
     conll2009,
     conll2012,
     conllu,
+    deep_srl,
     framenet,
+    layouts,
     losses,
+    ltp,
     spreadsheet,
     srl_jsonl,
     table,
@@ -44,7 +48,7 @@ FORMATS = {
     "conll2005": Format(
         conll2005.read,
         conll2005.write,
-        (".conll2005", ".conll05", ".props", ".words"),
+        (".conll2005", ".conll05", ".props", ".words", ".targets"),
         (".txt", ".conll", "-set", "-wsj", "-brown"),
         conll2005.select,
         conll2005.CAPACITY,
@@ -68,6 +72,8 @@ FORMATS = {
     "conllu_srl": Format(
         conllu.read, conllu.write, (".conllu", ".conllup"), capacity=conllu.VERSION_1
     ),
+    "ltp": Format(ltp.read, None, (), (".txt",), ltp.select),
+    "deep_srl": Format(deep_srl.read, None, (), (".txt",)),
     "cfn": Format(cfn.read, cfn.write, (".json",), (), cfn.select, cfn.CAPACITY),
     "framenet": Format(framenet.read, None, (".xml",), (), framenet.select),
     "srl_jsonl": Format(
@@ -83,32 +89,30 @@ FORMATS = {
     "table": Format(None, table.write, ()),
 }
 _CONLLUP = Format(conllu.read, conllu.write_version_2, (".conllup",), capacity=conllu.VERSION_2)
+_NOT_CORPORA = ("readme.", "license.")
 READABLE = [name for name, form in FORMATS.items() if form.read]
 WRITABLE = [name for name, form in FORMATS.items() if form.write]
 
 
 def told_format(path: str) -> str | None:
-    """The format that the ending of a file's name tells, or the endings within a folder."""
-    names = files.expand(path, [""]) if os.path.isdir(path) else [path]
-    told = [
-        name
-        for name, form in FORMATS.items()
-        if any(files.plain_name(file).endswith(form.endings) for file in names)
-    ]
-    return told[0] if len(told) == 1 else None
-
-
-def format_of(path: str, option: str, choices: Sequence[str]) -> str:
-    """`option` is how the user can name the format where the path does not tell it."""
-    name = told_format(path)
-    if name is None:
-        raise SrlError(f"{path}: the name tells no format; give {option} {'|'.join(choices)}")
-    return name
+    """The format that the ending of a file's name tells. `choosing` looks at the content too."""
+    name = files.plain_name(path)
+    return next((told for told, form in FORMATS.items() if name.endswith(form.endings)), None)
 
 
 def files_of(path: str | os.PathLike[str], name: str) -> list[str]:
     form = FORMATS[name]
-    return form.select(files.expand(os.fspath(path), form.endings + form.folder_endings))
+    try:
+        paths = files.expand(os.fspath(path), form.endings + form.folder_endings)
+    except SrlError:
+        # No name in the folder tells the format, so the content has to.
+        paths = sorted(
+            file for file in files.below(os.fspath(path)) if layouts.format_of(file) == name
+        )
+        if not paths:
+            raise
+    corpus = [file for file in paths if not files.plain_name(file).startswith(_NOT_CORPORA)]
+    return form.select(corpus or paths)
 
 
 def inputs_of(path: str, name: str) -> list[str]:
@@ -130,7 +134,8 @@ def read(path: str | os.PathLike[str], name: str, **options: Any) -> Iterator[Se
         raise SrlError(f"{name} can be written, but not read")
     is_empty = True
     for file in files_of(path, name):
-        for sentence in read_file(file, **options):
+        layouts.check(file, name, options.get("encoding", files.UTF_8))
+        for sentence in blind.checked(read_file(file, **options)):
             is_empty = False
             yield sentence
     if is_empty:

@@ -48,7 +48,9 @@ def read_spans(table: Table, column: int) -> list[Argument]:
 def read_predicates(
     table: Table, targets: Sequence[Predicate], columns: range
 ) -> tuple[Predicate, ...]:
-    """Give each target the spans of its column."""
+    """Give each target the spans of its column. A blind test file has no such columns."""
+    if not columns:
+        return tuple(targets)
     if len(targets) != len(columns):
         raise table.error(
             0, f"this sentence marks {len(targets)} predicates and has columns for {len(columns)}"

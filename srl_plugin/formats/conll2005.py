@@ -8,28 +8,38 @@ from srl_plugin.annotation.roles import short_spelling
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.annotation.text import unescape
 from srl_plugin.errors import SrlError, located
-from srl_plugin.formats import brackets, losses
+from srl_plugin.formats import blind, brackets, losses
 from srl_plugin.formats.columns import Table, format_table, known, read_tables
 from srl_plugin.storage.files import UTF_8, plain_name
 
 CAPACITY = losses.Capacity(frozenset({"POS", "constituency trees", "entities"}), brackets.changes)
+# Stands for each word of a props file that is read without its words.
+NO_WORD = "[WORD]"
 
 
 def select(paths: list[str]) -> list[str]:
-    """A words file is read with its props file, and not again."""
-    paired = {_twin(path, "props", "words") for path in paths if _is(path, "props")}
-    return [
-        path
+    """Of a words file and its props and targets files, only the one that says most is opened."""
+    covered = {
+        _twin(path, kind, other)
         for path in paths
-        if path not in paired and not plain_name(path).startswith(("readme", "license"))
-    ]
+        for kind, other in (("props", "words"), ("props", "targets"), ("targets", "words"))
+        if _is(path, kind)
+    }
+    return [path for path in paths if path not in covered]
 
 
 def companions(path: str) -> list[str]:
     """The other file of a pair of words and props."""
-    kinds = ("props", "words") if _is(path, "props") else ("words", "props")
-    twin = _twin(path, *kinds) if _is(path, kinds[0]) else None
-    return [twin] if twin else []
+    return [file for file in _pair(path) if file and file != path]
+
+
+def _pair(path: str) -> tuple[str | None, str]:
+    """The file of words, if they have their own, and the file of targets and roles."""
+    if _is(path, "words"):
+        props = _twin(path, "words", "props") or _twin(path, "words", "targets")
+        return (path, props) if props else (None, path)
+    kinds = [kind for kind in ("props", "targets") if _is(path, kind)]
+    return _twin(path, kinds[0], "words") if kinds else None, path
 
 
 def _is(path: str, kind: str) -> bool:
@@ -48,12 +58,12 @@ def _twin(path: str, kind: str, other: str) -> str | None:
     return next(filter(os.path.isfile, candidates), None)
 
 
-def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
-    if _is(path, "words"):
-        path = _twin(path, "words", "props") or path
-    words_path = _twin(path, "props", "words") if _is(path, "props") else None
+def read(path: str, encoding: str = UTF_8, needs_words: bool = True) -> Iterator[Sentence]:
+    """needs_words: refuse a props file that has no words. Scoring can do without them."""
+    words_path, path = _pair(path)
     if words_path is None:
-        yield from map(_sentence, read_tables(path, encoding))
+        may_lack_words = not needs_words and not _is(path, "words")
+        yield from (_sentence(table, may_lack_words) for table in read_tables(path, encoding))
         return
     for words, props in zip_longest(read_tables(words_path, encoding), read_tables(path, encoding)):
         if words is None or props is None:
@@ -64,16 +74,19 @@ def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
         yield _sentence(props)
 
 
-def _sentence(table: Table) -> Sentence:
+def _sentence(table: Table, may_lack_words: bool = False) -> Sentence:
     columns = table.columns(1, "CoNLL-2005")
     target = len(columns) - 1
     while target > 0 and brackets.is_bracket_column(columns[target]):
         target -= 1
+    if target == 0 and may_lack_words:
+        table.rows = [[NO_WORD, *row] for row in table.rows]
+        return _sentence(table)
     if target == 0:
         raise table.error(
             0,
             "expected a column of words and a column of targets; "
-            "a props file NAME.props needs its words in NAME.words",
+            "except in srl score, a props file NAME.props needs its words in NAME.words",
         )
     rows = [row for row, lemma in enumerate(columns[target]) if lemma != "-"]
 
@@ -99,14 +112,16 @@ def _sentence(table: Table) -> Sentence:
 
     words = tuple(map(unescape, columns[0]))
     targets = [brackets.target(row, columns[target][row], senses[row]) for row in rows]
-    return Sentence(
+    role_columns = range(target + 1, len(columns))
+    sentence = Sentence(
         words,
-        brackets.read_predicates(table, targets, range(target + 1, len(columns))),
+        brackets.read_predicates(table, targets, role_columns),
         pos=pos,
         tree=brackets.read_tree(table, parse[0], words, pos) if parse else None,
         extras=extras,
         place=table.place(),
     )
+    return blind.marked(sentence, len(role_columns))
 
 
 def write(sentences: Iterable[Sentence]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""CoNLL-2009, which LTP's training files also follow."""
+"""CoNLL-2009, which LTP 3's training files also follow."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -44,6 +44,9 @@ def read(path: str, columns: str = "gold", encoding: str = UTF_8) -> Iterator[Se
 
 
 def _sentence(table: Table, use_predicted: bool) -> Sentence:
+    # A blind test file may stop after FILLPRED.
+    if all(len(row) == _PRED and row[-1] in ("Y", "_", "-") for row in table.rows):
+        table.rows = [[*row, "_"] for row in table.rows]
     columns = table.columns(14, "CoNLL-2009")
     table.check_numbering(columns[0], first=1)
 
@@ -51,7 +54,9 @@ def _sentence(table: Table, use_predicted: bool) -> Sentence:
         """Asking for predicted columns never gives gold ones. Blank gold ones give way."""
         return gold + (use_predicted or known(columns[gold]) is None)
 
-    if known(columns[chosen(_DEPREL)]) is None:
+    # The blind files of the joint task have no tree at all.
+    has_tree = any(map(known, columns[_HEAD:_FILLPRED]))
+    if has_tree and known(columns[chosen(_DEPREL)]) is None:
         raise table.error(0, f"column {chosen(_DEPREL) + 1}, of dependency relations, is blank")
     # Of each pair of twins, the one that is not read is kept if it says something else.
     extras = {}
@@ -64,8 +69,8 @@ def _sentence(table: Table, use_predicted: bool) -> Sentence:
         tuple(map(unescape, columns[1])),
         lemmas=known(columns[chosen(_LEMMA)]),
         pos=known(columns[chosen(_POS)]),
-        heads=head_columns.read_heads(table, chosen(_HEAD)),
-        deps=columns[chosen(_DEPREL)],
+        heads=head_columns.read_heads(table, chosen(_HEAD)) if has_tree else None,
+        deps=columns[chosen(_DEPREL)] if has_tree else None,
         extras=extras,
         place=table.place(),
     )

@@ -8,7 +8,7 @@ from srl_plugin.annotation.roles import long_spelling
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.annotation.text import unescape
 from srl_plugin.errors import located
-from srl_plugin.formats import brackets, losses
+from srl_plugin.formats import blind, brackets, losses
 from srl_plugin.formats.columns import (
     Table,
     format_table,
@@ -20,12 +20,14 @@ from srl_plugin.formats.columns import (
 from srl_plugin.storage.files import UTF_8
 
 _BEGIN = re.compile(r"#begin document \((.*)\);")
+_WORD_NUMBER = re.compile(r"\d{1,9}")
 # OntoNotes' columns before those of the predicates, each with its placeholder.
 _LEADING_EXTRAS = {"word senses": "-", "speakers": "-", "entities": "*"}
 
 CAPACITY = losses.Capacity(
     frozenset(
         {"POS", "constituency trees", "documents", "other lemmas", "coreference", *_LEADING_EXTRAS}
+        | {"word numbers"}
     ),
     brackets.changes,
 )
@@ -62,13 +64,34 @@ def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
     tables = read_tables(
         path, encoding, is_comment=is_remark, starts_sentence=lambda row: row[2:3] == ["0"]
     )
-    return map(_sentence, tables)
+    last_number = None
+    for table in tables:
+        table.columns(8, "CoNLL-2012")
+        last_number = _check_numbers(table, last_number)
+        yield _sentence(table)
+
+
+def _check_numbers(table: Table, before: int | None) -> int:
+    """Gives the last word number. They have gaps where OntoNotes removed words, as in disfluencies.
+
+    before: the last word number of the sentence before.
+    """
+    previous = -1
+    for row, cells in enumerate(table.rows):
+        if not _WORD_NUMBER.fullmatch(cells[2]) or int(cells[2]) <= previous:
+            raise table.error(
+                row, f"expected word number {previous + 1} or more, found {cells[2]!r}"
+            )
+        previous = int(cells[2])
+    opens_a_tree = table.rows[0][5].startswith("(")
+    if int(table.rows[0][2]) - 1 == before and not opens_a_tree:
+        raise table.error(0, "the word numbers go on from the sentence before; join the two")
+    return previous
 
 
 def _sentence(table: Table) -> Sentence:
     columns = table.columns(8, "CoNLL-2012")
     documents, parts, numbers, forms, tags, _, lemmas, senses = columns[:8]
-    table.check_numbering(numbers, first=0)
     if set(forms) == {"[WORD]"}:
         raise table.error(
             0,
@@ -76,6 +99,8 @@ def _sentence(table: Table) -> Sentence:
             "fill it in from the source corpus to get *_conll files",
         )
     extras: dict[str, tuple[str, ...]] = {}
+    if int(numbers[-1]) >= len(numbers):
+        extras["word numbers"] = numbers
     if len(columns) == 8 or brackets.is_bracket_column(columns[8]):
         # In PropBank's release, the second column counts sentences and not parts.
         predicate_columns, part = range(8, len(columns)), 0
@@ -106,7 +131,7 @@ def _sentence(table: Table) -> Sentence:
 
     words = tuple(map(unescape, forms))
     pos = known(tags, ("-", "_", "XX"))
-    return Sentence(
+    sentence = Sentence(
         words,
         brackets.read_predicates(table, targets, predicate_columns),
         pos=pos,
@@ -116,6 +141,7 @@ def _sentence(table: Table) -> Sentence:
         extras={name: cells for name, cells in extras.items() if known(cells, "-_*")},
         place=table.place(),
     )
+    return blind.marked(sentence, len(predicate_columns))
 
 
 def write(sentences: Iterable[Sentence]) -> Iterator[str]:
@@ -138,7 +164,7 @@ def write(sentences: Iterable[Sentence]) -> Iterator[str]:
                 [
                     [document] * size,
                     [str(sentence.part)] * size,
-                    [str(number) for number in range(size)],
+                    extras.get("word numbers", [str(number) for number in range(size)]),
                     sentence.words,
                     sentence.pos or ["XX"] * size,
                     brackets.tree_column(sentence),

@@ -55,11 +55,16 @@ def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
     names = _CONLLU
     for table in chain(opening, tables):
         metadata = dict(map(_key_and_value, table.comments))
-        names = metadata.get("global.columns", "").split() or names
-        columns = table.columns(len(names), "this CoNLL-U layout")
-        named = dict(zip(names[:8] if is_short else names, columns, strict=False))
-        sentence = _words(table, named, metadata)
+        names = _own_names(metadata.get("global.columns", "").split()) or names
+        # Without lists, a column of roles for each predicate follows the senses, named or not.
+        has_lists = not set(names).isdisjoint(_LISTS[1:])
         roleset = 9 if is_short else len(names)
+        if "UP:PRED" in names and not has_lists:
+            roleset = names.index("UP:PRED")
+        leading = names if has_lists else names[: 8 if is_short else roleset]
+        columns = table.columns(len(leading), "this CoNLL-U layout")
+        named = dict(zip(leading, columns, strict=False))
+        sentence = _words(table, named, metadata)
         if metadata.get("propbank") == "no-up":
             yield replace(sentence, complete=False)
         elif "UP:PRED" in named:
@@ -69,6 +74,18 @@ def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
         else:
             targets = _targets(columns[roleset])
             yield head_columns.with_role_columns(sentence, table, targets, columns[roleset + 1 :])
+
+
+def _own_names(names: list[str]) -> list[str]:
+    """A prefix says who made a column: STANZA:FORM is FORM, and GOLD:PRED is UP:PRED."""
+    own_name = {name.removeprefix("UP:"): name for name in (*_CONLLU, *_LISTS)}
+    own_name["PREDS"] = "UP:PRED"
+    own = list(names)
+    for number, name in enumerate(names):
+        renamed = own_name.get(name.rpartition(":")[2], name)
+        if renamed not in own:
+            own[number] = renamed
+    return own
 
 
 def _key_and_value(comment: str) -> tuple[str, str]:

@@ -1,10 +1,12 @@
-"""FrameNet's full-text XML."""
+"""FrameNet's XML: full text, and the exemplars of lexical units."""
 
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from xml.etree import ElementTree
 
+from srl_plugin import errors
 from srl_plugin.annotation.sentence import Predicate, Sentence, Span
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats.character_spans import Element, Target, checked_range, place_targets
@@ -12,42 +14,65 @@ from srl_plugin.storage.files import UTF_8, whole_text
 
 
 def select(paths: list[str]) -> list[str]:
-    """In FrameNet's own folder, only fulltext/ is the corpus."""
-    return [
-        path for path in paths if os.path.basename(os.path.dirname(path)) == "fulltext"
-    ] or paths
+    """In FrameNet's own folder, only fulltext/ is the corpus. Without that, lu/ is."""
+    for folder in ("fulltext", "lu"):
+        inside = [path for path in paths if os.path.basename(os.path.dirname(path)) == folder]
+        if inside:
+            return inside
+    return paths
 
 
-def parse_xml(path: str, root_name: str, encoding: str = UTF_8) -> ElementTree.Element:
+def parse_xml(path: str, *root_names: str, encoding: str = UTF_8) -> ElementTree.Element:
     try:
         root = ElementTree.fromstring(whole_text(path, encoding).lstrip())
     except ElementTree.ParseError as error:
         raise SrlError(f"{path}: not valid XML: {error}") from None
     found = root.tag.rpartition("}")[2]
-    if found != root_name:
-        raise SrlError(f"{path}: expected <{root_name}>, and found <{found}>")
+    if found not in root_names:
+        raise SrlError(f"{path}: expected <{'> or <'.join(root_names)}>, and found <{found}>")
     return root
 
 
 def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
-    for node in parse_xml(path, "fullTextAnnotation", encoding).iterfind("{*}sentence"):
-        text = node.findtext("{*}text", "")
-        targets = [
-            _target(annotation, text, f"{path}: annotationSet {annotation.get('ID')}")
-            for annotation in node.iterfind("{*}annotationSet[@frameName]")
-            if annotation.get("status") != "UNANN" and _labels(annotation, "Target")
-        ]
-        words = (match.span() for match in re.finditer(r"\S+", text))
-        offsets, predicates = place_targets(words, targets)
-        yield Sentence(
-            tuple(text[start:end] for start, end in offsets),
-            predicates,
-            text=text,
-            id=node.get("ID"),
-            # The annotators skipped many sentences, and those have no target.
-            complete=bool(predicates),
-            place=f"{path}: sentence {node.get('ID')}",
-        )
+    root = parse_xml(path, "fullTextAnnotation", "lexUnit", encoding=encoding)
+    if root.tag.endswith("lexUnit"):
+        yield from _exemplars(root, path)
+    else:
+        yield from (_sentence(node, path) for node in root.iterfind("{*}sentence"))
+
+
+def _exemplars(unit: ElementTree.Element, path: str) -> Iterator[Sentence]:
+    """Each is annotated for this one lexical unit, which only the file's root names."""
+    if not unit.get("frame"):
+        raise SrlError(f'{path}: <lexUnit> needs the attribute "frame"')
+    for node in unit.iterfind("{*}subCorpus/{*}sentence"):
+        for annotation in node.iterfind("{*}annotationSet"):
+            annotation.attrib.setdefault("frameName", unit.get("frame", ""))
+            annotation.attrib.setdefault("luName", unit.get("name", ""))
+        try:
+            yield replace(_sentence(node, path), complete=False)
+        except SrlError as error:
+            errors.warn(f"{error}. This exemplar is left out")
+
+
+def _sentence(node: ElementTree.Element, path: str) -> Sentence:
+    text = node.findtext("{*}text", "")
+    targets = [
+        _target(annotation, text, f"{path}: annotationSet {annotation.get('ID')}")
+        for annotation in node.iterfind("{*}annotationSet[@frameName]")
+        if annotation.get("status") != "UNANN" and _labels(annotation, "Target")
+    ]
+    words = (match.span() for match in re.finditer(r"\S+", text))
+    offsets, predicates = place_targets(words, targets)
+    return Sentence(
+        tuple(text[start:end] for start, end in offsets),
+        predicates,
+        text=text,
+        id=node.get("ID"),
+        # The annotators skipped many sentences, and those have no target.
+        complete=bool(predicates),
+        place=f"{path}: sentence {node.get('ID')}",
+    )
 
 
 def _labels(annotation: ElementTree.Element, layer: str) -> list[ElementTree.Element]:

@@ -9,6 +9,7 @@ from srl_plugin.annotation.roles import VERB, VERB_CONTINUATION
 from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.errors import SrlError, located
+from srl_plugin.formats import blind
 from srl_plugin.formats.columns import UNKNOWN_SENSE, Table, split_on_blanks
 
 _NO_SENSE = ("_", "-", UNKNOWN_SENSE)
@@ -60,6 +61,14 @@ def with_role_columns(
     """Give each target the roles of its column, widened into spans."""
     if not targets and all(set(column) <= {"_", "-"} for column in columns):
         return sentence
+    if not columns:
+        return blind.marked(sentence.with_predicates(targets), num_role_columns=0)
+    if sentence.heads is None:
+        if all(set(column) <= {"_", "-"} for column in columns):
+            return sentence.with_predicates(targets)
+        raise table.error(
+            0, "roles on head words need a dependency tree, and its columns are blank"
+        )
     if len(targets) != len(columns):
         raise table.error(
             0, f"this sentence marks {len(targets)} predicates and has columns for {len(columns)}"

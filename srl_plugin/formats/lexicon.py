@@ -4,6 +4,7 @@ import glob
 import os
 from typing import NamedTuple
 
+from srl_plugin import errors
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats.cfn import LEXICON_NAME
 from srl_plugin.formats.framenet import parse_xml
@@ -68,7 +69,13 @@ def _propbank(folder: str) -> Lexicon:
         )
     senses, units, elements, functions = [], [], [], []
     for file in files:
-        for roleset in parse_xml(file, "frameset").iterfind(".//roleset[@id]"):
+        try:
+            frameset = parse_xml(file, "frameset")
+        except SrlError as error:
+            # PropBank 3.4 was published with malformed files.
+            errors.warn(f"{error}. Its rolesets are left out")
+            continue
+        for roleset in frameset.iterfind(".//roleset[@id]"):
             sense = roleset.attrib["id"]
             senses.append(sense)
             # A light verb's alias, such as make_sale, does not give "make" the noun's sense.

@@ -9,7 +9,7 @@ from srl_plugin.annotation import bio, trees
 from srl_plugin.annotation.sentence import WORD_COLUMNS, Argument, Predicate, Sentence
 from srl_plugin.annotation.text import align_words
 from srl_plugin.errors import SrlError, located
-from srl_plugin.formats import corrections
+from srl_plugin.formats import allennlp_output, corrections
 from srl_plugin.storage import records
 from srl_plugin.storage.files import UTF_8
 from srl_plugin.storage.records import Record, optional, optional_list, required, without_blanks
@@ -21,7 +21,7 @@ FORMAT_VERSION = 2
 
 
 def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
-    for place, value in records.read_records(path, encoding):
+    for place, value in allennlp_output.as_own_records(records.read_records(path, encoding)):
         with located(place):
             record = records.checked(value, dict, "each line")
             parts: Any = optional_list(record, "sentences", dict)

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
+from srl_plugin import errors
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.annotation.text import split_at, unescape, words_within
 from srl_plugin.errors import SrlError, located
+from srl_plugin.formats.conll2005 import NO_WORD
 from srl_plugin.scoring.frames import answer_to
-from srl_plugin.scoring.roles import RoleScorer
+from srl_plugin.scoring.roles import RoleScorer, paired
 
 # A gold sentence, and the labellings of it that a system gave.
 Aligned = tuple[Sentence, Sequence[Sentence]]
@@ -25,6 +27,7 @@ def score_roles(
 def by_order(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[Aligned]:
     """The two must hold the same sentences, with the same words, in the same order."""
     has_predicates = False
+    num_other_lemmas, first_other_lemma = 0, ""
     for number, (wanted, given) in enumerate(zip_longest(gold, predicted)):
         if wanted is None:
             raise SrlError(f"{given.place}: the gold data ended after {number} sentences")
@@ -32,14 +35,45 @@ def by_order(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterato
             raise SrlError(f"{wanted.place}: the predictions ended after {number} sentences")
         with located(f"{wanted.place} and {given.place}"):
             _check_words(wanted, given)
+        if _lacks_words(wanted) or _lacks_words(given):
+            num_other_lemmas += _num_other_lemmas(wanted, given)
+            first_other_lemma = first_other_lemma or (given.place if num_other_lemmas else "")
+        if _lacks_words(wanted):
+            wanted = replace(wanted, words=given.words, text=given.text)
         has_predicates |= bool(wanted.predicates)
         if wanted.is_annotated:
             yield wanted, [given]
     if not has_predicates:
         raise SrlError("the gold data has no predicates to score against")
+    if num_other_lemmas:
+        errors.warn(
+            f"{first_other_lemma}: {num_other_lemmas:,} targets, from here on, have another lemma "
+            "than the gold one. They are scored by their position, where srl-eval.pl would count "
+            "their arguments as missed; check that both files hold the same sentences"
+        )
+
+
+def _lacks_words(sentence: Sentence) -> bool:
+    return set(sentence.words) == {NO_WORD}
+
+
+def _num_other_lemmas(gold: Sentence, predicted: Sentence) -> int:
+    """Without words, these are the only sign that two sentences of one length differ."""
+    return sum(
+        predicate.lemma != answer.lemma
+        for predicate, answer in paired(gold, predicted)
+        if predicate and answer and predicate.lemma and answer.lemma
+    )
 
 
 def _check_words(gold: Sentence, predicted: Sentence) -> None:
+    if _lacks_words(gold) or _lacks_words(predicted):
+        if len(gold.words) != len(predicted.words):
+            raise SrlError(
+                "the sentences do not line up: "
+                f"they have {len(gold.words)} and {len(predicted.words)} words"
+            )
+        return
     for index, (wanted, given) in enumerate(zip_longest(gold.words, predicted.words, fillvalue="")):
         if wanted != given and unescape(wanted) != unescape(given):
             raise SrlError(

@@ -39,10 +39,12 @@ def expand(path: str, endings: Sequence[str]) -> list[str]:
     files = []
     for match in matches:
         if os.path.isdir(match):
-            inside = _files_below(match)
+            inside = below(match)
             files += sorted(file for file in inside if plain_name(file).endswith(tuple(endings)))
         else:
             files.append(match)
+    if not files and "" in endings:
+        raise SrlError(f"{path}: the folder has no files")
     if not files:
         raise SrlError(f"{path}: the folder has no file ending in {' or '.join(endings)}")
     # Links can give one file several names.
@@ -52,7 +54,7 @@ def expand(path: str, endings: Sequence[str]) -> list[str]:
     return list(first_names.values())
 
 
-def _files_below(top: str) -> Iterator[str]:
+def below(top: str) -> Iterator[str]:
     """All but the hidden ones. Links to folders come last, and no folder is entered twice."""
     seen = set()
     waiting = [top]

@@ -61,7 +61,7 @@ def is_finite(value: Any) -> bool:
 
 
 def read_records(path: str, encoding: str = files.UTF_8) -> Iterator[tuple[str, Any]]:
-    """(place, value) for JSON lines or for one JSON array. A bad line gives an `SrlError` value."""
+    """(place, value) for JSON lines, or one array or object. A bad line's is an `SrlError`."""
     lines = files.lines_or_errors(path, encoding, MAX_LINE)
     is_first = True
     for number, line in lines:
@@ -70,8 +70,10 @@ def read_records(path: str, encoding: str = files.UTF_8) -> Iterator[tuple[str, 
         elif not line or line.isspace():
             continue
         elif is_first and _ARRAY_OF_RECORDS.match(line):
-            array = _array(path, chain([(number, "\n" * (number - 1) + line)], lines))
+            array = _whole(path, chain([(number, "\n" * (number - 1) + line)], lines))
             yield from ((f"{path}: record {n}", value) for n, value in enumerate(array, 1))
+        elif is_first and line.strip() == "{" and files.plain_name(path).endswith(".json"):
+            yield path, _whole(path, chain([(number, "\n" * (number - 1) + line)], lines))
         else:
             try:
                 value = parse(line)
@@ -81,7 +83,7 @@ def read_records(path: str, encoding: str = files.UTF_8) -> Iterator[tuple[str, 
         is_first = False
 
 
-def _array(path: str, lines: Iterable[tuple[int, str | SrlError]]) -> list[Any]:
+def _whole(path: str, lines: Iterable[tuple[int, str | SrlError]]) -> Any:
     text = io.StringIO()
     size = 0
     for number, line in lines:

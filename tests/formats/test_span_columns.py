@@ -113,7 +113,7 @@ def test_a_tree_of_files_gives_each_document_once(write, tmp_path):
             "hang hang.01",
             ":1: this sentence marks 3 predicates and has columns for 2",
         ),
-        ("7 2 up", "7 3 up", ":3: expected word number 2"),
+        ("7 2 up", "7 1 up", ":3: expected word number 2"),
         ("Hi", "[WORD]", ":5: this is a skeleton file"),
         ("(TOP*)", "(TOP*", ":5: the span .TOP. opened in column 6"),
     ],

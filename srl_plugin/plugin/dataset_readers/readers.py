@@ -9,7 +9,7 @@ from allennlp.data import DatasetReader, Instance, Token, TokenIndexer
 from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
-from srl_plugin import formats
+from srl_plugin import errors, formats
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.language import parsing
 from srl_plugin.plugin.dataset_readers.example import Example, ExampleField
@@ -58,7 +58,18 @@ class SrlReader(DatasetReader):
         if worker:
             share, shares = share + shares * worker.id, shares * worker.num_workers
         sentences = formats.read(path, self.format_name, **self._format_options)
-        return (sentence for number, sentence in enumerate(sentences) if number % shares == share)
+        has_targets = has_answers = False
+        for number, sentence in enumerate(sentences):
+            for predicate in sentence.predicates:
+                has_targets = True
+                has_answers |= bool(predicate.arguments or predicate.lexical_unit)
+            if number % shares == share:
+                yield sentence
+        if has_targets and not has_answers and not self._held_out:
+            errors.warn(
+                f"{path} has predicates and no roles, like a blind test file; "
+                "a model that is trained on it learns to give none"
+            )
 
     def text_to_instance(self, example: Example) -> Instance:
         tokens = TextField([Token(word) for word in example.sentence.words])
@@ -94,6 +105,16 @@ class Conll2009Reader(SrlReader):
 @DatasetReader.register("conllu_srl")
 class ConlluSrlReader(SrlReader):
     format_name = "conllu_srl"
+
+
+@DatasetReader.register("ltp")
+class LtpReader(SrlReader):
+    format_name = "ltp"
+
+
+@DatasetReader.register("deep_srl")
+class DeepSrlReader(SrlReader):
+    format_name = "deep_srl"
 
 
 @DatasetReader.register("cfn")

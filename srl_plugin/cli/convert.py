@@ -24,7 +24,7 @@ def add_to(commands: Commands) -> None:
 
 def run(options: argparse.Namespace) -> None:
     encoding = files.encoding_name(options.encoding)
-    source = options.source or choosing.input_format(options.input, encoding)
+    source = options.source or choosing.input_format(options.input, encoding, options.output)
     if source is None:
         raise unknown_format(options.input, "--from", formats.READABLE)
     target = options.target or choosing.output_format(options.output, options.input, source)

@@ -118,11 +118,12 @@ def _settle(options: argparse.Namespace, on_terminal: bool) -> None:
     options.encoding = files.encoding_name(options.encoding)
     options.guesses_source = options.source is None
     if options.source is None:
-        options.source = label_formats.told_source(options.input, options.encoding)
+        options.source = label_formats.told_source(options.input, options.encoding, options.output)
     if options.target is None:
         options.target = label_formats.told_target(
             options.output, options.input, options.source, on_terminal
         )
+    options.lossy |= label_formats.answers_in_heads(options.input, options.source, options.target)
     # A corpus is labelled in order to be scored, and scoring counts auxiliaries.
     options.auxiliaries |= label_formats.is_corpus(options.source, options.predicates)
     options.auxiliaries |= not formats.marks_left_out(options.target)

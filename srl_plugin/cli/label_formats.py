@@ -16,8 +16,8 @@ _LINES_OF_A_PIPE = 30
 _CORPUS_ENDING = re.compile(r"[._]conll[\w-]*$")
 
 
-def told_source(path: str, encoding: str) -> str:
-    told = choosing.input_format(path, encoding)
+def told_source(path: str, encoding: str, output: str) -> str:
+    told = choosing.input_format(path, encoding, output)
     paths = files.expand(path, [""])
     is_folder = os.path.isdir(path)
     if told is None or (told == "html" and not is_folder):
@@ -72,6 +72,17 @@ def told_target(path: str, input_path: str, source: str, on_terminal: bool) -> s
     # This refuses a format that cannot be written, before any model is loaded.
     formats.writer(told)
     return told
+
+
+def answers_in_heads(path: str, source: str, target: str) -> bool:
+    """Whether a corpus of heads is labelled into its own format, as a shared task asks for.
+
+    Its spans are only widened heads, so the model's spans are no annotation that was asked for.
+    """
+    if source != target or source not in ("conll2009", "conllu_srl"):
+        return False
+    openings = map(layouts.opening_of, formats.files_of(path, source))
+    return not any("ARGSPANS" in opening for opening in openings)
 
 
 def input_files(path: str, source: str) -> list[str]:

@@ -95,3 +95,29 @@ def test_cfn_comes_back_from_json_lines_under_the_ending_json(write, tmp_path, s
     assert srl("convert", write("a.json", SAMPLES["cfn"]), tmp_path / "b.jsonl")[0] == 0
     assert srl("convert", tmp_path / "b.jsonl", tmp_path / "c.json")[0] == 0
     assert (tmp_path / "c.json").read_text("utf-8") == SAMPLES["cfn"]
+
+
+def test_a_command_that_writes_into_its_input_folder_can_be_repeated(write, tmp_path, srl):
+    write("books/a.txt", "Dogs bark.")
+    write("books/other.csv.partial", SAMPLES["srl_jsonl"])
+    write("trees/a.conll2009", SAMPLES["conll2009"])
+    books, trees = tmp_path / "books", tmp_path / "trees"
+    for _ in range(2):
+        assert srl("label", books, "-o", books / "all.jsonl", "--model", MODEL)[0] == 0
+        assert srl("convert", trees, trees / "all.jsonl", "--force")[0] == 0
+    assert json.loads((books / "all.jsonl").read_text())["sentence"] == "Dogs bark."
+
+
+def test_a_corpus_of_heads_is_labelled_into_its_own_format_with_no_flag(write, tmp_path, srl):
+    # In this tree the last word hangs on "bike", so widening that head gives a longer span.
+    words, heads = ["Ana", "sold", "her", "bike", ".", "Dogs"], [2, 0, 4, 2, 4, 4]
+    rows = [
+        f"{number} {word} _ _ _ _ _ _ _ {head} _ dep {'_' if head else 'Y'} _\n"
+        for number, (word, head) in enumerate(zip(words, heads, strict=True), 1)
+    ]
+    path = write("blind.conll2009", "".join(rows))
+    output = tmp_path / "predicted.conll2009"
+    status, _, error = srl("label", path, "-o", output, "--model", MODEL)
+    assert (status, "dropped: the spans of arguments" in error) == (0, True)
+    assert output.read_text().splitlines()[3].endswith("\tA1")
+    assert "--lossy" in srl("label", path, "--to", "conllu_srl", "--model", MODEL)[2]

@@ -40,3 +40,15 @@ jieba.add_word({text!a})
 print(len(jieba.lcut({text!a})), len(list(language.named("zh").split({text!a}))))
 """
     assert run_python(code, TMPDIR=str(tmp_path)) == "1 3\n"
+
+
+def test_a_word_that_the_program_deletes_from_jieba_is_still_found():
+    # This name is in no dictionary, and only jieba's model of unknown words joins it.
+    text, name = "他来到了网易杭研大厦", "杭研"
+    code = f"""
+import jieba.finalseg
+from srl_plugin import language
+jieba.finalseg.add_force_split({name!a})  # As del_word does, after loading a dictionary.
+print({name!a} in jieba.finalseg.cut({name!a}), {name!a} in language.named("zh").split({text!a}))
+"""
+    assert run_python(code) == "False True\n"

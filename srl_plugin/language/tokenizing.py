@@ -1,12 +1,12 @@
 """Text -> words, as character ranges. No word is white space."""
 
 import re
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from itertools import chain
 
 from srl_plugin.annotation.sentence import Span
+from srl_plugin.language import own_jieba
 from srl_plugin.language.pipelines import load_pipeline
 
 # Splits text into strings that follow each other in it, white space aside.
@@ -36,17 +36,7 @@ def jieba_words(text: str) -> Iterable[str]:
 
 @cache
 def _jieba_splitter() -> Splitter:
-    # jieba imports a deprecated module, which is nothing that a user can act on.
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        import jieba
-
-    # jieba's own tokenizer has whatever words the host program added. Left to load its dictionary,
-    # any tokenizer trusts a cache in the shared temporary folder.
-    tokenizer = jieba.Tokenizer()
-    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
-    tokenizer.initialized = True
-    return tokenizer.cut
+    return own_jieba.new_tokenizer().cut
 
 
 def tokenize(text: str, split: Splitter) -> Iterator[Span]:

@@ -51,10 +51,15 @@ def test_a_saved_pipeline_has_its_model_whatever_becomes_of_the_file(tmp_path):
     assert spacy.load(tmp_path / "saved")(SOLD)._.srl == expected != []
     model.unlink()
     assert spacy.load(tmp_path / "saved")(SOLD)._.srl == expected
-    assert pipeline(model).from_bytes(nlp.to_bytes())(SOLD)._.srl == expected
+    assert type(nlp).from_config(nlp.config).from_bytes(nlp.to_bytes())(SOLD)._.srl == expected
     assert pickle.loads(pickle.dumps(nlp))(SOLD)._.srl == expected
+
+
+def test_a_missing_or_damaged_model_is_refused_as_the_component_is_added(write, tmp_path):
     with pytest.raises(SrlError, match="no such model file"):
-        pipeline(model)(SOLD)
+        pipeline(tmp_path / "missing.tar.gz")
+    with pytest.raises(SrlError, match="cut.tar.gz: .*damaged"):
+        pipeline(write("cut.tar.gz", (RELEASED / "export-1.tar.gz").read_bytes()[:-99]))
 
 
 def test_a_pipeline_that_was_saved_without_its_model_still_loads(tmp_path):

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import traceback
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -32,8 +33,8 @@ ErrorHandler = Callable[[str, Any, list[Doc], Exception], object]
 class SrlComponent:
     """Labels a Doc's own tokens, and leaves the answer in `doc._.srl` and `doc.spans["srl"]`.
 
-    It holds a copy of its model's file, which is saved with the pipeline. The model is opened on
-    first use, since `spacy.load` builds the component before it hands over that copy.
+    It holds a copy of its model's file, which is saved with the pipeline. In a loaded pipeline
+    the model is opened on first use, since spaCy builds the component before it hands that over.
     """
 
     def __init__(
@@ -63,6 +64,10 @@ class SrlComponent:
                 return load(copy, **options)
             except SrlError as error:
                 raise SrlError(str(error).replace(str(copy), self._model)) from None
+
+    def open_model(self) -> None:
+        """Now, so that a missing or damaged file is reported where it was named."""
+        _ = self._labeller
 
     def __call__(self, doc: Doc) -> Doc:
         self._label([doc])
@@ -151,7 +156,15 @@ def make_component(
     verbs_only: bool,
 ) -> SrlComponent:
     component = SrlComponent(model, auxiliaries, verbs_only, name)
+    if model and not _is_loading_a_pipeline():
+        component.open_model()
     # spaCy passes a handler only to the components that are there when it is set.
     if nlp.default_error_handler is not raise_error:
         component.set_error_handler(nlp.default_error_handler)
     return component
+
+
+def _is_loading_a_pipeline() -> bool:
+    """spaCy does not tell a factory whether `add_pipe` was called by a user or from a config."""
+    from_config = Language.from_config.__code__
+    return any(frame.f_code is from_config for frame, _ in traceback.walk_stack(None))

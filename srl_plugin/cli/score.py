@@ -53,10 +53,10 @@ def run(options: argparse.Namespace) -> None:
     }
     if [options.gold, options.predicted, options.against].count(files.STANDARD_STREAM) > 1:
         raise SrlError("only one input can be standard input")
-    if options.report:
-        inputs = {options.gold: source, **systems}.items()
-        paths = [file for path, form in inputs for file in formats.inputs_of(path, form)]
-        outputs.check(options.report, [*paths, options.train or "", options.lexicon or ""])
+    inputs = {options.gold: source, **systems}.items()
+    paths = [file for path, form in inputs for file in formats.inputs_of(path, form)]
+    for output in filter(None, (files.STANDARD_STREAM, options.report)):
+        outputs.check(output, [*paths, options.train or "", options.lexicon or ""])
     task, gold = _task_of(_read(options.gold, source))
     task = options.task or task
     inventory = _inventory(options.train, options.lexicon, source) if task == "frames" else None

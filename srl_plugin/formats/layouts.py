@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import dropwhile
 
 from srl_plugin.errors import SrlError
 from srl_plugin.formats.head_columns import split_cells
@@ -97,7 +98,9 @@ def _most(rows: Rows, fits: Callable[[Sequence[str]], object]) -> bool:
 
 
 def _is_deep_srl(rows: Rows) -> bool:
-    return _most(rows, lambda row: "|||" in row and _TAG.fullmatch(row[-1]))
+    """Its separator is so telling that half of the rows are enough."""
+    tagged = [row for row in rows if "|||" in row and (row[-1] == "|||" or _TAG.fullmatch(row[-1]))]
+    return 2 * len(tagged) >= len(rows)
 
 
 def _is_conllu(rows: Rows) -> bool:
@@ -132,9 +135,12 @@ def _is_conll2012(rows: Rows) -> bool:
 
 def _is_ltp(rows: Rows) -> bool:
     def fits(row: Sequence[str]) -> bool:
-        return len(row) > 1 and row[1] in ("Y", "_") and all(map(_TAG.fullmatch, row[2:]))
+        # A word with a space in it is several cells here.
+        before_tags = list(dropwhile(_TAG.fullmatch, reversed(row)))
+        has_one_flag = before_tags[:1] in (["Y"], ["_"]) and "_" not in before_tags[1:-1]
+        return has_one_flag and len(before_tags) > 1
 
-    return _most(rows, fits) and any(row[1:2] == ["_"] or len(row) > 2 for row in rows)
+    return _most(rows, fits) and any(row[1:2] in (["Y"], ["_"]) for row in rows)
 
 
 def _is_conll2005(rows: Rows) -> bool:

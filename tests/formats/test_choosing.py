@@ -121,3 +121,9 @@ def test_a_corpus_of_heads_is_labelled_into_its_own_format_with_no_flag(write, t
     assert (status, "dropped: the spans of arguments" in error) == (0, True)
     assert output.read_text().splitlines()[3].endswith("\tA1")
     assert "--lossy" in srl("label", path, "--to", "conllu_srl", "--model", MODEL)[2]
+
+
+def test_a_word_of_ltp_may_hold_a_space(write):
+    path = write("a.txt", "New York\t_\tB-ARG0\nsleeps\tY\tO\n")
+    [sentence] = formats.read(path, choosing.input_format(path))
+    assert sentence.words == ("New York", "sleeps")

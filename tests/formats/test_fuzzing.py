@@ -9,6 +9,7 @@ import pytest
 
 from srl_plugin import SrlError, formats
 from srl_plugin.formats import lexicon
+from tests.formats.test_other_tools import DEEP_SRL, LTP, PREFIXED, UNIT, allennlp_line
 from tests.support import CORPORA
 
 ROUNDS = int(os.environ.get("SRL_FUZZ_ROUNDS", 120))
@@ -82,6 +83,24 @@ def test_a_damaged_corpus(name, tmp_path):
             "".join(formats.writer(target)(sentences))
 
     assert_reads_or_explains(text, tmp_path / "damaged", read)
+
+
+OF_OTHER_TOOLS = {
+    "ltp": LTP,
+    "deep_srl": DEEP_SRL,
+    "conllu_srl": PREFIXED,
+    "framenet": UNIT,
+    "srl_jsonl": allennlp_line("Go and go", ("Go", "O O O"), ("go", "B-V I-ARG1 B-V")),
+}
+
+
+@pytest.mark.filterwarnings("ignore::srl_plugin.errors.SrlWarning")
+@pytest.mark.parametrize("name", OF_OTHER_TOOLS)
+def test_a_damaged_file_of_another_tool(name, tmp_path):
+    def read(path):
+        "".join(formats.writer("srl_jsonl")(formats.read(path, name)))
+
+    assert_reads_or_explains(OF_OTHER_TOOLS[name], tmp_path / "damaged", read)
 
 
 @pytest.mark.parametrize("name", ["frame_info.json", "framenet/luIndex.xml"])

@@ -154,6 +154,7 @@ BLIND = {
     ),
     "LTP": ("ltp", "Dogs _\nbark Y\n"),
     "O for every tag": ("deep_srl", "1 Dogs bark ||| O O\n"),
+    "no tags": ("deep_srl", "1 Dogs bark |||\n"),
     "predicates only": ("deep_srl", "Dogs bark ||| O V\n"),
 }
 

@@ -109,3 +109,13 @@ def test_the_output_survives_if_it_cannot_be_renamed(tmp_path):
     with pytest.raises(SrlError, match="the whole output is in") as error:
         outputs.write_chunks(chunks(), str(tmp_path / "out"))
     assert Path(str(error.value).split()[-1]).read_text() == "whole"
+
+
+def test_scores_are_not_appended_to_an_input(write):
+    content = (CORPORA / "english.gold_conll").read_bytes()
+    path = write("a.gold_conll", content)
+    with open(path, "a+b") as gold:
+        done = subprocess.run([*SRL, "score", path, path], stdout=gold, stderr=subprocess.PIPE)
+        gold.seek(0)
+        assert gold.read() == content
+    assert b"would overwrite the input" in done.stderr

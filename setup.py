@@ -42,6 +42,7 @@ setup(
         "srl_plugin": ["py.typed"],
         "srl_plugin.pretrained": ["*.tar.gz", "README.md"],
         "srl_plugin.corpus.zh": ["labels.tsv"],
+        "srl_plugin.language": ["tables/*"],
         "srl_plugin.pages": ["templates/*"],
         "srl_plugin.training_config": ["*sonnet"],
     },

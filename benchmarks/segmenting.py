@@ -1,38 +1,145 @@
-"""Sentence splitting on EWT documents, each typed as one paragraph, beside the sentencizer."""
+"""Sentence splitting beside pySBD and spaCy's sentencizer, and the check for other languages.
+
+EWT's documents are each typed as one paragraph. GUM's have their paragraph breaks.
+"""
 
 import argparse
-from collections.abc import Iterator
-from itertools import accumulate, groupby
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
 
+import pysbd
 import spacy
 
+import srl_plugin
 from benchmarks.reporting import CORPORA, percent, print_table, print_target
-from srl_plugin import formats
-from srl_plugin.labelling.queries import text_requests
-from srl_plugin.language import named
+from recipes.splitter import as_spoken, ewt_documents
+from srl_plugin.annotation.sentence import Span
+from srl_plugin.labelling import passages
+from srl_plugin.language import identifying, named
 from srl_plugin.scoring.tally import Tally
 
+TARGETS = {"gum": 95.5, "dev": 80.0}
+ENGLISH = named("en")
+SENTENCIZER = spacy.blank("en")
+SENTENCIZER.add_pipe("sentencizer")
 
-def documents(split: str) -> Iterator[tuple[str, list[tuple[int, int]]]]:
-    sentences = formats.read(CORPORA / f"ewt/conllu/{split}.conllu", "conllu_srl")
-    for _, group in groupby(sentences, key=lambda each: each.id.rpartition("-")[0]):
-        texts = [each.text for each in group]
-        starts = accumulate((len(text) + 1 for text in texts), initial=0)
-        yield " ".join(texts), [(at, at + len(t)) for at, t in zip(starts, texts, strict=False)]
+Splitter = Callable[[str], Iterable[Span]]
+
+
+class Document(NamedTuple):
+    text: str
+    sentences: list[Span]
+
+
+def typed(paragraphs: Iterable[Sequence[str]]) -> Document:
+    text, spans = "", []
+    for paragraph in paragraphs:
+        for sentence in paragraph:
+            spans.append((len(text), len(text) + len(sentence)))
+            text += sentence + " "
+        text = text.rstrip() + "\n\n" if paragraph else text
+    return Document(text, spans)
+
+
+def documents(name: str) -> list[Document]:
+    if name != "gum":
+        found = ewt_documents(CORPORA, name)
+        return [typed([[sentence.text for sentence in document]]) for document in found]
+    content = (CORPORA / "segmentation/en_gum-ud-dev.conllu").read_text("utf-8")
+    texts = partial(re.findall, "^# text = (.*)", flags=re.MULTILINE)
+    return [
+        typed(map(texts, re.split("^# newpar$", document, flags=re.MULTILINE)))
+        for document in content.split("# newdoc ")[1:]
+    ]
+
+
+def ours(text: str) -> list[Span]:
+    return [(passage.start, passage.end) for passage in passages.of_text(text, ENGLISH)]
+
+
+def by_paragraph(split: Splitter, text: str) -> Iterator[Span]:
+    """The other splitters are told of the paragraphs, and forgiven white space at the edges."""
+    for paragraph in re.finditer(".+", text):
+        for start, end in split(paragraph[0]):
+            yield (
+                paragraph.start() + start,
+                paragraph.start() + start + len(paragraph[0][start:end].rstrip()),
+            )
+
+
+def with_pysbd(text: str) -> list[Span]:
+    return [(span.start, span.end) for span in pysbd.Segmenter(char_span=True).segment(text)]
+
+
+def with_sentencizer(text: str) -> list[Span]:
+    return [(sentence.start_char, sentence.end_char) for sentence in SENTENCIZER(text).sents]
+
+
+def f1_of(split: Splitter, gold: Iterable[Document]) -> float:
+    tally = Tally()
+    for text, sentences in gold:
+        tally.compare(sentences, split(text))
+    return tally.f1
+
+
+def report_transcripts(name: str) -> None:
+    tally = Tally()
+    for text, sentences in documents(name):
+        spoken = [as_spoken(text[start:end]) for start, end in sentences]
+        transcript = typed([list(filter(None, spoken))])
+        if len(transcript.text.split()) >= 100:
+            found = ours(transcript.text)
+            tally.compare(
+                (end for _, end in transcript.sentences[:-1]), (end for _, end in found[:-1])
+            )
+    print(f"{name} in lower case, with no punctuation: the F1 of boundaries is {percent(tally.f1)}")
+
+
+def report_language_check() -> None:
+    for split in ("train", "held-out", "dev", "test"):
+        sentences = [each for document in ewt_documents(CORPORA, split) for each in document]
+        doubts = [identifying.doubt_of(sentence.words, ENGLISH) for sentence in sentences]
+        caught = sum(doubt is not None and doubt.is_plain for doubt in doubts)
+        print(f"EWT {split}: {caught} of {len(sentences):,} sentences pass for another language")
+
+
+def report_time() -> None:
+    """In CPU seconds, once everything is loaded."""
+    texts = [document.text for document in documents("dev")]
+    label = srl_plugin.load(threads=1)
+    label("Dogs bark. Cats sleep.")
+    start = time.process_time()
+    for text in texts:
+        ours(text)
+    splitting = time.process_time() - start
+    for result in label.pipe(texts):
+        result.to_json()
+    labelling = time.process_time() - start - splitting
+    print(f"Cleaning and splitting take {percent(splitting / labelling)}% of labelling's time")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("split", nargs="?", default="dev")
-    nlp = spacy.blank("en")
-    nlp.add_pipe("sentencizer")
-    ours, theirs = Tally(), Tally()
-    for text, gold in documents(parser.parse_args().split):
-        found = [request.sentence for request in text_requests(text, named("en").split)]
-        ours.compare(gold, ((s.char_start, s.char_end) for s in found))
-        theirs.compare(gold, ((each.start_char, each.end_char) for each in nlp(text).sents))
-    print_table(("ours", "sentencizer"), [(percent(ours.f1), percent(theirs.f1))])
-    print_target("the F1 of whole sentences", 100 * ours.f1, 100 * theirs.f1)
+    parser.add_argument("sets", nargs="*", default=["gum", "dev"], help="gum, or a split of EWT")
+    splitters = {
+        "ours": ours,
+        "pySBD": partial(by_paragraph, with_pysbd),
+        "sentencizer": partial(by_paragraph, with_sentencizer),
+    }
+    sets = parser.parse_args().sets
+    report_time()
+    scores = {
+        name: [f1_of(split, documents(name)) for split in splitters.values()] for name in sets
+    }
+    print_table(("", *splitters), [(name, *map(percent, row)) for name, row in scores.items()])
+    for name in sets:
+        if name in TARGETS:
+            print_target(f"the F1 of sentences on {name}", 100 * scores[name][0], TARGETS[name])
+        report_transcripts(name)
+    report_language_check()
 
 
 if __name__ == "__main__":

@@ -28,6 +28,8 @@ def load(
 ) -> Labeller:
     """Load a bundled model by its name ("en", the default), an export or an AllenNLP archive.
 
+    With no model named, text that is plainly in another language gets a warning and no verbs.
+
     auxiliaries: also report found predicates such as "is" in "is walking".
     verbs_only: leave out found predicates that are nouns or adjectives.
     constraints: penalties that override the model's, such as {"reference": "hard"}.
@@ -44,6 +46,7 @@ def load(
         backend,
         auxiliaries=auxiliaries,
         verbs_only=verbs_only,
+        skips_other_languages=path is None,
         threads=threads,
         reopen=open_backend,
     )

@@ -18,6 +18,8 @@ SRL = [
     "-c",
     "import sys, srl_plugin.cli.main as m; sys.modules.update(torch=None); sys.exit(m.main())",
 ]
+# One sentence that is over the limit of characters. One with too many words would be cut up.
+TOO_LONG = ("x" * 2000 + ", ") * 51 + "and so on."
 
 
 def run_installed(*arguments, **options):

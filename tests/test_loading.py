@@ -59,7 +59,7 @@ def test_auxiliaries_are_left_out_unless_given_or_asked_for(labeller):
 
 def test_a_failure_raises_in_a_call_and_stays_in_its_place_in_a_stream(labeller):
     with pytest.raises(SrlError, match="limit is 1,000"):
-        labeller("word " * 1001)
+        labeller(["word"] * 1001)
     with pytest.warns(UserWarning, match="input 1: error: expected a string"):
         first, second, third = labeller.pipe(["Dogs bark.", None, {"id": 7, "text": "Go!"}])
     assert first.verbs and second.errors and (third.id, third.errors) == (7, ())

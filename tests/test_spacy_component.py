@@ -8,11 +8,11 @@ from spacy.tokens import Doc
 
 from srl_plugin import SrlError
 from srl_plugin.storage import archives
-from tests.support import FIXTURES
+from tests.support import FIXTURES, TOO_LONG
 
 RELEASED = FIXTURES / "released"
 SOLD = "Ana sold her bike."
-TEXTS = [SOLD, "word " * 1001 + f". {SOLD}", SOLD]
+TEXTS = [SOLD, f"{TOO_LONG} {SOLD}", SOLD]
 
 
 def pipeline(model=RELEASED / "export-1.tar.gz"):
@@ -27,11 +27,11 @@ def senses(doc):
 
 def test_a_sentence_that_is_too_long_costs_no_other():
     nlp = pipeline()
-    with pytest.warns(UserWarning, match="token 0: error: .*limit is 1,000"):
+    with pytest.warns(UserWarning, match="token 0: error: .*limit of 100,000"):
         docs = list(nlp.pipe(TEXTS))
     assert list(map(senses, docs)) == [["sell.01"]] * 3
     assert [len(doc._.srl_errors) for doc in docs] == [0, 1, 0]
-    with pytest.raises(SrlError, match="limit is 1,000"):
+    with pytest.raises(SrlError, match="limit of 100,000"):
         nlp(TEXTS[1])
 
 

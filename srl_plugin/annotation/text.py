@@ -6,11 +6,11 @@ from enum import Enum
 
 from srl_plugin.errors import SrlError
 
-_HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
-_HAN_CHARACTER = re.compile(f"[{_HAN}]")
-_UNSPACED = re.compile(f"[{_HAN}\u3000-\u303f\uff00-\uffef]")
+HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+_HAN_CHARACTER = re.compile(f"[{HAN}]")
+_UNSPACED = re.compile(f"[{HAN}\u3000-\u303f\uff00-\uffef]")
 _LATIN_WORD = re.compile("[A-Za-z\u00c0-\u024f]+")
-_OTHER_WORD = re.compile(f"[^\\W\\d_A-Za-z\u00c0-\u024f{_HAN}]+")
+_OTHER_WORD = re.compile(f"[^\\W\\d_A-Za-z\u00c0-\u024f{HAN}]+")
 
 # Treebanks write these for characters that their own notation uses.
 BRACKET_ESCAPES = {"(": "-LRB-", ")": "-RRB-"}
@@ -83,7 +83,12 @@ class Script(Enum):
 _SCRIPT_UNITS = {Script.HAN: _HAN_CHARACTER, Script.LATIN: _LATIN_WORD, Script.OTHER: _OTHER_WORD}
 
 
+def script_counts(text: str) -> dict[Script, int]:
+    """How many words are in each script. A Han character is one word."""
+    return {script: len(unit.findall(text)) for script, unit in _SCRIPT_UNITS.items()}
+
+
 def script_of(text: str) -> Script | None:
-    """The script of most of the words, or None without letters. A Han character is one word."""
-    counts = {script: len(unit.findall(text)) for script, unit in _SCRIPT_UNITS.items()}
+    """The script of most of the words, or None without letters."""
+    counts = script_counts(text)
     return max(counts, key=counts.__getitem__) if any(counts.values()) else None

@@ -41,9 +41,9 @@ def add_to(commands: Commands) -> None:
     add("input", metavar="FILE", nargs="?", default="-", help="by default, standard input")
     add(
         "--model",
-        default=pretrained.DEFAULT,
         help=f"a bundled model ({', '.join(pretrained.MODELS)}), or the path of an export or an "
-        f"archive; by default, {pretrained.DEFAULT}",
+        f"archive; by default, {pretrained.DEFAULT}, for all but text that is plainly in another "
+        "language",
     )
     add(
         "--from",
@@ -117,6 +117,8 @@ def _settle(options: argparse.Namespace, on_terminal: bool) -> None:
     """Fill in the options whose defaults depend on others."""
     options.encoding = files.encoding_name(options.encoding)
     options.guesses_source = options.source is None
+    options.names_model = options.model is not None
+    options.model = options.model if options.names_model else pretrained.DEFAULT
     if options.source is None:
         options.source = label_formats.told_source(options.input, options.encoding, options.output)
     if options.target is None:
@@ -148,7 +150,7 @@ def _load(options: argparse.Namespace) -> Labeller:
     if options.confidence is not None:
         constraints["confidence"] = options.confidence
     return load(
-        options.model,
+        options.model if options.names_model else None,
         auxiliaries=options.auxiliaries,
         verbs_only=options.verbs_only,
         constraints=constraints,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from srl_plugin.annotation.cleaning import clean_word, holds_line_break
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.errors import SrlError
 from srl_plugin.storage.files import UTF_8, numbered_lines
@@ -118,7 +119,13 @@ def predicates_by_row(sentence: Sentence) -> dict[int, Predicate]:
 def format_table(columns: Sequence[Sequence[str]], separator: str = " ") -> str:
     if not columns[0]:
         raise SrlError("columns cannot hold a sentence with no words; use srl_jsonl")
-    cell = min(filter(_UNFIT[separator].search, set().union(*columns)), default=None)
-    if cell is not None:
-        raise SrlError(f"columns cannot hold {cell!r} as one cell; use srl_jsonl")
+    is_unfit = _UNFIT[separator].search
+    unfit = sorted(filter(is_unfit, set().union(*columns)))
+    if unfit:
+        # A word that was broken at a line's end is written whole.
+        mended = {cell: clean_word(cell) for cell in unfit if holds_line_break(cell)}
+        for cell in unfit:
+            if is_unfit(mended.get(cell, cell)):
+                raise SrlError(f"columns cannot hold {cell!r} as one cell; use srl_jsonl")
+        columns = [[mended.get(cell, cell) for cell in column] for column in columns]
     return "\n".join(map(separator.join, zip(*columns, strict=True))) + "\n\n"

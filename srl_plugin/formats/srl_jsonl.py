@@ -6,6 +6,7 @@ from typing import Any
 
 from srl_plugin import errors
 from srl_plugin.annotation import bio, trees
+from srl_plugin.annotation.cleaning import holds_line_break
 from srl_plugin.annotation.sentence import WORD_COLUMNS, Argument, Predicate, Sentence
 from srl_plugin.annotation.text import align_words
 from srl_plugin.errors import SrlError, located
@@ -50,8 +51,8 @@ def words_from_json(record: Record, place: str = "") -> Sentence:
     if words is None:
         raise SrlError('"words" is missing')
     for number, word in enumerate(words):
-        if not word or "\n" in word or "\r" in word:
-            raise SrlError(f"word {number} is empty or holds a line break")
+        if not word or (holds_line_break(word) and word != word.strip()):
+            raise SrlError(f"word {number} is empty, or has a line break at an end")
     text = _text(record)
     if text:
         align_words(words, text)

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from srl_plugin import language
 from srl_plugin.annotation.roles import AUXILIARY_SENSES
 from srl_plugin.annotation.sentence import Sentence
-from srl_plugin.annotation.text import script_of
 from srl_plugin.errors import SrlError
-from srl_plugin.labelling import documents, queries, reporting, streaming
+from srl_plugin.labelling import documents, queries, readings, reporting, streaming
 from srl_plugin.labelling.backend import Backend
 from srl_plugin.labelling.batching import batches_by_size
 from srl_plugin.labelling.queries import Query
 from srl_plugin.labelling.requests import MAX_WORDS, Request, check_length
-from srl_plugin.language import parsing
+from srl_plugin.language import identifying, parsing
 from srl_plugin.results import Failure, LabelledSentence, Result
 from srl_plugin.senses import word_classes
 from srl_plugin.storage.files import UTF_8
@@ -23,6 +23,19 @@ Input = str | Sequence[str] | Mapping[str, object] | Sentence
 
 # The most words, padding included, that a back end gets at once.
 _BATCH_WORDS = 8000
+
+
+class _Outcome(NamedTuple):
+    answer: Sentence | Failure
+    warning: str | None
+
+
+def _placed(
+    answer: Sentence | Failure, warning: str | None, query: Query
+) -> LabelledSentence | Failure:
+    if isinstance(answer, Failure):
+        return answer
+    return LabelledSentence.of(answer, query.fields.get("id"), query.place, warning)
 
 
 class Labeller:
@@ -40,12 +53,14 @@ class Labeller:
         *,
         auxiliaries: bool = False,
         verbs_only: bool = False,
+        skips_other_languages: bool = False,
         threads: int = 1,
         reopen: Callable[[], Backend] | None = None,
     ) -> None:
         """
         auxiliaries: also report found predicates such as "is" in "is walking".
         verbs_only: leave out found predicates that are nouns or adjectives.
+        skips_other_languages: find no predicates in text that is plainly in another language.
         threads: how many batches `pipe` and `stream` label at once.
         reopen: makes the back end again. A pickle holds this in place of the back end.
         """
@@ -55,8 +70,9 @@ class Labeller:
         self.threads = threads
         self._auxiliaries, self._verbs_only = auxiliaries, verbs_only
         self._reopen = reopen
-        self._language = language.named(backend.language)
-        self._split = self._language.splitter(backend.parser)
+        self._skips_other_languages = skips_other_languages
+        own_language = language.named(backend.language)
+        self.reader = queries.Reader(own_language, own_language.splitter(backend.parser))
 
     def __call__(self, text: Input, *, find_predicates: bool = False) -> Result:
         """Label one input. Raises an `SrlError` if any of it cannot be labelled.
@@ -81,7 +97,7 @@ class Labeller:
     def read(self, text: Input, place: str = "", *, find_predicates: bool = False) -> Query:
         """Read any input that Python code can give."""
         if not isinstance(text, Sentence):
-            return queries.from_python(text, self._split, place)
+            return queries.from_python(text, self.reader, place)
         # A file can say that a sentence has no predicates. `Sentence(words)` only leaves them out.
         is_bare = not text.predicates and not text.place
         return queries.from_sentence(
@@ -90,7 +106,7 @@ class Labeller:
 
     def read_json(self, value: object, place: str = "") -> Query:
         """Read a line of JSON input. `value` is an `SrlError` if it could not be parsed."""
-        return queries.from_json(value, self._split, place)
+        return queries.from_json(value, self.reader, place)
 
     def read_sentence(self, sentence: Sentence, find_predicates: bool = False) -> Query:
         """Read a corpus's sentence, to be labelled afresh."""
@@ -100,7 +116,7 @@ class Labeller:
         self, lines: Iterable[str], name: str, encoding: str = UTF_8
     ) -> Iterator[Query]:
         """Read running text of any length, as a query for each sentence."""
-        return documents.queries_of(lines, self._split, name, encoding)
+        return documents.queries_of(lines, self.reader, name, encoding)
 
     def stream(self, source: Iterable[Query | None], skip: int = 0) -> Iterator[Result]:
         """`label` for any number of queries. None among them means that no more are ready yet.
@@ -112,15 +128,40 @@ class Labeller:
     def label(self, batch: Sequence[Query]) -> list[Result]:
         """One result for each query. No input makes this raise or warn: see `Result.problems`."""
         requests = [request for query in batch for request in query.readable_requests()]
-        answers = iter(self._answers(requests))
+        outcomes = iter(self._outcomes(requests))
         results = []
         for query in batch:
-            outcomes = tuple(
-                self._outcome(next(answers), query) if isinstance(request, Request) else request
+            own = tuple(
+                _placed(*next(outcomes), query) if isinstance(request, Request) else request
                 for request in query.requests
             )
-            results.append(Result(outcomes, query.place, query.fields, query.is_text))
+            results.append(Result(own, query.place, query.fields, query.is_text))
         return results
+
+    def _outcomes(self, requests: Sequence[Request]) -> Iterator[_Outcome]:
+        """One for each request, put together from the answers to its readings."""
+        warnings, asked = [], []
+        for request in requests:
+            parts = readings.requests_of(request)
+            words = [word for part in parts for word in part.sentence.words]
+            doubt = identifying.doubt_of(words, self.reader.language)
+            warning = doubt.reason if doubt else None
+            if doubt and doubt.is_plain and self._skips_other_languages and request.find_predicates:
+                parts, warning = [], f"{warning}; to label it anyway, name the model"
+            warnings.append(warning)
+            asked.append(parts)
+
+        answers = iter(self._answers([part for parts in asked for part in parts]))
+        for request, parts, warning in zip(requests, asked, warnings, strict=True):
+            own = [next(answers) for _ in parts]
+            labelled = [answer for answer in own if isinstance(answer, Sentence)]
+            failures = [answer for answer in own if isinstance(answer, Failure)]
+            if failures:
+                yield _Outcome(Failure.of(request.sentence, failures[0].message), None)
+            elif labelled:
+                yield _Outcome(readings.merged(request, labelled), warning)
+            else:
+                yield _Outcome(request.sentence, warning)
 
     def _answers(self, requests: Sequence[Request]) -> list[Sentence | Failure]:
         """One for each request. A request that fails takes nothing else with it."""
@@ -133,7 +174,7 @@ class Labeller:
                 self.backend.check(request)
                 usable.append(number)
             except SrlError as error:
-                answers[number] = Failure.of(request.sentence, str(error))
+                answers[number] = Failure(str(error))
 
         sizes = [len(requests[number].sentence.words) for number in usable]
         for positions in batches_by_size(sizes, _BATCH_WORDS):
@@ -164,7 +205,7 @@ class Labeller:
             return requests
         unparsed = {
             number: sentence
-            for number, (sentence, _) in enumerate(requests)
+            for number, (sentence, _, _) in enumerate(requests)
             if sentence.heads is None and 0 < len(sentence.words) <= MAX_WORDS
         }
         parsed = parsing.parse(unparsed.values(), self.backend.parser)
@@ -172,18 +213,6 @@ class Labeller:
         for number, sentence in zip(unparsed, parsed, strict=True):
             with_trees[number] = requests[number]._replace(sentence=sentence)
         return with_trees
-
-    def _outcome(self, answer: Sentence | Failure, query: Query) -> LabelledSentence | Failure:
-        if isinstance(answer, Failure):
-            return answer
-        warning = self._script_warning(answer.text)
-        return LabelledSentence.of(answer, query.fields.get("id"), query.place, warning)
-
-    def _script_warning(self, text: str) -> str | None:
-        found, trained = script_of(text), self._language.script
-        if found is None or trained is None or found == trained:
-            return None
-        return f"this text is mostly in {found.value}, and the model was trained on {trained.value}"
 
     def __getstate__(self) -> dict[str, object]:
         state = dict(vars(self))

@@ -1,18 +1,23 @@
 """One input -> the sentences to label. What cannot be read becomes a `Failure` in its place."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from srl_plugin.annotation.sentence import Predicate, Sentence, runs
-from srl_plugin.annotation.text import align_words, split_at, words_within
+from srl_plugin.annotation import cleaning
+from srl_plugin.annotation.sentence import WORD_COLUMNS, Predicate, Sentence, Span, runs
+from srl_plugin.annotation.text import HAN, align_words, words_within
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import srl_jsonl
+from srl_plugin.labelling import passages, readings
 from srl_plugin.labelling.backend import Backend
+from srl_plugin.labelling.passages import Passage
 from srl_plugin.labelling.requests import MAX_CHARACTERS, MAX_WORDS, Request, check_length
-from srl_plugin.language.segmenting import split_sentences
-from srl_plugin.language.tokenizing import Splitter, tokenize
+from srl_plugin.language import Language
+from srl_plugin.language.tokenizing import Splitter
 from srl_plugin.results import Failure
 from srl_plugin.storage import records
 from srl_plugin.storage.records import Record
@@ -22,6 +27,17 @@ _KEYS_BY_INPUT = {
     "sentence": ("targets",),
     "text": (),
 }
+# Three words, two words and a stop, or a Chinese clause.
+_SENTENCE_LIKE = re.compile(
+    rf"\S\s+\S+\s+\S|\S\s+\S*[.!?]\s*\Z|[{HAN}]{{2}}[。！？，]|[{HAN}]{{7}}"
+)
+
+
+class Reader(NamedTuple):
+    """How a model's raw text is split into sentences and words."""
+
+    language: Language
+    split: Splitter
 
 
 @dataclass(frozen=True)
@@ -40,15 +56,15 @@ class Query:
         return (request for request in self.requests if isinstance(request, Request))
 
 
-def from_python(value: object, split: Splitter, place: str) -> Query:
+def from_python(value: object, reader: Reader, place: str) -> Query:
     """Read running text, a list of one sentence's words, or a dict of JSON input."""
     plain = _as_json(value)
     if isinstance(plain, str):
-        return _from_record({"text": plain}, split, place)
+        return _from_record({"text": plain}, reader, place)
     if isinstance(plain, list):
-        return _from_record({"words": plain}, split, place)
+        return _from_record({"words": plain}, reader, place)
     if isinstance(plain, dict):
-        return _from_record(plain, split, place)
+        return _from_record(plain, reader, place)
     message = f"expected a string, a list of words, a dict or a Sentence, not {value!r:.40}"
     return Query([Failure(message)], place)
 
@@ -64,15 +80,15 @@ def _as_json(value: object) -> object:
     return value
 
 
-def from_json(value: object, split: Splitter, place: str) -> Query:
+def from_json(value: object, reader: Reader, place: str) -> Query:
     """Read a line of JSON input. `value` is an `SrlError` if the line could not be parsed."""
     if isinstance(value, dict) and not records.is_finite(value.get("id")):
         message = 'the "id" is NaN or too large for a JSON number; write it as a string'
         return Query([Failure(message)], place)
-    return _from_record(value, split, place)
+    return _from_record(value, reader, place)
 
 
-def _from_record(value: object, split: Splitter, place: str) -> Query:
+def _from_record(value: object, reader: Reader, place: str) -> Query:
     fields = {"id": value["id"]} if isinstance(value, dict) and "id" in value else {}
     try:
         record = records.checked(value, dict, "each line")
@@ -80,9 +96,9 @@ def _from_record(value: object, split: Splitter, place: str) -> Query:
         if kind == "words":
             return Query([_words_request(record)], place, fields)
         if kind == "sentence":
-            return Query([_sentence_request(record, split)], place, fields)
+            return Query([_sentence_request(record, reader)], place, fields)
         text = records.required(record, "text", str)
-        return Query(text_requests(text, split), place, fields, is_text=True)
+        return Query(text_requests(text, reader), place, fields, is_text=True)
     except SrlError as error:
         return Query([Failure(str(error))], place, fields)
 
@@ -96,10 +112,10 @@ def from_sentence(sentence: Sentence, backend: Backend, find_predicates: bool, p
         return Query([Failure(str(error))], place, fields)
     if find_predicates or not sentence.is_annotated:
         bare = replace(sentence, predicates=(), complete=True, left_out=())
-        request = Request(bare, find_predicates=True)
+        request = words_request(bare, find_predicates=True)
     else:
         given = [backend.given(predicate) for predicate in sentence.predicates]
-        request = Request(sentence.with_predicates(given), find_predicates=False)
+        request = words_request(sentence.with_predicates(given), find_predicates=False)
     return Query([request], place, fields)
 
 
@@ -121,10 +137,32 @@ def _kind_of(record: Record) -> str:
 
 
 def _words_request(record: Record) -> Request:
-    check_length(len(records.required(record, "words", list)))
+    num_words = len(records.required(record, "words", list))
+    if num_words > MAX_CHARACTERS:
+        check_length(num_words)
     sentence = srl_jsonl.words_from_json(record)
     given = records.optional(record, "predicates", list)
-    return _request(sentence, None if given is None else list(map(_indices, given)))
+    if given is None and _are_sentences(sentence.words):
+        raise SrlError(
+            "these look like sentences, and a list is taken for the words of one: pass them to "
+            'pipe, or give each as a "sentence". If they are words, give "predicates" too'
+        )
+    request = words_request(sentence, find_predicates=True)
+    return request if given is None else _with_given(request, list(map(_indices, given)))
+
+
+def _are_sentences(words: Sequence[str]) -> bool:
+    """A word may have a space in it, as "New York" has, but most words do not."""
+    if len(words) > 1 and all(" " in word.strip() for word in words):
+        return True
+    return 2 * sum(bool(_SENTENCE_LIKE.search(word[:200])) for word in words) > len(words)
+
+
+def words_request(sentence: Sentence, find_predicates: bool) -> Request:
+    """For words that the user split. Those of a corpus, or with any syntax, are all read."""
+    has_syntax = sentence.tree or any(getattr(sentence, name) for name in WORD_COLUMNS)
+    read = readings.of_words(sentence, keeps_all=bool(has_syntax or sentence.place))
+    return readings.with_given(Request(sentence, find_predicates, read))
 
 
 def _indices(entry: object) -> list[int]:
@@ -132,7 +170,7 @@ def _indices(entry: object) -> list[int]:
     return [records.checked(index, int, "a word index in predicates") for index in indices]
 
 
-def _sentence_request(record: Record, split: Splitter) -> Request:
+def _sentence_request(record: Record, reader: Reader) -> Request:
     text = records.required(record, "sentence", str)
     if len(text) > MAX_CHARACTERS:
         raise SrlError(
@@ -144,22 +182,38 @@ def _sentence_request(record: Record, split: Splitter) -> Request:
     for start, end in targets:
         if not 0 <= start < end <= len(text):
             raise SrlError(f"the target [{start}, {end}] is no range of the {len(text)} characters")
-    offsets = split_at(tokenize(text, split), (edge for target in targets for edge in target))
-    check_length(len(offsets))
-    sentence = Sentence(tuple(text[start:end] for start, end in offsets), text=text)
-    given = [range(*words_within(offsets, *target)) for target in targets]
-    return _request(sentence, None if record.get("targets") is None else given)
+    cuts = [edge for target in targets for edge in target]
+    request = sentence_request(text, reader, cuts)
+    if record.get("targets") is None:
+        return request
+    offsets = request.sentence.offsets
+    return _with_given(request, [_words_under(offsets, target) for target in targets])
 
 
-def text_requests(text: str, split: Splitter, origin: int = 0) -> list[Request]:
-    """`origin` is where `text` starts, if it is part of a longer one."""
-    found = []
-    for offsets in split_sentences(text, list(tokenize(text, split))):
-        start, end = offsets[0][0], offsets[-1][1]
-        words = tuple(text[left:right] for left, right in offsets)
-        sentence = Sentence(words, text=text[start:end], origin=origin + start)
-        found.append(Request(sentence, find_predicates=True))
-    return found
+def _words_under(offsets: Sequence[Span], target: Span) -> range:
+    """A target may cut markup or a ligature, which is then taken whole."""
+    touched = [(start, end) for start, end in offsets if start < target[1] and end > target[0]]
+    return range(*words_within(offsets, *((touched[0][0], touched[-1][1]) if touched else target)))
+
+
+def sentence_request(text: str, reader: Reader, cuts: Sequence[int] = ()) -> Request:
+    """`text` is one sentence. A word ends at each of `cuts`."""
+    cleaned = cleaning.clean(text, reader.language.is_one_word)
+    words, read = readings.of_text(text, 0, cleaned, reader.split, cuts)
+    return Request(Sentence(words, text=text), find_predicates=True, readings=read)
+
+
+def text_requests(text: str, reader: Reader) -> list[Request | Failure]:
+    return [passage_request(passage, reader) for passage in passages.of_text(text, reader.language)]
+
+
+def passage_request(passage: Passage, reader: Reader) -> Request | Failure:
+    if not passage.text:
+        message = f"the sentence is over the limit of {MAX_CHARACTERS:,} characters: split it"
+        return Failure(message, (passage.start, passage.end))
+    words, read = readings.of_text(passage.text, passage.start, passage.cleaned, reader.split)
+    sentence = Sentence(words, text=passage.text, origin=passage.start)
+    return Request(sentence, find_predicates=True, readings=read)
 
 
 def _check_count(predicates: Sequence[object]) -> None:
@@ -167,10 +221,9 @@ def _check_count(predicates: Sequence[object]) -> None:
         raise SrlError(f"there are {len(predicates):,} predicates, and the limit is {MAX_WORDS:,}")
 
 
-def _request(sentence: Sentence, given: Sequence[Sequence[int]] | None) -> Request:
-    if given is None:
-        return Request(sentence, find_predicates=True)
+def _with_given(request: Request, given: Sequence[Sequence[int]]) -> Request:
     _check_count(given)
     predicates = tuple(Predicate(min(indices), pieces=runs(indices)) for indices in given)
     # Nothing says that the given predicates are all that the sentence has.
-    return Request(replace(sentence, predicates=predicates, complete=False), find_predicates=False)
+    sentence = replace(request.sentence, predicates=predicates, complete=False)
+    return readings.with_given(request._replace(sentence=sentence, find_predicates=False))

@@ -9,10 +9,19 @@ MAX_WORDS = 1000
 MAX_CHARACTERS = 100_000
 
 
+class Reading(NamedTuple):
+    """The words that a model reads together, and which of the sentence's words each stands for."""
+
+    words: tuple[str, ...]
+    indices: tuple[int, ...]
+
+
 class Request(NamedTuple):
     sentence: Sentence
     # If false, the sentence's own predicates are labelled.
     find_predicates: bool
+    # Empty if the model reads the sentence as it is. A back end gets only such requests.
+    readings: tuple[Reading, ...] = ()
 
 
 def check_request(request: Request, can_find_predicates: bool, needs_tree: bool) -> None:

@@ -1,61 +1,216 @@
-"""Words -> sentences. A blank line or a list marker ends one, and a single line break does not."""
+"""Cleaned text -> sentences. Layout and a few sure rules decide first, and then a learned score."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from srl_plugin.annotation.markup import BREAK
 from srl_plugin.annotation.sentence import Span
+from srl_plugin.language import abbreviations, boundaries, layout, learned, transcripts
+from srl_plugin.language.boundaries import Chunk
+from srl_plugin.language.table import Language
 
-_STOP = re.compile(r"[.!?…。！？]+")
-_CHINESE_STOPS = frozenset("。！？")
-_CLOSERS = frozenset("\"')]}”’»」』）》")
-# The tokeniser keeps the full stop of "Dr." and "p.m." attached, but not of these.
-_ABBREVIATION = re.compile(
-    r"\b(?:(?:al|approx|cf|dept|esp|etc|govt|incl|misc|resp|viz)\.\s*[a-z\d(]"
-    r"|(?:[Cc]h|[Ee]qs?|[Ff]igs?|[Nn]os?|pp?|[Rr]ef|[Ss]ec|[Tt]el|[Vv]ol)\.\s*\d)"
+_CLOSERS = "\"')\\]}”’»」』）》"
+_SPACED_CLOSER = r" (?:''|[\"”’)\]])(?!\S)"
+_NOTE = r"\[(?:\d{1,4}(?:[,–-] ?\d{1,4})*|[a-z]|\^\w+|(?:note|nb) \d+|[a-z]+ needed|[注註] ?\d+)\]"
+_CHUNK = re.compile(
+    r"[A-Za-z]+(?= )"
+    # Chinese has no space after a stop, and hurried English has none in "left.The".
+    rf"|[^\s。！？]*[。！？][。！？!?…]*[{_CLOSERS}]*(?:{_NOTE})*"
+    r"|(?<!\S)[A-Za-z'’]*[a-z]{2}[.!?](?=(?:[A-Z][a-z'’]+|I|A),?(?!\S))"
+    # Citations and closing quotes go with the stop before them, even after a space.
+    rf"|\S{{0,60}}[.!?][{_CLOSERS}]{{0,3}}(?: ?{_NOTE}|{_SPACED_CLOSER})+(?!\S)"
+    r"|\S+"
 )
+# In "1932.[4]" and "loss.3", what follows the stop and its quotes.
+FOOTNOTE = re.compile(
+    rf"(?:(?<=[.!?。！？])|(?<=[.!?。！？][{_CLOSERS}]))(?:(?: ?{_NOTE})+|[⁰¹²³⁴-⁹]+|[*†‡])\Z"
+    r"|(?:(?<=[a-z)]{2}[.!?])|(?<=\d{4}\.)|(?<=[.!?][\"”’]))\d{1,3}(?:[,–-]\d{1,3})*\Z"
+)
+_CHINESE_STOP = re.compile(f"[。！？][!?…]*[{_CLOSERS}]*\\Z")
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\x85\u2028]")
-_LIST_MARKER = re.compile(
-    r"(?:[-*+–—]|\(?(?:\d{1,2}|[a-zA-Z])\)|\d{1,2}\.|[a-z]\.)(?=[ \t])"
-    r"|[•◦▪‣·]|[\d一二三四五六七八九十]{1,2}、|（[\d一二三四五六七八九十]{1,2}）"
-)
+_SHORTEST_WRAPPED_LINE = 45
+# The log odds that end a sentence: at a stop, and then at each kind of gap that has none.
+_AT_STOP = 0.0
+_IN_LINE, _BEFORE_A_NAME, _AT_LINE_END, _AFTER_HEADING = 0.3, 1.5, 0.0, -4.5
 
 
-def split_sentences(text: str, words: Sequence[Span]) -> Iterator[Sequence[Span]]:
-    first = marker_end = previous_end = 0
-    stop = ""
-    for number, (start, end) in enumerate(words):
-        word, gap = text[start:end], text[previous_end:start]
-        line_breaks = len(_LINE_BREAK.findall(gap)) + 2 * gap.count("\u2029")
-        marker = _LIST_MARKER.match(text, start) if line_breaks or number == 0 else None
-        is_trailing = not gap and (word in _CLOSERS or _STOP.fullmatch(word))
-        if number and (line_breaks > 1 or marker or (not is_trailing and _ends(stop, gap, word))):
-            yield words[first:number]
-            first = number
-        if marker:
-            marker_end = marker.end()
-        if _STOP.fullmatch(word) and end > marker_end and not _is_abbreviation(text, words, number):
-            stop = word
-        elif is_trailing and stop:
-            stop += word
-        else:
-            stop = ""
-        previous_end = end
-    if words:
-        yield words[first:]
+def split_sentences(text: str, language: Language) -> list[Span]:
+    """Between them, the sentences have every character but white space."""
+    found = _Splitting(text, language).sentences()
+    return [piece for sentence in found for piece in transcripts.pieces(text, *sentence)]
 
 
-def _is_abbreviation(text: str, words: Sequence[Span], stop: int) -> bool:
-    return stop > 0 and _ABBREVIATION.match(text, words[stop - 1][0]) is not None
-
-
-def _ends(stop: str, gap: str, next_word: str) -> bool:
-    """`stop` is the final punctuation so far, with any closing quotes."""
-    if not stop or next_word in (",", ";", "，"):
-        return False
-    if _CHINESE_STOPS.intersection(stop):
+def ends_surely(line: str) -> bool:
+    """Whether a line ends a sentence, whatever the next one starts with."""
+    words = line[-100:].split()
+    if not words or words[-1].endswith(("!", "?", "。", "！", "？")):
         return True
-    if not gap and next_word.isascii():
-        return next_word.istitle() and stop == "."
-    # In `"Why?" she asked` and `well... maybe`, the sentence goes on.
-    is_weak = stop[-1] in _CLOSERS or ".." in stop or "…" in stop
-    return not (is_weak and next_word[0].islower())
+    last = boundaries.describe(words[-1])
+    if last.after != ".":
+        return False
+    if last.word.isdigit():
+        return len(words) > 1
+    is_listed = learned.tag_of(last.word) == last.kind or last.kind.startswith("?")
+    return (is_listed and len(last.word) > 1) or (len(last.word) > 6 and last.word.isalpha())
+
+
+def _chunk_of(text: str) -> Chunk:
+    if not text[-1].isalpha() and text[-1] not in ".,":
+        text = FOOTNOTE.sub("", text[-100:]).replace(" ", "") or text
+    return boundaries.describe(text)
+
+
+class _Splitting:
+    """One pass over the gaps between a text's chunks."""
+
+    def __init__(self, text: str, language: Language) -> None:
+        self._text, self._language = text, language
+        self._spans = [chunk.span() for chunk in _CHUNK.finditer(text)]
+        self._chunks = [_chunk_of(text[start:end]) for start, end in self._spans]
+        # The chunks that began the present sentence and the present line.
+        self._first = self._line_first = 0
+        # Where the marker or the speaker's name at the start of the line ends.
+        self._label_end = 0
+        self._in_chat = False
+
+    def sentences(self) -> Iterator[Span]:
+        spans, chunks = self._spans, self._chunks
+        if not spans:
+            return
+        self._begin_line(0)
+        for gap in range(1, len(spans)):
+            space = self._text[spans[gap - 1][1] : spans[gap][0]]
+            if space == " " and not boundaries.is_candidate(chunks[gap - 1], chunks[gap]):
+                continue
+            if self._is_boundary(gap, space):
+                yield spans[self._first][0], spans[gap - 1][1]
+                self._first = gap
+        yield spans[self._first][0], spans[-1][1]
+
+    def _begin_line(self, first: int) -> bool:
+        """Whether the line that begins at a chunk has a marker or a speaker."""
+        start = self._spans[first][0]
+        self._line_first = first
+        self._in_chat = layout.begins_turn(self._text, start, after_turn=self._in_chat)
+        label_end = layout.turn_end if self._in_chat else layout.marker_end
+        self._label_end = label_end(self._text, start) or 0
+        return self._in_chat or self._label_end > 0
+
+    def _is_boundary(self, gap: int, space: str) -> bool:
+        line_breaks = 0 if space == " " else len(_LINE_BREAK.findall(space))
+        if not line_breaks and BREAK not in space:
+            return self._spans[gap - 1][1] > self._label_end and self._ends(gap, _IN_LINE)
+        is_heading, was_chat = self._is_heading(gap), self._in_chat
+        is_bare_label = self._spans[gap - 1][1] <= self._label_end and not was_chat
+        has_label = self._begin_line(gap)
+        if line_breaks > 1 or BREAK in space:
+            return True
+        last = self._chunks[gap - 1]
+        # "went to" wraps before "Paris: a city".
+        hangs = not last.after and learned.tag_of(last.word) in ("CC", "DT", "IN", "TO", "PRP$")
+        if has_label and (was_chat or not self._in_chat or not hangs):
+            return True
+        if is_bare_label or (hangs and last.case[0] == "x"):
+            return False
+        return self._ends(gap, _AFTER_HEADING if is_heading else _AT_LINE_END)
+
+    def _is_heading(self, gap: int) -> bool:
+        """Whether the line before a gap is a short one, which did not end for lack of room."""
+        length = self._spans[gap - 1][1] - self._spans[self._line_first][0]
+        following = self._chunks[gap]
+        if self._first < self._line_first or following.case[0] != "X":
+            return False
+        line = self._chunks[self._line_first : gap]
+        is_title = all(chunk.case[0] != "x" or len(chunk.word) < 5 for chunk in line)
+        # A name can begin a wrapped line, and a word such as "The" cannot.
+        if _opens_sentence(following) and learned.is_function_word(following.word):
+            return True
+        if length >= _SHORTEST_WRAPPED_LINE:
+            return False
+        return is_title if line[-1].case[0] != "x" else _opens_sentence(following)
+
+    def _ends(self, gap: int, threshold: float) -> bool:
+        """`threshold` is for a gap with no stop before it."""
+        (start, end), (next_start, _) = self._spans[gap - 1], self._spans[gap]
+        last, following = self._chunks[gap - 1], self._chunks[gap]
+        if self._text[next_start] in ",;，；":
+            return False
+        if not last.after.isascii() and _CHINESE_STOP.search(last.after):
+            return True
+        if not last.has_stop and not (last.word.isascii() and following.word.isascii()):
+            return threshold == _AFTER_HEADING and following.case[0] == "X"
+        if last.has_stop and gap > 1 and self._is_inline_marker(gap - 1):
+            return False
+        if not self._language.has_english_stops:
+            return last.has_stop and self._ends_by_tokens(self._text[start:end], following)
+        previous = self._chunks[gap - 2] if gap - 2 >= self._first else boundaries.NOTHING
+        verdict = _by_rule(previous, last, following)
+        if verdict is not None:
+            return verdict
+        if not last.has_stop and layout.marker_end(self._text, next_start):
+            return False
+        if not last.has_stop and layout.marker_end(self._text, start) == end:
+            return False
+        if threshold == _IN_LINE and not last.after and not learned.is_common_word(following.word):
+            threshold = _BEFORE_A_NAME
+        features = boundaries.prose_features(self._chunks, gap, self._first)
+        return boundaries.score("prose", features) > (_AT_STOP if last.has_stop else threshold)
+
+    def _is_inline_marker(self, chunk: int) -> bool:
+        """As the "2." of "shall: 1. pay; 2. leave"."""
+        start, end = self._spans[chunk]
+        is_parted = self._text.endswith((": ", "; ", "; and ", "; or "), 0, start)
+        return is_parted and layout.marker_end(self._text, start) == end
+
+    def _ends_by_tokens(self, chunk: str, following: Chunk) -> bool:
+        """A language's tokeniser keeps the full stops of its own abbreviations attached."""
+        if chunk.endswith(".") and list(self._language.split(chunk[-100:]))[-1].strip("."):
+            return False
+        is_weak = not chunk.endswith((".", "!", "?")) or chunk.endswith("..")
+        return not (is_weak and following.case[0] == "x")
+
+
+def _by_rule(previous: Chunk, last: Chunk, following: Chunk) -> bool | None:
+    """Whether a sentence ends after `last`, where that needs no score."""
+    # An opening quote or bracket is no sentence.
+    if not last.word and (previous is boundaries.NOTHING or last.after in ("(", "[", "``", "$")):
+        return False
+    if last.after == "." and last.kind in abbreviations.KINDS:
+        return _after_abbreviation(previous, last, following)
+    if following.case[0] == "x":
+        # As in `"Why?" she asked`, and `well... maybe`.
+        is_weak = last.after.endswith(('?"', '!"', "..")) and not following.before
+        return False if is_weak else None
+    is_plain_word = last.case[0] == "x" or (last.after != "!" and learned.is_common_word(last.word))
+    if last.after in (".", '."', "?", "!") and following.case[0] == "X" and is_plain_word:
+        return True if learned.tag_of(last.word) == last.kind else None
+    # A speaker broke off, and began again.
+    if last.after == "--" and not last.word and _opens_sentence(following):
+        return True
+    return None
+
+
+def _after_abbreviation(previous: Chunk, last: Chunk, following: Chunk) -> bool | None:
+    is_small, is_number = following.case[0] == "x", following.case[0] == "0"
+    if last.kind == "linking" or (last.word == "al" and following.before in ("(", "[")):
+        return False
+    if last.kind == "title":
+        return _opens_sentence(following) and learned.is_function_word(following.word)
+    if last.kind == "numbering":
+        if is_number or following.word == "of":
+            return False
+        return True if len(following.word) > 2 and last.case[0] == "x" else None
+    if is_small or is_number:
+        return False
+    if _opens_sentence(following) and learned.is_function_word(following.word):
+        return True
+    if last.kind == "letter" and following.kind != "letter" and following.case[0] == "X":
+        is_after_noun = _opens_sentence(following) and previous.case[:1] == "x"
+        return True if is_after_noun or previous.word in abbreviations.LETTERED else None
+    return None
+
+
+def _opens_sentence(chunk: Chunk) -> bool:
+    """Whether a word has a capital that it would hardly have inside a sentence."""
+    is_word = chunk.case in ("X0", "X1", "X2") and chunk.kind != "letter"
+    return is_word and not chunk.before.startswith("(")

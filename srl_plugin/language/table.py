@@ -7,7 +7,7 @@ from functools import cache
 
 from srl_plugin.annotation.text import Script, script_of
 from srl_plugin.errors import SrlError
-from srl_plugin.language import english_forms, lemmas
+from srl_plugin.language import english_forms, learned, lemmas
 from srl_plugin.language.tokenizing import Splitter, jieba_words, spacy_splitter
 
 _ENGLISH_SAMPLES = (
@@ -49,6 +49,8 @@ class Language:
     samples: tuple[str, ...] = _ENGLISH_SAMPLES
     # Gives every lemma that a word may be a form of, where the word list has only one.
     stems: Callable[[str], list[str]] | None = None
+    # Whether a full stop is judged as in English. Otherwise, the tokeniser knows the abbreviations.
+    has_english_stops: bool = False
 
     def lemmatize(self, word: str) -> str:
         """The word's lemma, in lower case."""
@@ -56,6 +58,16 @@ class Language:
 
     def is_listed_word(self, word: str) -> bool:
         return lemmas.is_listed_word(word, self.word_list)
+
+    def is_one_word(self, left: str, right: str) -> bool:
+        """Whether the parts on each side of a hyphen at a line's end are one word without it."""
+        if self.word_list == "en" and f"{left}-{right}".lower() in learned.table("compounds"):
+            return False
+        if self.is_listed_word(left + right):
+            return True
+        # The hyphen of "pre- and post-war" hangs.
+        is_hanging = right in ("and", "or", "to")
+        return not is_hanging and not (self.is_listed_word(left) and self.is_listed_word(right))
 
     def splitter(self, parser: str | None = None) -> Splitter:
         """The splitter for a model whose trees come from the spaCy pipeline `parser`, if any."""
@@ -69,6 +81,7 @@ ENGLISH = Language(
     spacy_splitter("blank:en"),
     word_list="en",
     stems=english_forms.stems,
+    has_english_stops=True,
 )
 CHINESE = Language(
     "zh",
@@ -79,6 +92,7 @@ CHINESE = Language(
     word_list="en",
     splits_with_parser=True,
     samples=_CHINESE_SAMPLES,
+    has_english_stops=True,
 )
 JAPANESE = Language("ja", "Japanese", None, spacy_splitter("blank:ja"), word_list=None)
 # What a model stores if it states no language and its text is in neither Latin nor Han script.

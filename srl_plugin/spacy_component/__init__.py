@@ -9,14 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc
 from spacy.util import minibatch, raise_error
 
 from srl_plugin import errors, pretrained
-from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.errors import SrlError
 from srl_plugin.labelling import reporting
-from srl_plugin.language.segmenting import split_sentences
 from srl_plugin.spacy_component import extension
 from srl_plugin.spacy_component.extension import SpanPredicate, SpanRole
 from srl_plugin.storage import runs
@@ -42,6 +40,7 @@ class SrlComponent:
     ) -> None:
         self.name = name
         self._model = model or pretrained.DEFAULT
+        self._is_named = bool(model)
         self._auxiliaries, self._verbs_only = auxiliaries, verbs_only
         self._error_handler: ErrorHandler | None = None
         # Empty for a bundled model, and for a path that leads nowhere.
@@ -56,7 +55,7 @@ class SrlComponent:
 
         options: dict[str, Any] = {"auxiliaries": self._auxiliaries, "verbs_only": self._verbs_only}
         if not self._content:
-            return load(self._model, **options)
+            return load(self._model if self._is_named else None, **options)
         with tempfile.TemporaryDirectory() as folder:
             copy = Path(folder, runs.ARCHIVE)
             copy.write_bytes(self._content)
@@ -91,22 +90,21 @@ class SrlComponent:
         self._error_handler = error_handler
 
     def _label(self, docs: list[Doc]) -> None:
-        sentences = [tokens for doc in docs for tokens in _sentences(doc)]
-        queries = []
-        for tokens in sentences:
-            sentence = Sentence(tuple(token.text for token in tokens), place=f"token {tokens[0].i}")
-            queries.append(self._labeller.read_sentence(sentence, find_predicates=True))
-        results = self._labeller.label(queries)
+        from srl_plugin.spacy_component import sentences
+
+        reader = self._labeller.reader
+        asked = [(doc, query) for doc in docs for query in sentences.queries_of(doc, reader)]
+        results = self._labeller.label([query for _, query in asked])
         for doc in docs:
             extension.clear(doc)
-        for tokens, result in zip(sentences, results, strict=True):
+        for (doc, query), result in zip(asked, results, strict=True):
             for problem in result.problems:
                 if problem.kind == "error":
-                    extension.store_error(str(problem), tokens[0])
+                    extension.store_error(str(problem), doc, query.fields["char_start"])
                 else:
                     reporting.warn(problem)
             for labelled in result.sentences:
-                extension.store(labelled, tokens)
+                extension.store(labelled, doc)
         for doc in docs:
             doc.spans["srl"] = list(extension.all_spans(doc))
 
@@ -135,16 +133,6 @@ class SrlComponent:
 
     def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if name != "_labeller"}
-
-
-def _sentences(doc: Doc) -> Iterator[list[Token]]:
-    """The Doc's own sentences if it has them, without its white-space tokens."""
-    if doc.has_annotation("SENT_START"):
-        yield from filter(None, ([t for t in each if not t.is_space] for each in doc.sents))
-    else:
-        by_range = {(t.idx, t.idx + len(t)): t for t in doc if not t.is_space}
-        for ranges in split_sentences(doc.text, list(by_range)):
-            yield [by_range[each] for each in ranges]
 
 
 @Language.factory("srl", default_config={"model": None, "auxiliaries": False, "verbs_only": False})

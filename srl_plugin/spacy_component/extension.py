@@ -69,8 +69,8 @@ def clear(doc: Doc) -> None:
             del doc.user_data[_key(character, name)]
 
 
-def store_error(message: str, first: Token) -> None:
-    first.doc.user_data[_key(first.idx, _ERROR)] = message
+def store_error(message: str, doc: Doc, character: int) -> None:
+    doc.user_data[_key(character, _ERROR)] = message
 
 
 def _errors(doc: Doc) -> list[str]:
@@ -78,15 +78,15 @@ def _errors(doc: Doc) -> list[str]:
     return [doc.user_data[_key(at, _ERROR)] for at in characters if 0 <= at < len(doc.text)]
 
 
-def store(sentence: Sentence, tokens: list[Token]) -> None:
+def store(sentence: Sentence, doc: Doc) -> None:
+    """The sentence's `char_start` is in the Doc's text."""
     for predicate in sentence.predicates:
-        own = tokens[predicate.index]
+        own = sentence.offsets[predicate.index][0]
         spans = []
         for span in (*bio.verb_spans(predicate), *predicate.arguments):
-            first, last = tokens[span.start], tokens[span.end - 1]
-            start, end = first.idx - own.idx, last.idx + len(last) - own.idx
-            spans.append([span.role, start, end, span.score, span.meaning])
-        own.doc.user_data[_key(own.idx)] = [predicate.sense, predicate.score, spans]
+            start, end = sentence.characters(span.start, span.end)
+            spans.append([span.role, start - own, end - own, span.score, span.meaning])
+        doc.user_data[_key(sentence.char_start + own)] = [predicate.sense, predicate.score, spans]
 
 
 def _restore(doc: Doc, predicates: Iterable[Mapping[str, Any]]) -> None:

@@ -3,54 +3,78 @@ from functools import partial
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from srl_plugin.labelling import documents
-from srl_plugin.labelling.queries import text_requests
-from srl_plugin.language import named
+from srl_plugin.labelling import documents, passages
+from srl_plugin.labelling.queries import Reader, text_requests
+from srl_plugin.language import named, segmenting
 from srl_plugin.results import Failure
 
+ENGLISH = Reader(named("en"), named("en").split)
 BITS = [
-    "Dogs bark. ",
-    "it rained ",
-    "Dr. Lee left!",
-    '"Why?" ',
-    "\n",
-    "\n\n",
-    " \n",
-    "\n- milk",
-    " ",
+    *("Dogs bark. ", "it rained ", "Dr. Lee left!", '"Why?" ', "\n", "\n\n", " \n", " "),
+    *("\n- milk", "You must not:", " (a) run;", "\n(b) hide.", "**", "<p>", "<b>", "intro-\n"),
+    *("\n> ", "\nAna: ", "\u200b", "<!--", "-->", "他买书。", "[4]"),
 ]
 
 
-def streamed(text, part_size):
+def streamed(text, part_size, reader=ENGLISH):
     parts = iter(partial(io.StringIO(text).readline, part_size), "")
-    return list(documents.queries_of(parts, named("en").split, "a.txt"))
+    return list(documents.queries_of(parts, reader, "a.txt"))
 
 
-@given(st.lists(st.sampled_from(BITS), max_size=40), st.integers(1, 30), st.integers(1, 60))
+@settings(max_examples=200)
+@given(st.lists(st.sampled_from(BITS), max_size=40), st.integers(1, 30), st.integers(2, 60))
 def test_a_text_read_in_parts_splits_as_it_does_whole(bits, part_size, stride):
     text = "".join(bits)
-    whole = [each.sentence for each in text_requests(text, named("en").split)]
-    with patch.object(documents, "_STRIDE", stride):
+    with patch.object(passages, "_STRIDE", stride):
+        whole = text_requests(text, ENGLISH)
         queries = streamed(text, part_size)
-    sentences = [query.requests[0].sentence for query in queries]
-    assert [(s.char_start, s.words) for s in sentences] == [(s.char_start, s.words) for s in whole]
-    lines = [text.count("\n", 0, each.char_start) + 1 for each in whole]
-    assert [query.place for query in queries] == [f"a.txt:{line}" for line in lines]
+    assert [query.requests[0] for query in queries] == whole
+    for query, (sentence, _, _) in zip(queries, whole, strict=True):
+        assert query.requests[0].sentence.char_start == sentence.char_start
+        assert text[sentence.char_start : sentence.char_end] == sentence.text
+        assert query.place == f"a.txt:{len(text[: sentence.char_start].split(chr(10)))}"
 
 
-def test_an_endless_sentence_is_one_error_and_the_text_goes_on():
-    text = "Dogs bark.\n" + "and so on " * 9000 + "to the end. Ana left."
+@pytest.mark.parametrize(
+    "unit",
+    [
+        "Dr. Lee **sold** it to J. Smith.[4] ",
+        "<p>Dr. Lee <b>sold</b> it</p>",
+        "Dr. Lee has intro-\nduced it. The\nboard ",
+        "You must not (a) run; or (b) hide. ",
+    ],
+)
+def test_a_paragraph_longer_than_the_stride_splits_as_a_short_one_does(unit):
+    def sentences():
+        return [(passage.start, passage.text) for passage in passages.of_text(text, named("en"))]
+
+    text = unit * 60
+    at_once = sentences()
+    with patch.object(passages, "_STRIDE", 200):
+        assert sentences() == at_once and len(at_once) >= 60
+
+
+def test_a_sentence_is_given_as_soon_as_its_line_has_come():
+    def lines():
+        yield "Ana sold her bike.\n"
+        raise AssertionError("the next line was asked for")
+
+    assert next(passages.of_parts(lines(), named("en"))).text == "Ana sold her bike."
+
+
+def test_a_list_over_the_limit_is_one_error_and_the_text_goes_on():
+    text = "Dogs bark.\nYou must not:\n" + "- run in the hall;\n" * 6000 + "\nAna left."
     before, endless, after = streamed(text, 1000)
     assert isinstance(endless.requests[0], Failure) and endless.place == "a.txt:2"
-    assert endless.fields == {"char_start": 11, "char_end": len(text) - 10}
+    assert endless.requests[0].extent == (11, len(text) - 11)
     texts = [query.requests[0].sentence.text for query in (before, after)]
     assert texts == ["Dogs bark.", "Ana left."]
 
 
-@pytest.mark.parametrize("run", [" ", "！", "啊", "！'s"])
+@pytest.mark.parametrize("run", [" ", "！", "啊", "！'s", "<b>", "a"])
 def test_the_work_on_a_long_run_grows_linearly(run):
     def work(length):
         """A tokeniser may take quadratic time on what it is given at once."""
@@ -60,10 +84,14 @@ def test_the_work_on_a_long_run_grows_linearly(run):
             sizes.append(len(text))
             return text.split()
 
-        text = io.StringIO("Dogs" + run * length + " bark.")
-        with patch.object(documents, "text_requests", wraps=text_requests) as splitting:
-            list(documents.queries_of(iter(partial(text.readline, 16384), ""), split, "a.txt"))
-        held = sum(len(call.args[0]) for call in splitting.call_args_list)
+        text = "Dogs" + run * (length // len(run)) + " bark."
+        with (
+            patch.object(passages, "_STRIDE", 200),
+            patch.object(passages, "MAX_CHARACTERS", 1000),
+            patch.object(segmenting, "split_sentences", wraps=segmenting.split_sentences) as spy,
+        ):
+            streamed(text, 160, Reader(named("en"), split))
+        held = sum(len(call.args[0]) for call in spy.call_args_list)
         return max(held, sum(size**2 for size in sizes) // 1000)
 
-    assert work(800_000) < 2.5 * work(400_000)
+    assert work(16_000) < 2.5 * work(8_000)

@@ -21,8 +21,7 @@ from srl_plugin.language.tokenizing import tokenize
 )
 def test_sentences_end_at_the_bars(language, marked):
     text = marked.replace("|", "")
-    sentences = split_sentences(text, list(tokenize(text, named(language).split)))
-    found = [text[words[0][0] : words[-1][1]] for words in sentences]
+    found = [text[start:end] for start, end in split_sentences(text, named(language))]
     assert found == [each.strip() for each in marked.split("|")]
 
 
@@ -30,7 +29,8 @@ def test_sentences_end_at_the_bars(language, marked):
 def test_words_hold_every_character_but_white_space(language, text):
     offsets = list(tokenize(text, named(language).split))
     assert "".join(text[start:end] for start, end in offsets) == "".join(text.split())
-    assert [word for each in split_sentences(text, offsets) for word in each] == offsets
+    sentences = [text[start:end] for start, end in split_sentences(text, named(language))]
+    assert "".join("".join(sentences).split()) == "".join(text.split())
 
 
 def test_a_long_run_of_symbols_is_one_word():

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support import without_scores
+from tests.support import TOO_LONG, without_scores
 from tests.training import load_predictor
 
 BARK = {"words": ["Dogs", "bark"], "predicates": [1]}
@@ -122,7 +122,7 @@ def test_a_bad_line_gets_an_error_and_harms_no_other(predictor, capsys, line, me
 
 
 def test_one_long_sentence_of_a_text_loses_no_other(predictor):
-    long, short = predictor.predict_json({"text": "go " * 1001 + "\n\nDogs bark."})["sentences"]
+    long, short = predictor.predict_json({"text": TOO_LONG + "\n\nDogs bark."})["sentences"]
     assert "limit" in long["error"] and short["verbs"]
 
 

@@ -1,0 +1,69 @@
+"""Text that has been edited, and knows which of the user's characters each of its own came from."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+# The characters from a start to an end, and the text that takes their place.
+Edit = tuple[int, int, str]
+
+
+@dataclass(frozen=True)
+class Cleaned:
+    """`text[i]` stands for the user's characters from `starts[i]` to `ends[i]`."""
+
+    text: str
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+    @classmethod
+    def of(cls, text: str, origin: int = 0) -> Cleaned:
+        """Text with no edits yet, which starts at `origin` in the user's whole text."""
+        end = origin + len(text)
+        return cls(text, range(origin, end), range(origin + 1, end + 1))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Cleaned]) -> Cleaned:
+        filled = [part for part in parts if part.text]
+        if len(filled) == 1:
+            return filled[0]
+        return cls(
+            "".join(part.text for part in filled),
+            [start for part in filled for start in part.starts],
+            [end for part in filled for end in part.ends],
+        )
+
+    def source(self, start: int, end: int) -> tuple[int, int]:
+        """The user's characters behind `text[start:end]`, which is not empty."""
+        return self.starts[start], self.ends[end - 1]
+
+    def part(self, start: int, end: int | None = None) -> Cleaned:
+        return Cleaned(self.text[start:end], self.starts[start:end], self.ends[start:end])
+
+    def edited(self, edits: Iterable[Edit]) -> Cleaned:
+        """The edits are in order, and each covers at least one character."""
+        texts: list[str] = []
+        starts: list[int] = []
+        ends: list[int] = []
+        position = 0
+        for start, end, replacement in edits:
+            texts += [self.text[position:start], replacement]
+            starts += [*self.starts[position:start], *[self.starts[start]] * len(replacement)]
+            ends += [*self.ends[position:start], *[self.ends[end - 1]] * len(replacement)]
+            position = end
+        if not texts:
+            return self
+        return Cleaned.joined([Cleaned("".join(texts), starts, ends), self.part(position)])
+
+    def replaced(
+        self, pattern: re.Pattern[str], replacement: str | Callable[[re.Match[str]], str]
+    ) -> Cleaned:
+        """As `pattern.sub`, but that a string is taken literally."""
+        edits = []
+        for match in pattern.finditer(self.text):
+            new = replacement if isinstance(replacement, str) else replacement(match)
+            if new != match[0]:
+                edits.append((match.start(), match.end(), new))
+        return self.edited(edits)

@@ -1,0 +1,192 @@
+"""Running text of any length -> its sentences, with only a few of them in memory.
+
+A whole text goes the same way as one that comes in parts, so the two are split alike.
+"""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from srl_plugin.annotation import cleaning, markup
+from srl_plugin.annotation.cleaned import Cleaned
+from srl_plugin.labelling.requests import MAX_CHARACTERS
+from srl_plugin.language import Language, lists, segmenting
+
+# A paragraph is split once this many more of its characters have come.
+_STRIDE = 20_000
+# A script or a comment is held for this long, to see whether it is closed.
+_LONGEST_MARKUP = 1_000_000
+# The best places to cut a long line, best first: each is outside any word and any markup.
+_LINE_CUTS = [
+    re.compile(rf".*{place}", re.DOTALL)
+    for place in (r"(?:</(?:p|div|li|tr)>|[a-z]\. (?=[A-Z])|。(?=\w))", r"\w (?=\w)", r"\s")
+]
+_NOTHING = Cleaned.of("")
+
+
+class Passage(NamedTuple):
+    """The text of one sentence, which may be a stem with its items."""
+
+    start: int
+    end: int
+    line: int
+    # Both are empty if the sentence is over the limit, since its text was let go.
+    text: str
+    cleaned: Cleaned
+
+
+def of_parts(parts: Iterable[str], language: Language) -> Iterator[Passage]:
+    """`parts` are the text's lines with their line breaks; a long one may come in several."""
+    return _with_lists(_sentences(_blocks(_lines(parts)), language))
+
+
+def of_text(text: str, language: Language) -> Iterator[Passage]:
+    return of_parts(iter(partial(io.StringIO(text).readline, _STRIDE), ""), language)
+
+
+def _lines(parts: Iterable[str]) -> Iterator[str]:
+    """Lines, with a long one cut at places that do not depend on how it came."""
+    line = ""
+    for part in parts:
+        line += part
+        while len(line) > _STRIDE:
+            matches = (cut.match(line, _STRIDE // 2, _STRIDE) for cut in _LINE_CUTS)
+            end = next((match.end() for match in matches if match), _STRIDE)
+            yield line[:end]
+            line = line[end:]
+        if line.endswith("\n"):
+            yield line
+            line = ""
+    if line:
+        yield line
+
+
+class _Block(NamedTuple):
+    """Lines that can be cleaned without their neighbours."""
+
+    text: str
+    ends_a_sentence: bool
+
+
+def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
+    held: list[str] = []
+    size, closer, is_whole_line = 0, None, True
+    for line in lines:
+        held.append(line)
+        size += len(line)
+        closer = markup.still_open(line, closer)
+        is_settled = line.endswith("\n") and segmenting.ends_surely(line)
+        is_settled &= is_whole_line or not line.isspace()
+        is_whole_line = line.endswith("\n")
+        # The next line may have the rest of a word, or the times of a cue.
+        is_full = size >= _STRIDE and not line.rstrip().endswith(("-", "\u00ad", *"0123456789"))
+        if size >= _LONGEST_MARKUP or (closer is None and (is_settled or is_full)):
+            yield _Block("".join(held), is_settled)
+            held, size, closer = [], 0, None
+    yield _Block("".join(held), ends_a_sentence=True)
+
+
+class _Sentence(NamedTuple):
+    passage: Passage
+    # The user's text between the sentence before and this one, up to the limit.
+    gap: str
+
+
+class _Source:
+    """The user's text, from the end of the last sentence that was taken."""
+
+    def __init__(self) -> None:
+        self._text, self._origin, self._line = "", 0, 1
+        self.start = self.end = 0
+
+    def add(self, text: str) -> None:
+        self._text = self._text[self.start - self._origin :] + text
+        self._origin, self.end = self.start, self.end + len(text)
+
+    def take(self, end: int) -> tuple[str, int]:
+        """The text up to a character, and the number of the line that it starts on."""
+        text, line = self._text[self.start - self._origin : end - self._origin], self._line
+        self.start, self._line = end, line + text.count("\n")
+        return text, line
+
+
+def _sentences(blocks: Iterable[_Block], language: Language) -> Iterator[_Sentence]:
+    source, held, gap = _Source(), _NOTHING, ""
+    for block in blocks:
+        cleaned = cleaning.clean(block.text, language.is_one_word, source.end)
+        held = Cleaned.joined([held, cleaned])
+        source.add(block.text)
+        spans = segmenting.split_sentences(held.text, language)
+        # What comes next could still change where the last two sentences end.
+        unsettled = [] if block.ends_a_sentence else spans[-2:]
+        while unsettled and source.end - held.starts[unsettled[0][0]] > MAX_CHARACTERS + _STRIDE:
+            del unsettled[0]
+        for start, end in spans[: len(spans) - len(unsettled)]:
+            last = held.starts[end] if end < len(held.text) else source.end
+            gap += source.take(_outer_start(held, start, source))[0]
+            text, line = source.take(max(last, held.ends[end - 1]))
+            extent = source.start - len(text), source.start
+            yield _Sentence(Passage(*extent, line, text, held.part(start, end)), gap)
+            gap = ""
+        if unsettled:
+            start = unsettled[0][0]
+            gap += source.take(_outer_start(held, start, source))[0]
+            held = held.part(start)
+        else:
+            gap, held = (gap + source.take(source.end)[0])[: MAX_CHARACTERS + 1], _NOTHING
+
+
+def _outer_start(held: Cleaned, start: int, source: _Source) -> int:
+    """Markup that touches a sentence, as the stars of "**Go!**" do, belongs to it."""
+    before = held.ends[start - 1] if start else 0
+    return max(min(before, held.starts[start]), source.start)
+
+
+def _with_lists(sentences: Iterable[_Sentence]) -> Iterator[Passage]:
+    """A stem is held until it is certain where its items end."""
+    held: _List | None = None
+    for sentence, gap in sentences:
+        if held and held.takes(sentence):
+            held.add(sentence, gap)
+            if held.is_complete:
+                yield held.whole()
+                held = None
+            continue
+        if held:
+            yield held.whole()
+        stem = lists.stem_of(sentence.cleaned.text)
+        held = _List(stem, sentence) if stem else None
+        if held is None:
+            yield _within_limit(sentence)
+    if held:
+        yield held.whole()
+
+
+def _within_limit(passage: Passage) -> Passage:
+    is_too_long = passage.end - passage.start > MAX_CHARACTERS
+    return passage._replace(text="", cleaned=_NOTHING) if is_too_long else passage
+
+
+class _List:
+    """A stem, and the items that have come so far."""
+
+    def __init__(self, stem: str, first: Passage) -> None:
+        self._stem, self._first, self._last = stem, first, first
+        self._texts, self._parts = [first.text], [first.cleaned]
+        self.is_complete = False
+
+    def takes(self, sentence: Passage) -> bool:
+        return lists.takes(self._stem, self._last.cleaned.text, sentence.cleaned.text)
+
+    def add(self, item: Passage, gap: str) -> None:
+        self.is_complete = lists.is_complete(self._last.cleaned.text, item.cleaned.text)
+        if item.end - self._first.start <= MAX_CHARACTERS:
+            self._texts += [gap, item.text]
+            self._parts += [Cleaned(" \n", [item.start] * 2, [item.start] * 2), item.cleaned]
+        self._last = item
+
+    def whole(self) -> Passage:
+        text, cleaned = "".join(self._texts), Cleaned.joined(self._parts)
+        return _within_limit(self._first._replace(end=self._last.end, text=text, cleaned=cleaned))

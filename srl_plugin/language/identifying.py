@@ -1,0 +1,88 @@
+"""Whether a sentence is plainly not in a model's language."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from srl_plugin.annotation.text import script_counts
+from srl_plugin.language import learned
+from srl_plugin.language.table import ENGLISH, Language
+
+_WORD = re.compile(r"[^\W\d_]+")
+_ADDRESS = re.compile(r"[@/\\_=]|\w\.\w")
+# As in "Rio de Janeiro" and "Ludwig van der Berg".
+_PARTICLES = re.compile(r"(?<=[a-z]) (?:van|von|d[aeiou]s?|del)(?: de[nr]| la)? (?=[A-Z])")
+_FEWEST_WORDS = 3
+# A sentence is plainly in another script if no more than this share of it is in the model's.
+_OWN_SCRIPT_SHARE = 0.2
+
+
+class Doubt(NamedTuple):
+    """A reason to think that a model does not know a sentence's language."""
+
+    reason: str
+    # If false, the sentence may be a mixture.
+    is_plain: bool
+
+
+def doubt_of(words: Sequence[str], language: Language) -> Doubt | None:
+    text, own = " ".join(words), language.script
+    if own is None:
+        return None
+    counts = script_counts(text)
+    found = max(counts, key=counts.__getitem__)
+    if counts[found] > counts[own]:
+        reason = f"this text is mostly in {found.value}, and the model was trained on {own.value}"
+        return Doubt(reason, is_plain=counts[own] <= _OWN_SCRIPT_SHARE * sum(counts.values()))
+    if language is ENGLISH and is_foreign(words):
+        return Doubt("this text is not in English, which the model was trained on", is_plain=True)
+    return None
+
+
+def is_foreign(words: Sequence[str]) -> bool:
+    """Whether words in Latin script have far more of one other language than of English."""
+    if 4 * sum(map(_is_english, words)) >= 3 * sum(map(str.isalpha, words)):
+        return False
+    text = " ".join(word for word in words if not _ADDRESS.search(word[:100]))
+    words = _WORD.findall(text.lower() if text.isupper() else _PARTICLES.sub(" ", text))
+    # A capital inside a sentence marks a name, or a German noun.
+    small = {word.lower() for word in [*words[:1], *filter(str.islower, words)]}
+    small = {word for word in small if len(word) > 1 or not word.isascii()}
+    english = set(filter(_is_english, small))
+    if len(words) < _FEWEST_WORDS or len(english) > 3 * len(small - english):
+        return False
+    for code, stop_words in _stop_words().items():
+        theirs = small & stop_words
+        against = sum(2 if learned.is_function_word(word) else 1 for word in english - theirs)
+        needed = max(2 + against, len(words) / 4)
+        if not theirs or (theirs <= english and len(theirs) == 1) or len(words) < needed:
+            continue
+        evidence = len(theirs - english) + len(theirs & english) / 2
+        evidence += sum(map(_strangeness, small - theirs - english))
+        if code == "de" and theirs - english:
+            evidence += sum(_strangeness(word) for word in words[1:] if word.istitle()) / 2
+        if evidence >= needed:
+            return True
+    return False
+
+
+def _is_english(word: str) -> bool:
+    """English text has "de" and "la" too, but only in names and borrowed phrases."""
+    if not learned.is_common_word(word):
+        return False
+    return len(word) > 3 or (
+        learned.tag_of(word) not in ("?", "FW", "NNP") and word.lower() != "de"
+    )
+
+
+def _strangeness(word: str) -> float:
+    if len(word) < 3 or learned.capital_grade(word) is not None:
+        return 0.0
+    return 0.5 if ENGLISH.is_listed_word(word) else 1.0
+
+
+@cache
+def _stop_words() -> dict[str, frozenset[str]]:
+    lists = learned.table("foreign_words")
+    return {code: frozenset(words.split()) for code, words in lists.items()}

@@ -1,0 +1,74 @@
+"""Cuts text that has no punctuation at the places where a sentence is likeliest to end."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+
+from srl_plugin.annotation.sentence import Span
+from srl_plugin.annotation.text import HAN
+from srl_plugin.language import boundaries
+
+_HAN = re.compile(f"[{HAN}]")
+# A Chinese character, or anything else up to a space or to such a character.
+_UNIT = re.compile(rf"[{HAN}][^\w\s]{{0,3}}|[^\s{HAN}]+")
+_PUNCTUATION = re.compile(r"[,;:.!?](?!\w)|[，；：。！？、]")
+_LIST_ITEM = re.compile(r"[;；,，]\s*(?:and\s+|or\s+)?(?=[(（]?\w{1,9}[)）.、]\s*\w)")
+# Edited prose hardly ever goes this many words, or Chinese characters, with no punctuation at all.
+_UNPUNCTUATED = {"speech": 30, "chinese_speech": 50}
+# Whatever its punctuation, a sentence of this many is cut, so that it stays within the word limit.
+_LONGEST = 750
+_SHORTEST_PIECE, _LONGEST_PIECE = 3, 60
+# Added to the log odds of a cut: everywhere, and where the writer left a mark or a line break.
+_EAGERNESS, _AT_A_MARK = 0.7, 3.0
+
+
+def pieces(text: str, start: int, end: int) -> Iterator[Span]:
+    """The sentence `text[start:end]`, cut up if it is really many."""
+    sentence = text[start:end]
+    is_short = end - start < _UNPUNCTUATED["chinese_speech"]
+    if is_short or (end - start < _LONGEST and _PUNCTUATION.search(sentence)):
+        yield start, end
+        return
+    units = [unit.span() for unit in _UNIT.finditer(text, start, end)]
+    table = "chinese_speech" if 2 * len(_HAN.findall(sentence)) > len(units) else "speech"
+    is_bare = len(units) > _UNPUNCTUATED[table] * (2 * len(_PUNCTUATION.findall(sentence)) + 1)
+    if not is_bare and len(units) <= _LONGEST:
+        yield start, end
+    elif items := [item.end() for item in _LIST_ITEM.finditer(text, start, end)]:
+        # These are put together again if they are the items of a stem.
+        for left, right in zip([start, *items], [*items, end], strict=True):
+            yield from pieces(text, left, left + len(text[left:right].rstrip()))
+    else:
+        cuts = _best_cuts(_scores(text, units, table))
+        for first, following in zip(cuts, cuts[1:], strict=False):
+            yield units[first][0], units[following - 1][1]
+
+
+def _scores(text: str, units: Sequence[Span], table: str) -> list[float]:
+    """For the gap before each unit, and for the end."""
+    if table == "speech":
+        chunks = [boundaries.describe(text[start:end].lower()) for start, end in units]
+        features = (boundaries.speech_features(chunks, gap) for gap in range(1, len(units)))
+    else:
+        characters = "".join(text[start] for start, _ in units)
+        features = (boundaries.chinese_features(characters, gap) for gap in range(1, len(units)))
+    scores = [0.0]
+    for (_, end), (start, _), own in zip(units, units[1:], features, strict=False):
+        gap = text[end:start]
+        is_marked = "\n" in gap or not text[end - 1].isalnum() or (gap and table != "speech")
+        scores.append(boundaries.score(table, own) + _EAGERNESS + (_AT_A_MARK if is_marked else 0))
+    return [*scores, 0.0]
+
+
+def _best_cuts(scores: Sequence[float]) -> list[int]:
+    """The gaps, from the first to the last, whose scores sum highest with no piece too long."""
+    totals, origins = [0.0], [0]
+    for gap in range(1, len(scores)):
+        starts = range(max(gap - _LONGEST_PIECE, 0), gap - _SHORTEST_PIECE + 1)
+        origin = max(starts, key=totals.__getitem__, default=None)
+        totals.append(-math.inf if origin is None else totals[origin] + scores[gap])
+        origins.append(origin or 0)
+    cuts = [len(scores) - 1]
+    while cuts[-1]:
+        cuts.append(origins[cuts[-1]])
+    return cuts[::-1]

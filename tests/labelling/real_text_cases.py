@@ -1,0 +1,131 @@
+"""Text as people have it. The sentences and what is expected of them are model-labelled.
+
+A bar stands between sentences. Each case gives what the model should read of them.
+"""
+
+CLEANING = [
+    ("The sta\ufb00 con\ufb01rmed the \ufb02ight.", "The staff confirmed the flight ."),
+    ("The bank ap\u00adproved the loan.", "The bank approved the loan ."),
+    ("The bank ap\u00ad\nproved the loan.", "The bank approved the loan ."),
+    ("\u200eMia \u202asigned\u202c the le\u200base.\u2060", "Mia signed the lease ."),
+    ("Mia signed\u200bthe lease.", "Mia signed the lease ."),
+    ("Ｍｉａ　ｓｉｇｎｅｄ　ｉｔ．", "Mia signed it ."),
+    ("\x1b[1;31mThe build\x1b[0m failed.", "The build failed ."),
+    ("The plant pro-\r\n  duces steel.", "The plant produces steel ."),
+    ("A well-\nknown chef cooked.", "A well - known chef cooked ."),
+    ("We saw short-\nand long-term gains.", "We saw short - and long - term gains ."),
+    ("We *really* __liked__ ***the*** _new plan_.", "We really liked the new plan ."),
+    ("**We left.\nThey stayed.**", "We left . | They stayed ."),
+    ("Read [the guide](https://example.org/a_b) and run `make`.", "Read the guide and run make ."),
+    ('<a href="/x" class=big>Ben</a> &amp; Jo&nbsp;left&#46;', "Ben & Jo left ."),
+    ("<style>p {\n\ncolor: red }</style><!-- old.\n -->Jo left.", "Jo left ."),
+    (
+        "> The vendor sent\n> the wrong part.\n>\n>> Jo knew",
+        "The vendor sent the wrong part . | Jo knew",
+    ),
+    ("> can you send it\nI sent it", "can you send it | I sent it"),
+    ("She sighed,--and he laughed.", "She sighed , -- and he laughed ."),
+    ("The vet -who knew us- waved;we left.", "The vet - who knew us - waved ; we left ."),
+]
+
+UNHARMED = [
+    "We know that x<y and y>z.",
+    "If a<b and c>d, stop.",
+    "It computes 2*3*4 and a * b * c and 2**8 or 3**2.",
+    "Rename snake_case_name to _private and call __init__ again.",
+    "AT&T; R&D and Q&A moved.",
+    "Call f(*args, **kwargs) on *.py and *.txt files.",
+    "It returns a List<String> from items[0](x).",
+    "Write to <ana@example.org> about the <div> element.",
+    "It covers 5 m² at ½ the cost™.",
+    "Clauses (a) and (b) of section 2 apply.",
+    "Both (a) cats and (b) dogs eat meat.",
+    "Remember: lock the door.",
+    "See https://xn--bcher-kva.example/a--b?x=1&copy=2 now.",
+]
+
+LAYOUT = [
+    ("user: fix it\nassistant: done\nuser: thanks", "fix it | done | thanks"),
+    ("We asked the National\nScience Foundation.", "We asked the National Science Foundation ."),
+    ("## Setup\nInstall it first", "Setup | Install it first"),
+    ("Results\n=======\nwe won", "Results | we won"),
+    ("Annual Report\nThe company grew.", "Annual Report | The company grew ."),
+    ("She sold the house to\nMaria Lopez in May.", "She sold the house to Maria Lopez in May ."),
+    ("There are two\nreasons: cost and time.", "There are two reasons : cost and time ."),
+    ("<h1>News</h1><ul><li>Jo won</li><li>Al lost</li></ul>", "News | Jo won | Al lost"),
+    ("| Jo won | Al lost |\n|---|---|", "Jo won | Al lost"),
+    ("09:15 <kim> ship it\n09:16 <raj> i shipped it", "ship it | i shipped it"),
+    ("kim: who took it\nraj: i did", "who took it | i did"),
+    ("DR. WU: we ran it\nSpeaker 2: and it worked", "we ran it | and it worked"),
+    (
+        "1\n00:00:01,000 --> 00:00:03,500\nWe found it\n\n2\n00:00:04,000 --> 00:00:05,000\nRun!",
+        "We found it | Run !",
+    ),
+    ("WEBVTT\n\n00:01.000 --> 00:02.000 align:start\n<v Jo>We found it", "We found it"),
+]
+
+LISTS = [
+    (
+        "You may not do any of the following:\n(a) smoke;\n(b) cook.",
+        "You may not do any of the following / You may not smoke / You may not cook .",
+    ),
+    (
+        "1. Guests must not (a) smoke (b) cook.\n2. Rent is due monthly.",
+        "Guests must not smoke / Guests must not cook . | Rent is due monthly .",
+    ),
+    (
+        "You must not (1) copy it, (2) sell it or (3) rent it.",
+        "You must not copy it / You must not sell it / You must not rent it .",
+    ),
+    (
+        "Staff may never:\n\n- Share keys\n- Prop doors\n\nGuards check.",
+        "Staff may never share keys / Staff may never prop doors | Guards check .",
+    ),
+    (
+        "4. The Buyer agrees to:\n\n  a) pay the price;\n\n  b) take the goods.\n5. Notices",
+        "The Buyer agrees to pay the price / The Buyer agrees to take the goods . | Notices",
+    ),
+    (
+        "The Agent shall:\n1. Keep records.\n2. File returns.",
+        "The Agent shall keep records / The Agent shall file returns .",
+    ),
+    (
+        "The Agent:\n(a) shall keep records; and\n(b) shall not:\n(i) lend;\n(ii) borrow.",
+        "The Agent shall keep records / The Agent shall not lend / The Agent shall not borrow .",
+    ),
+    (
+        "Guests shall not, without consent: (a) smoke; or (b) cook.",
+        "Guests shall not , without consent , smoke / Guests shall not , without consent , cook .",
+    ),
+    (
+        "We agree as follows:\n(a) The Buyer pays.\n(b) The Seller ships.",
+        "We agree as follows : | The Buyer pays . | The Seller ships .",
+    ),
+]
+
+CHINESE = [
+    ("小王**买**了<b>书</b>。[3]他走了。", "小王买了书。|他走了。"),
+    ("# 通知\n小王买了ＡＢＣ，很\u200b高兴。", "通知|小王买了ABC，很高兴。"),
+    ("小王：我买了书\n小李：我也买了", "我买了书|我也买了"),
+    ("承租人不得：（一）转租房屋；（二）饲养动物。", "承租人不得转租房屋/承租人不得饲养动物。"),
+    ("乙方应当：\n1、交付货物；\n2、购买保险。", "乙方应当交付货物/乙方应当购买保险。"),
+]
+
+SPLITTING = [
+    "The mill burned in 1871.[2][3]| Workers rebuilt it.[citation needed]",
+    "Sales fell. [7]| Nobody knew why.",
+    "The trial ended early.12| Doctors objected.",
+    "Lindqvist et al. (2004) repeated it.",
+    "Cpl. Adeyemi and Insp. Novak searched the van.",
+    "She runs the Inst. for Marine Research.",
+    "Add 2 tbsp. of oil and 3 oz. butter.",
+    "It breaches reg. 12 and sched. 3 of the act.",
+    "He phoned the Natl. Weather Service.",
+    "Wham! released the song in 1984.",
+    "She takes vitamin D.| Her doctor insisted.",
+    "We met in room C.| Nobody came.",
+    "John F. Kennedy met J. K. Smith.",
+    "They moved to the U.S.| Their son stayed.",
+    "The U.S. Senate met at 9 a.m. on Monday.",
+    "`` Go home ! ''| He left .",
+]

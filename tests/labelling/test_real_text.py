@@ -1,0 +1,91 @@
+"""What a model reads of real text. These tests need no weights."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from srl_plugin.labelling import readings
+from srl_plugin.labelling.queries import Reader, sentence_request, text_requests
+from srl_plugin.language import named
+from tests.labelling import real_text_cases as cases
+
+
+def requests_of(text, code="en"):
+    return text_requests(text, Reader(named(code), named(code).split))
+
+
+def read(text, code="en"):
+    """With a bar between sentences, and a slash between the readings of a list."""
+    space = " " if code == "en" else ""
+    return f"{space}|{space}".join(
+        f"{space}/{space}".join(
+            space.join(part.sentence.words) for part in readings.requests_of(request)
+        )
+        for request in requests_of(text, code)
+    )
+
+
+@pytest.mark.parametrize("text, expected", cases.CLEANING + cases.LAYOUT + cases.LISTS)
+def test_the_model_reads_plain_sentences(text, expected):
+    assert read(text) == expected
+
+
+@pytest.mark.parametrize("text, expected", cases.CHINESE)
+def test_the_model_reads_plain_chinese(text, expected):
+    assert read(text, "zh") == expected
+
+
+@pytest.mark.parametrize("text", cases.UNHARMED)
+def test_ordinary_text_is_read_as_it_was_typed(text):
+    [request] = requests_of(text)
+    assert request.sentence.text == text and not request.readings
+
+
+@pytest.mark.parametrize("marked", cases.SPLITTING)
+def test_sentences_end_at_the_bars(marked):
+    found = [request.sentence.text for request in requests_of(marked.replace("|", ""))]
+    assert found == marked.split("| ")
+
+
+BITS = [
+    *"*_`<>&#|-.:;() \n\r\t\u200b\u00ad\u200d\ufb01\u2029\u0301Ａ买。；",
+    *("word", "The ", "<b>", "</p>", '<a href="x y">', "&amp;", "&#10;", "&nbsp;", "\x1b[0m", "**"),
+    *("shall ", "(a)", "(b)", "\n1. ", "[4]", "](x)", "Ana: ", "-\n", "<br>", "<!--", "-->"),
+]
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(["en", "zh"]), st.lists(st.sampled_from(BITS), max_size=25).map("".join))
+def test_words_are_the_users_own_characters(code, text):
+    as_one = sentence_request(text, Reader(named(code), named(code).split))
+    for sentence, _, read_as in [as_one, *requests_of(text, code)]:
+        assert text[sentence.char_start : sentence.char_end] == sentence.text
+        assert len(sentence.offsets) == len(sentence.words)
+        assert all(word and word == word.strip() for word in sentence.words)
+        for reading in read_as:
+            assert list(reading.indices) == sorted(set(reading.indices))
+
+
+@pytest.mark.parametrize("separator", [" ", "\n", "\n\n"])
+@pytest.mark.parametrize("style", ["digits", "letters"])
+def test_a_list_of_150_items_is_one_sentence_that_is_read_item_by_item(separator, style):
+    def label(number):
+        return number + 1 if style == "digits" else chr(97 + number % 26) * (number // 26 + 1)
+
+    items = [f"({label(number)}) park a van in bay {number} at night" for number in range(150)]
+    text = f"The Tenant shall not:{separator}" + f";{separator}".join(items)
+    expected = [f"The Tenant shall not park a van in bay {n} at night" for n in range(150)]
+    assert read(text).split(" / ") == expected
+
+
+@pytest.mark.parametrize(
+    "code, unit",
+    [
+        ("en", "so we drove to the lake and we found a boat i think it was blue "),
+        ("zh", "我们昨天去了商店他买了两本书然后大家就回家了"),
+    ],
+)
+def test_a_transcript_is_cut_into_sentences_that_lose_nothing(code, unit):
+    sentences = [request.sentence for request in requests_of(unit * 100, code)]
+    assert "".join(word for each in sentences for word in each.words) == unit.replace(" ", "") * 100
+    assert len(sentences) >= 50 and max(len(each.words) for each in sentences) < 70

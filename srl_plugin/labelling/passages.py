@@ -23,6 +23,8 @@ _LINE_CUTS = [
     re.compile(rf".*{place}", re.DOTALL)
     for place in (r"(?:</(?:p|div|li|tr)>|[a-z]\. (?=[A-Z])|。(?=\w))", r"\w (?=\w)", r"\s")
 ]
+# How many sentences an item may have after its first.
+_MOST_WAITING = 8
 _NOTHING = Cleaned.of("")
 
 
@@ -148,20 +150,20 @@ def _with_lists(sentences: Iterable[_Sentence]) -> Iterator[Passage]:
     """A stem is held until it is certain where its items end."""
     held: _List | None = None
     for sentence, gap in sentences:
+        stem = lists.stem_of(sentence.cleaned.text)
         if held and held.takes(sentence):
             held.add(sentence, gap)
-            if held.is_complete:
-                yield held.whole()
-                held = None
-            continue
-        if held:
-            yield held.whole()
-        stem = lists.stem_of(sentence.cleaned.text)
-        held = _List(stem, sentence) if stem else None
-        if held is None:
-            yield _within_limit(sentence)
-    if held:
-        yield held.whole()
+        elif held and stem is None and held.may_take_later(gap):
+            held.waiting.append(_Sentence(sentence, gap))
+        else:
+            yield from held.finished() if held else ()
+            held = _List(stem, sentence) if stem else None
+            if held is None:
+                yield _within_limit(sentence)
+        if held and held.is_complete:
+            yield from held.finished()
+            held = None
+    yield from held.finished() if held else ()
 
 
 def _within_limit(passage: Passage) -> Passage:
@@ -175,18 +177,28 @@ class _List:
     def __init__(self, stem: str, first: Passage) -> None:
         self._stem, self._first, self._last = stem, first, first
         self._texts, self._parts = [first.text], [first.cleaned]
+        # Later sentences on an item's line. They are part of it only if another item follows.
+        self.waiting: list[_Sentence] = []
         self.is_complete = False
 
     def takes(self, sentence: Passage) -> bool:
         return lists.takes(self._stem, self._last.cleaned.text, sentence.cleaned.text)
 
+    def may_take_later(self, gap: str) -> bool:
+        has_items = self._last is not self._first
+        return has_items and "\n" not in gap and len(self.waiting) < _MOST_WAITING
+
     def add(self, item: Passage, gap: str) -> None:
         self.is_complete = lists.is_complete(self._last.cleaned.text, item.cleaned.text)
         if item.end - self._first.start <= MAX_CHARACTERS:
-            self._texts += [gap, item.text]
-            self._parts += [Cleaned(" \n", [item.start] * 2, [item.start] * 2), item.cleaned]
-        self._last = item
+            for passage, before in [*self.waiting, _Sentence(item, gap)]:
+                line_break = Cleaned(" \n", [passage.start] * 2, [passage.start] * 2)
+                self._texts += [before, passage.text]
+                self._parts += [line_break, passage.cleaned]
+        self._last, self.waiting = item, []
 
-    def whole(self) -> Passage:
+    def finished(self) -> list[Passage]:
+        """The list as one sentence, and the sentences that turned out to come after it."""
         text, cleaned = "".join(self._texts), Cleaned.joined(self._parts)
-        return _within_limit(self._first._replace(end=self._last.end, text=text, cleaned=cleaned))
+        whole = self._first._replace(end=self._last.end, text=text, cleaned=cleaned)
+        return list(map(_within_limit, [whole, *(later.passage for later in self.waiting)]))

@@ -16,13 +16,11 @@ from srl_plugin.annotation.sentence import WORD_COLUMNS, Argument, Predicate, Se
 from srl_plugin.annotation.text import split_at
 from srl_plugin.labelling.requests import Reading, Request
 from srl_plugin.language import layout, learned, lists
-from srl_plugin.language.segmenting import FOOTNOTE
+from srl_plugin.language.segmenting import without_footnote
 from srl_plugin.language.tokenizing import Splitter, tokenize
 
 _MARKUP_WORD = re.compile(r"\S+")
 _FINAL_LETTER = re.compile(r"(?<=\s[A-Z])\.\Z")
-# How much of a sentence's end can be a footnote's mark.
-_END = 100
 
 
 def of_text(
@@ -79,10 +77,8 @@ def _clauses(text: str) -> list[lists.Clause]:
     """These leave out a speaker, a marker and a footnote's mark."""
     start = layout.turn_end(text) or 0
     start = layout.marker_end(text, len(text) - len(text[start:].lstrip())) or start
-    end = len(text.rstrip())
-    if footnote := FOOTNOTE.search(text, max(end - _END, start), end):
-        end = footnote.start()
-    return lists.clauses(text[:end], start if text[start:end].strip() else 0)
+    body = without_footnote(text.rstrip())
+    return lists.clauses(body, start if body[start:].strip() else 0)
 
 
 def _word_spans(text: str, clauses: Sequence[lists.Clause], split: Splitter) -> list[Span]:

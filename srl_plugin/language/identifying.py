@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from srl_plugin.annotation.text import script_counts
+from srl_plugin.annotation.text import Script, script_counts
 from srl_plugin.language import learned
 from srl_plugin.language.table import ENGLISH, Language
 
@@ -30,14 +30,20 @@ def doubt_of(words: Sequence[str], language: Language) -> Doubt | None:
     text, own = " ".join(words), language.script
     if own is None:
         return None
-    counts = script_counts(text)
-    found = max(counts, key=counts.__getitem__)
-    if counts[found] > counts[own]:
-        reason = f"this text is mostly in {found.value}, and the model was trained on {own.value}"
-        return Doubt(reason, is_plain=counts[own] <= _OWN_SCRIPT_SHARE * sum(counts.values()))
+    if not (own is Script.LATIN and text.isascii()) and (doubt := _doubt_of_script(text, own)):
+        return doubt
     if language is ENGLISH and is_foreign(words):
         return Doubt("this text is not in English, which the model was trained on", is_plain=True)
     return None
+
+
+def _doubt_of_script(text: str, own: Script) -> Doubt | None:
+    counts = script_counts(text)
+    found = max(counts, key=counts.__getitem__)
+    if counts[found] == counts[own]:
+        return None
+    reason = f"this text is mostly in {found.value}, and the model was trained on {own.value}"
+    return Doubt(reason, is_plain=counts[own] <= _OWN_SCRIPT_SHARE * sum(counts.values()))
 
 
 def is_foreign(words: Sequence[str]) -> bool:
@@ -67,6 +73,7 @@ def is_foreign(words: Sequence[str]) -> bool:
     return False
 
 
+@lru_cache(maxsize=20_000)
 def _is_english(word: str) -> bool:
     """English text has "de" and "la" too, but only in names and borrowed phrases."""
     if not learned.is_common_word(word):

@@ -30,7 +30,7 @@ _NAME = (
 _TURN = re.compile(
     rf"(?P<time>(?:{_STAMP}|{_TIME})(?: -)?[ \t]+)?"
     rf"(?:<[@+]?[\w.-]{{1,25}}>(?= )|(?P<name>{_NAME})(?P<late_time> ?{_STAMP})?(?::(?=\s)|：))"
-    rf"|{_STAMP}"
+    rf"|{_STAMP}|{_NAME}[ \t]+(?:— \w+ at )?{_TIME}(?=[ \t\r]*\n)|(?P<bare_time>{_TIME})(?=\s)"
 )
 _STEM_END = re.compile(rf"\s*(?:{MARKER.pattern}|\Z)")
 _NEXT_LINE = re.compile(r".*\n[ \t]*")
@@ -49,16 +49,20 @@ def turn_end(text: str, start: int = 0) -> int | None:
     # "Remember: lock the door" has no speaker.
     if turn is None or (_is_bare_word(turn) and learned.tag_of(turn["name"]).startswith("VB")):
         return None
+    # "10:30 suits me" has no time stamp.
+    if turn["bare_time"] and not (turn[0].startswith("0") or turn[0].count(":") > 1):
+        return None
     return turn.end()
 
 
 def begins_turn(text: str, start: int, after_turn: bool) -> bool:
-    """Whether a line is a turn of a chat. A common word is a name only beside another turn."""
+    """Whether a line is a turn of a chat. A doubtful one counts only beside another turn."""
     turn = _turn(text, start)
     if turn is None:
         return False
     # A wrapped line may begin "reasons: cost and time".
-    if after_turn or not (_is_bare_word(turn) and turn["name"].islower()):
+    is_doubtful = turn["bare_time"] or (_is_bare_word(turn) and turn["name"].islower())
+    if after_turn or not is_doubtful:
         return True
     next_line = _NEXT_LINE.match(text, start)
     return next_line is not None and _turn(text, next_line.end()) is not None

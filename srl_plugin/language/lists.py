@@ -46,6 +46,8 @@ _REFERENCE = re.compile(
     re.IGNORECASE,
 )
 _MARKER = re.compile(rf"(?<![^\s:;,：；，。或和及得当须]){layout.MARKER.pattern}")
+# Most sentences have none of these, and need no slow search.
+_SIGN_OF_MARKER = re.compile("[):;\n）：；①-⑳]")
 _FIRST_WORD = re.compile(r"[^\W\d_]+")
 _CHINESE_DIGITS = "一二三四五六七八九"
 _ROMAN_VALUES = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
@@ -114,9 +116,9 @@ def is_complete(before_last: str, last: str) -> bool:
 
 
 def _is_open(stem: str) -> bool:
-    end = _STAND_IN.sub("", " ".join(stem[-_END:].split()))
-    if end.endswith((".", "!", "?", "。")):
+    if stem.endswith((".", "!", "?", "。", '"', "”")):
         return False
+    end = _STAND_IN.sub("", " ".join(stem[-_END:].split()))
     return bool(_OPEN.search(end.lower() if end.isupper() else end) or _INTERRUPTED.search(end))
 
 
@@ -204,6 +206,8 @@ def _trimmed_stem(text: str, start: int, end: int) -> Span:
 
 
 def _markers(text: str, start: int) -> Iterator[_Marker]:
+    if not _SIGN_OF_MARKER.search(text, start) and layout.marker_end(text, start) is None:
+        return
     for match in _MARKER.finditer(text, start):
         raw_before = text[max(match.start() - 40, 0) : match.start()]
         before = raw_before.rstrip()

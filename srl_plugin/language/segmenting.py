@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from srl_plugin.annotation.markup import BREAK
 from srl_plugin.annotation.sentence import Span
+from srl_plugin.annotation.text import HAN
 from srl_plugin.language import abbreviations, boundaries, layout, learned, transcripts
 from srl_plugin.language.boundaries import Chunk
 from srl_plugin.language.table import Language
@@ -15,20 +16,21 @@ _NOTE = r"\[(?:\d{1,4}(?:[,–-] ?\d{1,4})*|[a-z]|\^\w+|(?:note|nb) \d+|[a-z]+ n
 _CHUNK = re.compile(
     r"[A-Za-z]+(?= )"
     # Chinese has no space after a stop, and hurried English has none in "left.The".
-    rf"|[^\s。！？]*[。！？][。！？!?…]*[{_CLOSERS}]*(?:{_NOTE})*"
+    rf"|[^\s。！？]*?(?:[。！？][。！？!?…]*|[.!?](?<=[{HAN}].)(?=[{HAN}]))[{_CLOSERS}]*(?:{_NOTE})*"
     r"|(?<!\S)[A-Za-z'’]*[a-z]{2}[.!?](?=(?:[A-Z][a-z'’]+|I|A),?(?!\S))"
     # Citations and closing quotes go with the stop before them, even after a space.
     rf"|\S{{0,60}}[.!?][{_CLOSERS}]{{0,3}}(?: ?{_NOTE}|{_SPACED_CLOSER})+(?!\S)"
     r"|\S+"
 )
 # In "1932.[4]" and "loss.3", what follows the stop and its quotes.
-FOOTNOTE = re.compile(
+_FOOTNOTE = re.compile(
     rf"(?:(?<=[.!?。！？])|(?<=[.!?。！？][{_CLOSERS}]))(?:(?: ?{_NOTE})+|[⁰¹²³⁴-⁹]+|[*†‡])\Z"
     r"|(?:(?<=[a-z)]{2}[.!?])|(?<=\d{4}\.)|(?<=[.!?][\"”’]))\d{1,3}(?:[,–-]\d{1,3})*\Z"
 )
 _CHINESE_STOP = re.compile(f"[。！？][!?…]*[{_CLOSERS}]*\\Z")
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\x85\u2028]")
-_SHORTEST_WRAPPED_LINE = 45
+_HAN = re.compile(f"[{HAN}]")
+_SHORTEST_WRAPPED_LINE, _SHORTEST_WRAPPED_CHINESE = 45, 13
 # The log odds that end a sentence: at a stop, and then at each kind of gap that has none.
 _AT_STOP = 0.0
 _IN_LINE, _BEFORE_A_NAME, _AT_LINE_END, _AFTER_HEADING = 0.3, 1.5, 0.0, -4.5
@@ -54,10 +56,18 @@ def ends_surely(line: str) -> bool:
     return (is_listed and len(last.word) > 1) or (len(last.word) > 6 and last.word.isalpha())
 
 
+def without_footnote(text: str) -> str:
+    """Without a citation or a footnote's mark that follows the text's last stop."""
+    if not text or text[-1] in ".,!?" or text[-1].isalpha():
+        return text
+    footnote = _FOOTNOTE.search(text, max(len(text) - 100, 0))
+    return text[: footnote.start()] if footnote else text
+
+
 def _chunk_of(text: str) -> Chunk:
-    if not text[-1].isalpha() and text[-1] not in ".,":
-        text = FOOTNOTE.sub("", text[-100:]).replace(" ", "") or text
-    return boundaries.describe(text)
+    if text.isalpha():
+        return boundaries.describe(text)
+    return boundaries.describe(without_footnote(text).replace(" ", ""))
 
 
 class _Splitting:
@@ -101,7 +111,7 @@ class _Splitting:
         if not line_breaks and BREAK not in space:
             return self._spans[gap - 1][1] > self._label_end and self._ends(gap, _IN_LINE)
         is_heading, was_chat = self._is_heading(gap), self._in_chat
-        is_bare_label = self._spans[gap - 1][1] <= self._label_end and not was_chat
+        is_bare_label = self._spans[gap - 1][1] <= self._label_end
         has_label = self._begin_line(gap)
         if line_breaks > 1 or BREAK in space:
             return True
@@ -112,18 +122,25 @@ class _Splitting:
             return True
         if is_bare_label or (hangs and last.case[0] == "x"):
             return False
+        if is_heading and not last.after and _is_function_opening(self._chunks[gap]):
+            return True
         return self._ends(gap, _AFTER_HEADING if is_heading else _AT_LINE_END)
 
     def _is_heading(self, gap: int) -> bool:
         """Whether the line before a gap is a short one, which did not end for lack of room."""
         length = self._spans[gap - 1][1] - self._spans[self._line_first][0]
         following = self._chunks[gap]
-        if self._first < self._line_first or following.case[0] != "X":
-            return False
         line = self._chunks[self._line_first : gap]
+        if self._first < self._line_first:
+            return False
+        if _HAN.match(line[-1].word[-1:]):
+            is_bare = all(chunk.word.isalnum() and not chunk.after for chunk in line)
+            return is_bare and 1 < length < _SHORTEST_WRAPPED_CHINESE
+        if following.case[0] != "X":
+            return False
         is_title = all(chunk.case[0] != "x" or len(chunk.word) < 5 for chunk in line)
         # A name can begin a wrapped line, and a word such as "The" cannot.
-        if _opens_sentence(following) and learned.is_function_word(following.word):
+        if _is_function_opening(following):
             return True
         if length >= _SHORTEST_WRAPPED_LINE:
             return False
@@ -138,7 +155,9 @@ class _Splitting:
         if not last.after.isascii() and _CHINESE_STOP.search(last.after):
             return True
         if not last.has_stop and not (last.word.isascii() and following.word.isascii()):
-            return threshold == _AFTER_HEADING and following.case[0] == "X"
+            return threshold == _AFTER_HEADING
+        if last.after in (".", "!", "?") and _HAN.match(last.word[-1:]):
+            return True
         if last.has_stop and gap > 1 and self._is_inline_marker(gap - 1):
             return False
         if not self._language.has_english_stops:
@@ -195,14 +214,14 @@ def _after_abbreviation(previous: Chunk, last: Chunk, following: Chunk) -> bool 
     if last.kind == "linking" or (last.word == "al" and following.before in ("(", "[")):
         return False
     if last.kind == "title":
-        return _opens_sentence(following) and learned.is_function_word(following.word)
+        return _is_function_opening(following)
     if last.kind == "numbering":
         if is_number or following.word == "of":
             return False
         return True if len(following.word) > 2 and last.case[0] == "x" else None
     if is_small or is_number:
         return False
-    if _opens_sentence(following) and learned.is_function_word(following.word):
+    if _is_function_opening(following):
         return True
     if last.kind == "letter" and following.kind != "letter" and following.case[0] == "X":
         is_after_noun = _opens_sentence(following) and previous.case[:1] == "x"
@@ -214,3 +233,8 @@ def _opens_sentence(chunk: Chunk) -> bool:
     """Whether a word has a capital that it would hardly have inside a sentence."""
     is_word = chunk.case in ("X0", "X1", "X2") and chunk.kind != "letter"
     return is_word and not chunk.before.startswith("(")
+
+
+def _is_function_opening(chunk: Chunk) -> bool:
+    """As "The" and "She" are."""
+    return _opens_sentence(chunk) and learned.is_function_word(chunk.word)

@@ -19,7 +19,6 @@ _STRETCH = re.compile(r".{1,1000}(?:\Z|(?<=[\s。，]))|.{1000}", re.DOTALL)
 # spaCy does not split "café." if the accent is a character of its own, and it fails on the mark
 # of a byte that was not text. So a letter stands in for both.
 _NEEDS_STAND_IN = re.compile("[\u0300-\u036f\ud800-\udfff]")
-_WORD = re.compile(r"\S+")
 # Tokenisers leave these in a word: "paused;--then", "-who", "boats-", "waved;we".
 _GLUE = re.compile(
     r"(-{2,}|[—―]|(?<![\w-])-(?=[A-Za-z]{2})|(?<=[A-Za-z]{2})-(?![\w-])"
@@ -47,14 +46,14 @@ def _jieba_splitter() -> Splitter:
 
 def has_glue(token: str) -> bool:
     """Whether a dash or another mark is stuck to a word, which it would hide from a model."""
-    if token.isalnum() or not _GLUE.search(token):
+    if not _GLUE.search(token):
         return False
     return any(map(str.isalpha, token)) and not _ADDRESS.search(token)
 
 
 def _unglued(tokens: Iterable[str], split: Splitter) -> Iterator[str]:
     for token in tokens:
-        if not has_glue(token):
+        if token.isalnum() or not has_glue(token):
             yield token
             continue
         for number, part in enumerate(_GLUE.split(token)):
@@ -66,7 +65,7 @@ def tokenize(text: str, split: Splitter) -> Iterator[Span]:
     for number, part in enumerate(_LONG_RUN.split(text)):
         tokens = [part] if number % 2 else chain.from_iterable(map(split, _STRETCH.findall(part)))
         for token in tokens if number % 2 else _unglued(tokens, split):
-            for word in _WORD.findall(token):
+            for word in token.split():
                 start = text.index(word, position)
                 position = start + len(word)
                 yield start, position

@@ -10,7 +10,7 @@ from srl_plugin.labelling import passages, queries
 from srl_plugin.labelling.passages import Passage
 from srl_plugin.labelling.queries import Query, Reader
 from srl_plugin.labelling.requests import Request
-from srl_plugin.language.segmenting import FOOTNOTE
+from srl_plugin.language.segmenting import without_footnote
 from srl_plugin.language.tokenizing import has_glue
 from srl_plugin.results import Failure
 
@@ -40,7 +40,7 @@ def _request(doc: Doc, passage: Passage, reader: Reader) -> Request | Failure:
     """The model reads the Doc's own tokens, unless those would hide words from it."""
     span = doc.char_span(passage.start, passage.end) or ()
     words = tuple(token.text for token in span if not token.is_space)
-    is_clean = passage.cleaned.text == passage.text and not FOOTNOTE.search(passage.text[-100:])
+    is_clean = without_footnote(passage.cleaned.text) == passage.text
     if not (words and passage.text and is_clean) or any(map(has_glue, words)):
         return queries.passage_request(passage, reader)
     sentence = Sentence(words, text=passage.text, origin=passage.start)

@@ -29,6 +29,7 @@ CLEANING = [
 ]
 
 UNHARMED = [
+    "10:30 suits me.",
     "We know that x<y and y>z.",
     "If a<b and c>d, stop.",
     "It computes 2*3*4 and a * b * c and 2**8 or 3**2.",
@@ -45,6 +46,11 @@ UNHARMED = [
 ]
 
 LAYOUT = [
+    ("00:12 we sold it\n00:15 they bought it", "we sold it | they bought it"),
+    (
+        "Jo Park  10:32 AM\nwe shipped it\nAl Roy  10:33 AM\ni tested it",
+        "we shipped it | i tested it",
+    ),
     ("user: fix it\nassistant: done\nuser: thanks", "fix it | done | thanks"),
     ("We asked the National\nScience Foundation.", "We asked the National Science Foundation ."),
     ("## Setup\nInstall it first", "Setup | Install it first"),
@@ -65,6 +71,14 @@ LAYOUT = [
 ]
 
 LISTS = [
+    (
+        "Do not:\n(a) keep a dog. Cats are fine.\n(b) smoke. We check.",
+        "Do not keep a dog . Cats are fine / Do not smoke . | We check .",
+    ),
+    (
+        "Jo shall:\n(a) Pay rent\n(b) Repair the roof\nThe Landlord agrees.",
+        "Jo shall pay rent / Jo shall repair the roof | The Landlord agrees .",
+    ),
     (
         "You may not do any of the following:\n(a) smoke;\n(b) cook.",
         "You may not do any of the following / You may not smoke / You may not cook .",
@@ -104,6 +118,8 @@ LISTS = [
 ]
 
 CHINESE = [
+    ("第一章 总则\n为了保护环境，制定本\n法。", "第一章总则|为了保护环境，制定本法。"),
+    ("小王买了书.他走了.", "小王买了书.|他走了."),
     ("小王**买**了<b>书</b>。[3]他走了。", "小王买了书。|他走了。"),
     ("# 通知\n小王买了ＡＢＣ，很\u200b高兴。", "通知|小王买了ABC，很高兴。"),
     ("小王：我买了书\n小李：我也买了", "我买了书|我也买了"),

@@ -32,8 +32,8 @@ _LINE_BREAK = re.compile(r"\r\n|[\n\r\x85\u2028]")
 _HAN = re.compile(f"[{HAN}]")
 _SHORTEST_WRAPPED_LINE, _SHORTEST_WRAPPED_CHINESE = 45, 13
 # The log odds that end a sentence: at a stop, and then at each kind of gap that has none.
-_AT_STOP = 0.0
-_IN_LINE, _BEFORE_A_NAME, _AT_LINE_END, _AFTER_HEADING = 0.3, 1.5, 0.0, -4.5
+_AT_STOP = -0.5
+_NO_STOP, _INSIDE_A_NAME, _AFTER_HEADING = 0.0, 1.0, -4.5
 
 
 def split_sentences(text: str, language: Language) -> list[Span]:
@@ -109,7 +109,7 @@ class _Splitting:
     def _is_boundary(self, gap: int, space: str) -> bool:
         line_breaks = 0 if space == " " else len(_LINE_BREAK.findall(space))
         if not line_breaks and BREAK not in space:
-            return self._spans[gap - 1][1] > self._label_end and self._ends(gap, _IN_LINE)
+            return self._spans[gap - 1][1] > self._label_end and self._ends(gap, _NO_STOP)
         is_heading, was_chat = self._is_heading(gap), self._in_chat
         is_bare_label = self._spans[gap - 1][1] <= self._label_end
         has_label = self._begin_line(gap)
@@ -124,7 +124,7 @@ class _Splitting:
             return False
         if is_heading and not last.after and _is_function_opening(self._chunks[gap]):
             return True
-        return self._ends(gap, _AFTER_HEADING if is_heading else _AT_LINE_END)
+        return self._ends(gap, _AFTER_HEADING if is_heading else _NO_STOP)
 
     def _is_heading(self, gap: int) -> bool:
         """Whether the line before a gap is a short one, which did not end for lack of room."""
@@ -166,20 +166,24 @@ class _Splitting:
         verdict = _by_rule(previous, last, following)
         if verdict is not None:
             return verdict
-        if not last.has_stop and layout.marker_end(self._text, next_start):
+        # The items of an inline list stay with their stem.
+        if not last.has_stop and (self._is_label(gap - 1) or self._is_label(gap)):
             return False
-        if not last.has_stop and layout.marker_end(self._text, start) == end:
-            return False
-        if threshold == _IN_LINE and not last.after and not learned.is_common_word(following.word):
-            threshold = _BEFORE_A_NAME
+        is_inside_name = not last.after and last.case[0] == following.case[0] == "X"
+        if is_inside_name and threshold != _AFTER_HEADING and not _opens_sentence(following):
+            threshold = _INSIDE_A_NAME
         features = boundaries.prose_features(self._chunks, gap, self._first)
         return boundaries.score("prose", features) > (_AT_STOP if last.has_stop else threshold)
 
+    def _is_label(self, chunk: int) -> bool:
+        """Whether a chunk is a list marker with a number or a letter."""
+        start, end = self._spans[chunk]
+        return bool(self._chunks[chunk].word) and layout.marker_end(self._text, start) == end
+
     def _is_inline_marker(self, chunk: int) -> bool:
         """As the "2." of "shall: 1. pay; 2. leave"."""
-        start, end = self._spans[chunk]
-        is_parted = self._text.endswith((": ", "; ", "; and ", "; or "), 0, start)
-        return is_parted and layout.marker_end(self._text, start) == end
+        is_parted = self._text.endswith((": ", "; ", "; and ", "; or "), 0, self._spans[chunk][0])
+        return is_parted and self._is_label(chunk)
 
     def _ends_by_tokens(self, chunk: str, following: Chunk) -> bool:
         """A language's tokeniser keeps the full stops of its own abbreviations attached."""
@@ -192,7 +196,8 @@ class _Splitting:
 def _by_rule(previous: Chunk, last: Chunk, following: Chunk) -> bool | None:
     """Whether a sentence ends after `last`, where that needs no score."""
     # An opening quote or bracket is no sentence.
-    if not last.word and (previous is boundaries.NOTHING or last.after in ("(", "[", "``", "$")):
+    is_opening_quote = previous is boundaries.NOTHING and last.after in ('"', "'")
+    if not last.word and (is_opening_quote or last.after in ("(", "[", "``", "$")):
         return False
     if last.after == "." and last.kind in abbreviations.KINDS:
         return _after_abbreviation(previous, last, following)

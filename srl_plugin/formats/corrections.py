@@ -93,7 +93,9 @@ def _extents(spans: list[Argument]) -> list[tuple[str, int, int]]:
 def _disagreement(
     verb: Record, source: str, predicate: Predicate, spans: list[Argument], sentence: Sentence
 ) -> str | None:
-    name = f"the verb at {predicate.index}"
+    name, word = f"the verb at {predicate.index}", sentence.words[predicate.index]
+    if optional(verb, "verb", str) not in (None, word):
+        return f'the "verb" of {name} is not that word, {word!r}; correct "index", or delete "verb"'
     if source != "description" and not _describes(verb, spans, sentence):
         others = " and ".join(f'"{key}"' for key in ("tags", "arguments") if key in verb)
         return (

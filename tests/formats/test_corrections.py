@@ -71,3 +71,9 @@ def test_a_line_corrected_under_the_released_rules_opens_with_a_warning(line):
     with pytest.warns(UserWarning, match='a.jsonl:7: the "description" of the verb at 1'):
         [sold] = srl_jsonl.from_json(line, "a.jsonl:7").predicates
     assert spans_of(sold) == [("ARG0", 0, 1), ("ARG1", 3, 4)]
+
+
+def test_an_edit_to_the_verbs_word_is_not_ignored(line):
+    line["verbs"][0]["verb"] = "bike"
+    with pytest.raises(SrlError, match='delete "verb"'):
+        srl_jsonl.from_json(line)

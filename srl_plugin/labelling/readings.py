@@ -15,7 +15,7 @@ from srl_plugin.annotation.cleaned import Cleaned
 from srl_plugin.annotation.sentence import WORD_COLUMNS, Argument, Predicate, Sentence, Span, runs
 from srl_plugin.annotation.text import split_at
 from srl_plugin.labelling.requests import Reading, Request
-from srl_plugin.language import layout, learned, lists
+from srl_plugin.language import abbreviations, layout, learned, lists
 from srl_plugin.language.segmenting import without_footnote
 from srl_plugin.language.tokenizing import Splitter, tokenize
 
@@ -91,8 +91,24 @@ def _word_spans(text: str, clauses: Sequence[lists.Clause], split: Splitter) -> 
     return [
         (left + start, left + end)
         for left, right in zip(ordered, ordered[1:], strict=False)
-        for start, end in tokenize(text[left:right], split)
+        for start, end in _with_whole_titles(text[left:right], split)
     ]
+
+
+def _with_whole_titles(text: str, split: Splitter) -> list[Span]:
+    """The words of a text, with "Sgt." as one. A model takes a lone stop for a sentence's end."""
+    spans = list(tokenize(text, split))
+    if ". " not in text:
+        return spans
+    joined = spans[:1]
+    for start, end in spans[1:]:
+        first, last = joined[-1]
+        is_inner_stop = last == start and text.startswith(". ", start) and end == start + 1
+        if is_inner_stop and abbreviations.kind_of(text[first:last]) == "title":
+            joined[-1] = first, end
+        else:
+            joined.append((start, end))
+    return joined
 
 
 def _readings(

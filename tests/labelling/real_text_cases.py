@@ -4,6 +4,7 @@ A bar stands between sentences. Each case gives what the model should read of th
 """
 
 CLEANING = [
+    ("Lt. Col. Baker led the raid.", "Lt. Col. Baker led the raid ."),
     ("The sta\ufb00 con\ufb01rmed the \ufb02ight.", "The staff confirmed the flight ."),
     ("The bank ap\u00adproved the loan.", "The bank approved the loan ."),
     ("The bank ap\u00ad\nproved the loan.", "The bank approved the loan ."),

@@ -74,6 +74,9 @@ def test_an_archive_trained_with_a_parser_takes_raw_text(parser, tmp_path, name,
     # The archive knows the pipeline even where the reader does not name it.
     unnamed = load_predictor(tmp_path, {"validation_dataset_reader.parser": None})
     assert unnamed.predict("Dogs bark.")["parser"] == parser
+    # Words that the model does not read have their place in the tree too.
+    listed = predictor.predict("Ana must **not** (a) sell it; or (b) buy it.")
+    assert listed["parser"] == parser and len(listed["heads"]) == len(listed["words"])
 
 
 def test_a_model_is_never_fed_a_parser_that_it_was_not_trained_with(parser, trained):

@@ -6,6 +6,7 @@ from functools import partial
 
 from srl_plugin import extras, pretrained
 from srl_plugin.errors import SrlError
+from srl_plugin.garbage import rare_collections
 from srl_plugin.joint.exported import ExportedModel, is_export
 from srl_plugin.labelling.backend import Backend
 from srl_plugin.labelling.labeller import Labeller
@@ -68,7 +69,8 @@ def _open_bundled(name: str, constraints: Penalties | None) -> Backend:
 
 
 def _open_export(contents: dict[str, bytes], path: str, constraints: Penalties | None) -> Backend:
-    model = ExportedModel(contents, path)
+    with rare_collections():
+        model = ExportedModel(contents, path)
     model.constraints = model.constraints.updated(constraints)
     return model
 

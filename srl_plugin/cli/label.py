@@ -12,6 +12,7 @@ from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.cli import Commands, add_file_options, label_formats, resuming
 from srl_plugin.cli.label_formats import PLAIN
 from srl_plugin.errors import SrlError, located, printable
+from srl_plugin.garbage import rare_collections
 from srl_plugin.labelling import reporting, streaming
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
@@ -78,6 +79,7 @@ def add_to(commands: Commands) -> None:
     parser.set_defaults(run=run)
 
 
+@rare_collections()
 def run(options: argparse.Namespace) -> int:
     output = options.output
     on_terminal = output == files.STANDARD_STREAM and sys.stdout.isatty()

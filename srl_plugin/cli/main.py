@@ -1,6 +1,7 @@
 """Argument parsing, and turning errors, warnings and signals into a line and an exit status."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -25,7 +26,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     signals: list[int] = []
     try:
         with _unwinding_on_signals(signals), _plain_warnings():
-            return _run(arguments)
+            status = _run(arguments)
+        if is_program and arguments[:1] == ["label"]:
+            # Python would search the model and the word lists for cycles as it exits.
+            gc.freeze()
+        return status
     # A library may have turned the interruption into an error of its own.
     except BaseException as error:
         if not signals and not isinstance(error, KeyboardInterrupt):

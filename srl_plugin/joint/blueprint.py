@@ -1,5 +1,6 @@
 """What it takes, beside the weights, to rebuild a joint model."""
 
+import json
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -44,3 +45,11 @@ class Labels:
     has_heads: bool = False
     # [sense, role, function tag], from PropBank's frame files.
     functions: list[tuple[str, str, str]] = field(default_factory=list)
+
+    @classmethod
+    def from_json(cls, content: bytes) -> "Labels":
+        """Entries become tuples, which the garbage collector need not visit again and again."""
+        fields = json.loads(content)
+        for name in fields.keys() & {"units", "forms", "elements", "functions"}:
+            fields[name] = list(map(tuple, fields[name]))
+        return cls(**fields)

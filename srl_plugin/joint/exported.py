@@ -54,7 +54,7 @@ def description_of(contents: Mapping[str, bytes], place: str) -> tuple[Blueprint
         )
     settings["tokenizer"] = json.loads(contents[TOKENIZER])
     blueprint = Blueprint(**{field.name: settings[field.name] for field in fields(Blueprint)})
-    return blueprint, Labels(**json.loads(contents[LABELS]))
+    return blueprint, Labels.from_json(contents[LABELS])
 
 
 def _settings(contents: Mapping[str, bytes], place: str) -> dict[str, Any]:
@@ -75,7 +75,7 @@ class ExportedModel:
     def __init__(self, contents: Mapping[str, bytes], place: str) -> None:
         try:
             settings = _settings(contents, place)
-            labels = Labels(**json.loads(contents[LABELS]))
+            labels = Labels.from_json(contents[LABELS])
             self.task = task_for(
                 labels, frames=settings["frames"], spans=settings.get("spans", False)
             )

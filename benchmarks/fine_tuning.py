@@ -2,52 +2,58 @@
 
 import argparse
 import random
+from collections.abc import Sequence
 from pathlib import Path
 
 import srl_plugin
 from benchmarks import bundled, harness
 from benchmarks.reporting import RUNS, percent, print_table
 from recipes.english_data import read_bracketed
-from srl_plugin import formats
+from srl_plugin import Sentence, formats
+from srl_plugin.loading import Labeller
 from srl_plugin.scoring.evaluation import Evaluation
 
-_TEST_SIZE, _DEV_SIZE = 170, 30
+_FOLDS, _DEV_SIZE = 3, 30
+
+
+def fine_tuned(
+    model: str, name: str, train: Sequence[Sentence], dev: Sequence[Sentence]
+) -> Labeller:
+    RUNS.mkdir(exist_ok=True)
+    paths = RUNS / f"{name}-train.jsonl", RUNS / f"{name}-dev.jsonl"
+    for sentences, path in zip((train, dev), paths, strict=True):
+        formats.write(sentences, path, "srl_jsonl")
+    params = harness.config("joint_finetune", *paths, SRL_ARCHIVE_PATH=model)
+    return srl_plugin.load(harness.trained(name, params) / "model.tar.gz", auxiliaries=True)
 
 
 def main() -> None:
+    """Each third of the notes is labelled by a model that was fine-tuned on some of the rest."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="en")
     options = parser.parse_args()
     notes = list(read_bracketed(Path(__file__).with_name("clinical_notes.tsv")))
     random.Random(0).shuffle(notes)
-    test, dev, train = notes[:_TEST_SIZE], notes[-_DEV_SIZE:], notes[_TEST_SIZE:-_DEV_SIZE]
+    folds = [notes[first::_FOLDS] for first in range(_FOLDS)]
+    gold = [sentence for fold in folds for sentence in fold]
+    start = srl_plugin.load(options.model, auxiliaries=True)
+    before, ewt, rows = bundled.given(start, gold), bundled.ewt("dev"), []
 
-    RUNS.mkdir(exist_ok=True)
-    formats.write(dev, RUNS / "notes-dev.jsonl", "srl_jsonl")
-    models = {0: options.model}
-    for size in (30, 300):
-        data = RUNS / f"notes-{size}.jsonl"
-        formats.write(train[:size], data, "srl_jsonl")
-        params = harness.config(
-            "joint_finetune", data, RUNS / "notes-dev.jsonl", SRL_ARCHIVE_PATH=options.model
-        )
-        models[size] = harness.trained(f"fine-tuned-{size}", params) / "model.tar.gz"
-
-    rows, ewt = [], bundled.ewt("dev")
-    before = bundled.given(srl_plugin.load(options.model), test)
-    for size, model in models.items():
-        labeller = srl_plugin.load(model, auxiliaries=True)
-        after = bundled.given(labeller, test)
+    for size in (0, 30, 300):
+        labeller, after = start, []
+        for number, fold in enumerate(folds):
+            if size:
+                rest = [sentence for sentence in notes if sentence not in fold]
+                name = f"notes-{size}-{number}"
+                labeller = fine_tuned(options.model, name, rest[:size], rest[-_DEV_SIZE:])
+            after += bundled.given(labeller, fold)
         evaluation = Evaluation("spans")
-        evaluation.run(test, after, before)
+        evaluation.run(gold, after, before)
         change = evaluation.figures()["comparison"]
-        found = bundled.labelled(labeller, (sentence.words for sentence in ewt))
-        on_ewt = bundled.scores(ewt, bundled.given(labeller, ewt), found)
         interval = f"{percent(change['low'])} to {percent(change['high'])}"
-        kept = [percent(on_ewt[f"f1-measure-{view}"]) for view in ("overall", "pipeline")]
-        rows.append([size, percent(change["f1"]), interval, *kept])
-    headers = ("sentences", "clinical notes", "gain, 95% interval", "EWT dev", "EWT dev, pipeline")
-    print_table(headers, rows)
+        on_ewt = bundled.scores(ewt, bundled.given(labeller, ewt))["f1-measure-overall"]
+        rows.append([size, percent(change["f1"]), interval, percent(on_ewt)])
+    print_table(("sentences", "clinical notes", "gain, 95% interval", "EWT dev"), rows)
 
 
 if __name__ == "__main__":

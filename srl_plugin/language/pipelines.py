@@ -1,5 +1,6 @@
 """Loaded spaCy pipelines."""
 
+import gc
 import re
 from importlib import metadata
 from pathlib import Path
@@ -42,6 +43,10 @@ def load_pipeline(name: str) -> "Pipeline":
         pipeline, own_strings = _loaded[name]
         if len(pipeline.vocab.strings) - own_strings <= MAX_NEW_STRINGS:
             return pipeline
+        # A pipeline refers to itself, so only a collection frees it, and those may be rare.
+        del pipeline
+        _loaded.pop(name, None)
+        gc.collect()
     import spacy
 
     try:

@@ -39,12 +39,12 @@ def _not_installed(name: str) -> SetupError:
 
 def load_pipeline(name: str) -> "Pipeline":
     """`name` is an installed pipeline, a folder, or "blank:" and a language."""
-    if name in _loaded:
-        pipeline, own_strings = _loaded[name]
+    if loaded := _loaded.get(name):
+        pipeline, own_strings = loaded
         if len(pipeline.vocab.strings) - own_strings <= MAX_NEW_STRINGS:
             return pipeline
         # A pipeline refers to itself, so only a collection frees it, and those may be rare.
-        del pipeline
+        del pipeline, loaded
         _loaded.pop(name, None)
         gc.collect()
     import spacy

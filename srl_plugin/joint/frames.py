@@ -18,9 +18,7 @@ from srl_plugin.joint.word_pieces import Indices
 from srl_plugin.labelling.jobs import Job
 from srl_plugin.scoring.frames import FrameParseScorer
 from srl_plugin.senses import frame_features
-from srl_plugin.senses.inventory import SenseInventory
-
-_NEXT_FRAMES = 4
+from srl_plugin.senses.inventory import NEXT_FRAMES, SenseInventory
 
 
 class FrameTask(Task):
@@ -86,18 +84,12 @@ class FrameTask(Task):
 
     def with_sense(self, job: Job, options: Options, logits: Scores) -> Predicate:
         odds = np.exp(logits - logits.max())
-        best = np.argsort(-logits, kind="stable")[: 1 + _NEXT_FRAMES]
-        (frame, score), *others = [(options.names[n], float(odds[n] / odds.sum())) for n in best]
+        best = np.argsort(-logits, kind="stable")[: 1 + NEXT_FRAMES]
+        ranked = [(options.names[n], float(odds[n] / odds.sum())) for n in best]
+        frame = options.names[best[0]]
         units = self.inventory.units_of(job.sentence, job.predicate)
         unit = next((each for each in units if frame in self.inventory.counts(each)), units[0])
-        return replace(
-            job.predicate.unlabelled(),
-            lexical_unit=unit,
-            sense=frame,
-            score=score,
-            next_senses=tuple(others),
-            known_senses=tuple(self.inventory.counts(unit)),
-        )
+        return self.inventory.with_frames(job.predicate, unit, ranked)
 
     def tags_of(self, sense: str | None) -> TagSet:
         return self._tag_sets.get(sense or "", self._no_tags)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from srl_plugin.annotation.sentence import Predicate, Sentence, Span
 from srl_plugin.annotation.text import join_words
@@ -22,6 +23,8 @@ _UNIT_ENDINGS = {
 }
 _UNIT = re.compile(r"(.+?)(?:[ _]?[\[(].*[\])])?\.([a-z]+)")
 _LONGEST_UNIT = 4
+# How many frames an answer ranks after the chosen one.
+NEXT_FRAMES = 4
 
 
 # A lexical unit, lemma or word; a sense; and how often training had the two together.
@@ -85,6 +88,20 @@ class SenseInventory:
 
     def unit_of(self, sentence: Sentence, predicate: Predicate) -> str:
         return self.units_of(sentence, predicate)[0]
+
+    def with_frames(
+        self, predicate: Predicate, unit: str, ranked: Sequence[tuple[str, float]]
+    ) -> Predicate:
+        """The target as this unit, with the first of the ranked frames as its sense."""
+        (frame, score), *others = ranked
+        return replace(
+            predicate.unlabelled(),
+            lexical_unit=unit,
+            sense=frame,
+            score=score,
+            next_senses=tuple(others),
+            known_senses=tuple(self.counts(unit)),
+        )
 
     def find_targets(self, sentence: Sentence) -> Iterator[Predicate]:
         """The longest known unit at each place, from the left, where its tag agrees."""

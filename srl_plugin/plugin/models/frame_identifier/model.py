@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any, Optional
 
 import numpy as np
@@ -27,11 +26,11 @@ from srl_plugin.plugin.models.tree_scheme import TreeScheme
 from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy
 from srl_plugin.scoring.frames import FrameScorer
 from srl_plugin.senses.frame_features import INITIAL_WEIGHTS, FrameFeatures
+from srl_plugin.senses.inventory import NEXT_FRAMES
 
 _ENCODERS = {"tanh": TanhEncoder, "convolution": ConvolutionEncoder}
 # No path has these names, since a relation holds no tab.
 _TARGET, _CONTEXT = "\ttarget", ("\tparent", "\tbefore", "\tafter", "\tsentence")
-_NEXT_FRAMES = 4
 # The most targets in one pass.
 _PASS_TARGETS = 512
 
@@ -139,15 +138,7 @@ class FrameIdentifier(SrlModel[Tensor]):
             if self._has_candidates:
                 logits = self._among_candidates(logits, units)
             for job, unit, ranked in zip(batch, units, self._ranked(logits), strict=True):
-                (frame, score), *others = ranked
-                yield replace(
-                    job.predicate.unlabelled(),
-                    lexical_unit=unit,
-                    sense=frame,
-                    score=score,
-                    next_senses=tuple(others),
-                    known_senses=tuple(self.inventory.counts(unit)),
-                )
+                yield self.inventory.with_frames(job.predicate, unit, ranked)
 
         jobs = jobs_of(sentences)
         return by_sentence(map_in_groups(label, jobs, _passes(jobs)), sentences)
@@ -190,7 +181,7 @@ class FrameIdentifier(SrlModel[Tensor]):
         return logits.masked_fill(is_barred.to(logits.device), -torch.inf)
 
     def _ranked(self, logits: Tensor) -> Iterator[tuple[tuple[str, float], ...]]:
-        best = logits.log_softmax(dim=1).topk(min(1 + _NEXT_FRAMES, len(self.frames)))
+        best = logits.log_softmax(dim=1).topk(min(1 + NEXT_FRAMES, len(self.frames)))
         for frames, scores, possible in zip(
             best.indices.tolist(),
             best.values.exp().tolist(),

@@ -15,7 +15,7 @@ from srl_plugin.annotation.sentence import Argument
 from srl_plugin.decoding.calibration import Calibration
 from srl_plugin.joint.spans import SpanTask
 from srl_plugin.plugin.models.base import SrlModel
-from srl_plugin.storage import outputs
+from srl_plugin.storage import outputs, runs
 
 
 class StoredCalibration(nn.Module):
@@ -54,7 +54,7 @@ class Calibrate(TrainerCallback):
         scores, is_right = zip(*judged, strict=True)
         task.calibration = task.calibration.refitted(scores, is_right)
         logging.getLogger(__name__).info("Scores now have the %s", task.calibration)
-        with outputs.replacing(os.path.join(self.serialization_dir, "best.th")) as scratch:
+        with outputs.replacing(os.path.join(self.serialization_dir, runs.BEST_WEIGHTS)) as scratch:
             torch.save(model.state_dict(), scratch)
 
 

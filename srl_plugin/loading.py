@@ -12,7 +12,7 @@ from srl_plugin.labelling.backend import Backend
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.storage import archives
 
-# About a fifth of the work is Python's, which runs on one thread at a time.
+# Part of the work is Python's, which runs on one thread at a time.
 _MOST_THREADS = 6
 
 # Penalties by the name of their constraint.

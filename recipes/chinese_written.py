@@ -32,7 +32,9 @@ def sentences() -> Iterator[Sentence]:
 def parse(line: str) -> Sentence:
     spaced, *columns = line.split("\t")
     words = tuple(spaced.split())
-    predicates = sorted((_predicate(words, column) for column in columns), key=lambda own: own.index)
+    predicates = sorted(
+        (_predicate(words, column) for column in columns), key=lambda own: own.index
+    )
     if len({predicate.index for predicate in predicates}) < len(predicates):
         raise SrlError("a predicate is listed twice")
     return Sentence(words, tuple(predicates), "".join(words))

@@ -19,11 +19,11 @@ def written(name: str, sentences: Callable[[], Iterable[Sentence]]) -> Path:
     return path
 
 
-def stage(config: str, data: Path, start: Path | None = None) -> Path:
-    """Train a config from configs/, validating on EWT dev. Gives the archive."""
+def stage(config: str, data: Path, start: Path | None = None, dev: Path | None = None) -> Path:
+    """Train a config from configs/, validating on `dev` or else on EWT dev. Gives the archive."""
     variables = {
         "SRL_TRAIN_DATA_PATH": data,
-        "SRL_VALIDATION_DATA_PATH": written("dev", lambda: english_data.ewt("dev")),
+        "SRL_VALIDATION_DATA_PATH": dev or written("dev", lambda: english_data.ewt("dev")),
         "SRL_LEXICON_PATH": english_data.PROPBANK,
         "SRL_ARCHIVE_PATH": start,
     }

@@ -10,7 +10,9 @@ MODIFIER_MEANINGS = {
     "ARGA": "secondary agent",
     "ARGM-ADJ": "description",
     "ARGM-ADV": "adverbial",
+    "ARGM-BNF": "beneficiary",
     "ARGM-CAU": "cause",
+    "ARGM-CND": "condition",
     "ARGM-COM": "companion",
     "ARGM-CXN": "construction",
     "ARGM-DIR": "direction",
@@ -29,6 +31,7 @@ MODIFIER_MEANINGS = {
     "ARGM-PRR": "the light verb's true predicate",
     "ARGM-REC": "reciprocal",
     "ARGM-TMP": "time",
+    "ARGM-TPC": "topic",
 }
 # Without one of these, a sentence says something else.
 POLARITY_ROLES = frozenset({"ARGM-NEG", "ARGM-MOD"})

@@ -135,6 +135,8 @@ class Sentence:
     # Words that a model took for predicates and did not report, such as auxiliaries. They are no
     # negative examples, and no misses.
     left_out: tuple[int, ...] = ()
+    # Where a model that reads characters has its own words start and end, among `words`.
+    word_edges: tuple[int, ...] = field(default=(), compare=False, repr=False)
     # What a corpus has and no model reads, such as FEATS or coreference, kept to be written back.
     extras: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False, repr=False)
     # Where `text` starts in the running text that it was cut from, if it was.

@@ -11,6 +11,8 @@ _HAN_CHARACTER = re.compile(f"[{HAN}]")
 _UNSPACED = re.compile(f"[{HAN}\u3000-\u303f\uff00-\uffef]")
 _LATIN_WORD = re.compile("[A-Za-z\u00c0-\u024f]+")
 _OTHER_WORD = re.compile(f"[^\\W\\d_A-Za-z\u00c0-\u024f{HAN}]+")
+# The Chinese corpus's labels, and every model that reads characters, depend on this.
+_CHARACTER = re.compile(r"[0-9]+(?:[.,][0-9]+)*|[A-Za-zÀ-ÖØ-öø-ÿ]+|\S")
 
 # Treebanks write these for characters that their own notation uses.
 BRACKET_ESCAPES = {"(": "-LRB-", ")": "-RRB-"}
@@ -66,6 +68,11 @@ def words_within(offsets: Sequence[tuple[int, int]], start: int, end: int) -> tu
     if not inside:
         raise SrlError(f"there is only white space at character {start}")
     return inside[0], inside[-1] + 1
+
+
+def characters_of(text: str) -> list[str]:
+    """Chinese text by characters, where a whole number or Latin word counts as one."""
+    return _CHARACTER.findall(text)
 
 
 def han_characters(text: str) -> list[str]:

@@ -23,6 +23,8 @@ class Blueprint:
     frames: bool
     # Whether the tagger scores whole spans, and not BIO tags. Frames always have tags.
     spans: bool = False
+    # Whether it reads characters, and finds the words itself. Only a model of spans can.
+    characters: bool = False
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from srl_plugin.labelling.requests import Request, check_request
 from srl_plugin.storage import archives
 
 MODEL_TYPE = "exported_srl"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 LABELS, TOKENIZER = "labels.json", "tokenizer.json"
 GRAPHS = ("words.onnx", "senses.onnx", "roles.onnx")
 
@@ -53,7 +53,8 @@ def description_of(contents: Mapping[str, bytes], place: str) -> tuple[Blueprint
             "start from the archive that it was made from"
         )
     settings["tokenizer"] = json.loads(contents[TOKENIZER])
-    blueprint = Blueprint(**{field.name: settings[field.name] for field in fields(Blueprint)})
+    names = settings.keys() & {field.name for field in fields(Blueprint)}
+    blueprint = Blueprint(**{name: settings[name] for name in names})
     return blueprint, Labels.from_json(contents[LABELS])
 
 
@@ -76,8 +77,12 @@ class ExportedModel:
         try:
             settings = _settings(contents, place)
             labels = Labels.from_json(contents[LABELS])
+            self.reads_characters = settings.get("characters", False)
             self.task = task_for(
-                labels, frames=settings["frames"], spans=settings.get("spans", False)
+                labels,
+                frames=settings["frames"],
+                spans=settings.get("spans", False),
+                characters=self.reads_characters,
             )
             if isinstance(self.task, SpanTask):
                 self.task.calibration = Calibration(*settings["calibration"])
@@ -100,13 +105,14 @@ class ExportedModel:
 
     def label(self, batch: Sequence[Request]) -> list[Sentence]:
         network = self.encode([request.sentence for request in batch])
-        return answer_requests(
+        labelled = answer_requests(
             batch,
             find=partial(inference.find_predicates, self.task, network),
             label=partial(
                 inference.label_predicates, self.task, network, constraints=self.constraints
             ),
         )
+        return inference.with_word_edges(self.task, network, labelled)
 
     def encode(self, sentences: Sequence[Sentence]) -> OnnxNetwork:
         return OnnxNetwork(self._graphs, self._pieces, self.task, sentences)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.decoding import Constraints
+from srl_plugin.joint.characters import CharacterTask, WordNetwork
 from srl_plugin.joint.network import Network
 from srl_plugin.joint.task import Task, stacked
 from srl_plugin.labelling.batching import batches_by_size
@@ -15,6 +16,32 @@ _PART_PREDICATES, _PART_WORDS = 256, 16_000
 
 
 def find_predicates(task: Task, network: Network, sentences: Sequence[Sentence]) -> Predicates:
+    if not isinstance(task, CharacterTask):
+        return _find(task, network, sentences)
+    words = WordNetwork(network, [sentence.with_predicates(()) for sentence in sentences])
+    return words.in_given_words(_find(task, words, words.sentences))
+
+
+def label_predicates(
+    task: Task, network: Network, sentences: Sequence[Sentence], constraints: Constraints
+) -> Predicates:
+    if not isinstance(task, CharacterTask):
+        return _label(task, network, sentences, constraints)
+    words = WordNetwork(network, sentences)
+    return words.in_given_words(_label(task, words, words.sentences, constraints))
+
+
+def with_word_edges(task: Task, network: Network, labelled: list[Sentence]) -> list[Sentence]:
+    """A model that reads characters notes the words that it found."""
+    if not isinstance(task, CharacterTask):
+        return labelled
+    edges = WordNetwork(network, labelled).word_edges()
+    return [
+        replace(sentence, word_edges=own) for sentence, own in zip(labelled, edges, strict=True)
+    ]
+
+
+def _find(task: Task, network: Network, sentences: Sequence[Sentence]) -> Predicates:
     probabilities = network.finder_probabilities()
     found, start = [], 0
     for sentence in sentences:
@@ -24,7 +51,7 @@ def find_predicates(task: Task, network: Network, sentences: Sequence[Sentence])
     return found
 
 
-def label_predicates(
+def _label(
     task: Task, network: Network, sentences: Sequence[Sentence], constraints: Constraints
 ) -> Predicates:
     def label(part: list[Job]) -> list[Predicate]:

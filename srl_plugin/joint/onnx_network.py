@@ -13,7 +13,7 @@ from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.network import RoleScores
 from srl_plugin.joint.task import Task
-from srl_plugin.joint.word_pieces import Indices, WordPieces
+from srl_plugin.joint.word_pieces import Indices, Pieces, WordPieces
 from srl_plugin.labelling.jobs import Job, map_in_groups
 
 # The most pieces or words in one run. More would fall out of the processor's cache.
@@ -52,8 +52,9 @@ class OnnxNetwork:
         self, graphs: Graphs, pieces: WordPieces, task: Task, sentences: Sequence[Sentence]
     ) -> None:
         self._graphs, self._task = graphs, task
+        split = [pieces.split(task.read_as(sentence.words)) for sentence in sentences]
         # Each has a row for every word of the batch.
-        self._words, self._for_tagger, self._finder = _encode(graphs.words, pieces, sentences)
+        self._words, self._for_tagger, self._finder = _encode(graphs.words, pieces, split)
 
     def finder_probabilities(self) -> Scores:
         return self._finder
@@ -76,9 +77,8 @@ class OnnxNetwork:
         return self._words[self._task.edges(jobs)].mean(axis=1)
 
 
-def _encode(graph: Graph, pieces: WordPieces, sentences: Sequence[Sentence]) -> list[Scores]:
-    split = [pieces.split(sentence.words) for sentence in sentences]
-    starts = np.cumsum([0, *(len(sentence.words) for sentence in sentences)]).tolist()
+def _encode(graph: Graph, pieces: WordPieces, split: Sequence[Pieces]) -> list[Scores]:
+    starts = np.cumsum([0, *(len(sentence.sizes) for sentence in split)]).tolist()
     outputs: list[Scores] = []
     for numbers in _runs([len(sentence.ids) + 2 for sentence in split], _RUN_PIECES):
         parts = graph(**pieces.windows([split[number] for number in numbers])._asdict())

@@ -52,6 +52,8 @@ class Task(ABC):
     confidence: float
     # Whether its predicates have a `pos`.
     gives_pos = False
+    # How many things the finder can say of a word.
+    finder_choices = 3
 
     def __init__(self, labels: Labels) -> None:
         self.labels = labels
@@ -97,6 +99,10 @@ class Task(ABC):
         self, jobs: Sequence[Job], scores: Sequence[RoleScores], constraints: Constraints
     ) -> list[Predicate]:
         """Each job's predicate with its arguments."""
+
+    def read_as(self, words: Sequence[str]) -> Sequence[str]:
+        """What the network takes for a sentence's words."""
+        return words
 
     def has_roles(self, predicate: Predicate) -> bool:
         """False for a sense that never has arguments, so that the tagger need not run."""

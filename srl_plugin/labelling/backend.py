@@ -22,6 +22,10 @@ class Backend(Protocol):
     def gives_pos(self) -> bool:
         """Whether its predicates have a `pos`."""
 
+    @property
+    def reads_characters(self) -> bool:
+        """Whether it finds the words of raw text itself, and gives them as `word_edges`."""
+
     def given(self, predicate: Predicate) -> Predicate:
         """The part of a corpus's predicate that is the question and not the answer."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from srl_plugin.annotation.text import characters_of
 from srl_plugin.corpus import download
 from srl_plugin.corpus.built import SPLITS, Built, SplitFile
 from srl_plugin.corpus.zh import standoff
@@ -58,7 +59,7 @@ def _sentence(entry: Entry, text: str) -> Record:
     return {
         "id": entry.id,
         "sentence": text,
-        "words": standoff.words_of(text),
+        "words": characters_of(text),
         "verbs": [_verb(proposition) for proposition in entry.propositions],
     }
 

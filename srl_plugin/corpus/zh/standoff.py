@@ -8,7 +8,6 @@ They are its split, its id, its characters within a passage, the CRC-32 of those
 for each predicate: its words, and each argument's role and words. A range leaves out its end.
 """
 
-import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,10 +15,6 @@ from pathlib import Path
 
 from srl_plugin.errors import SrlError
 from srl_plugin.storage import files
-
-# A number, a run of Latin letters, or any other character. The labels count these words, so this
-# rule must not follow changes to the package's tokenisers.
-_WORD = re.compile(r"[0-9]+(?:[.,][0-9]+)*|[A-Za-zÀ-ÖØ-öø-ÿ]+|\S")
 
 
 @dataclass(frozen=True)
@@ -46,10 +41,6 @@ class Entry:
     characters: Span
     checksum: str
     propositions: list[Proposition]
-
-
-def words_of(text: str) -> list[str]:
-    return _WORD.findall(text)
 
 
 def checksum_of(text: str) -> str:

@@ -4,6 +4,7 @@ from typing import Any, Optional
 
 from allennlp.data import Token, TokenIndexer, Vocabulary
 
+from srl_plugin.joint.characters import spelling
 from srl_plugin.joint.word_pieces import WordPieces
 from srl_plugin.plugin.dataset_readers import vocabulary
 
@@ -15,6 +16,7 @@ class WordPieceIndexer(TokenIndexer):
     def __init__(self) -> None:
         super().__init__()
         self._pieces: Optional[WordPieces] = None
+        self._reads_characters = False
 
     def count_vocab_items(self, token: Token, counter: dict[str, dict[str, int]]) -> None:
         """The encoder brings its own vocabulary."""
@@ -23,7 +25,9 @@ class WordPieceIndexer(TokenIndexer):
         if self._pieces is None:
             blueprint = vocabulary.blueprint(vocab)
             self._pieces = WordPieces(blueprint.tokenizer, blueprint.window)
-        return self._pieces.split([token.text for token in tokens])._asdict()
+            self._reads_characters = blueprint.characters
+        words = [token.text for token in tokens]
+        return self._pieces.split(spelling(words) if self._reads_characters else words)._asdict()
 
     def get_empty_token_list(self) -> dict[str, Any]:
         return {"ids": [], "sizes": []}

@@ -41,6 +41,8 @@ class SrlModel(Model, ABC, Generic[Encoded]):
     validates_finding = True
     # Whether the predicates that it labels have a `pos`.
     gives_pos = False
+    # Whether it finds the words of raw text itself.
+    reads_characters = False
 
     def __init__(
         self, vocab: Vocabulary, constraints: Optional[dict[str, Any]] = None, **kwargs: Any
@@ -87,11 +89,16 @@ class SrlModel(Model, ABC, Generic[Encoded]):
         self, encoded: Encoded, requests: Sequence[Request], constraints: Constraints
     ) -> list[Sentence]:
         """The labelled sentence for each request."""
-        return answer_requests(
+        labelled = answer_requests(
             requests,
             find=lambda sentences: self.find(encoded, sentences),
             label=lambda sentences: self.label(encoded, sentences, constraints),
         )
+        return self.with_word_edges(encoded, labelled)
+
+    def with_word_edges(self, encoded: Encoded, labelled: list[Sentence]) -> list[Sentence]:
+        """A model that reads characters notes the words that it found."""
+        return labelled
 
     def forward(
         self,

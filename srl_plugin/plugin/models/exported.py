@@ -27,7 +27,7 @@ class ExportedSrl(SrlModel[Network]):
         super().__init__(Vocabulary())
         self._exported = exported
         self.language, self.can_find_predicates = exported.language, exported.can_find_predicates
-        self.gives_pos = exported.gives_pos
+        self.gives_pos, self.reads_characters = exported.gives_pos, exported.reads_characters
         # AllenNLP finds a model's device through its first parameter.
         self.placeholder = torch.nn.Parameter(torch.zeros(1))
 
@@ -57,6 +57,9 @@ class ExportedSrl(SrlModel[Network]):
         self, encoded: Network, sentences: Sequence[Sentence], constraints: Constraints
     ) -> Predicates:
         return inference.label_predicates(self._exported.task, encoded, sentences, constraints)
+
+    def with_word_edges(self, encoded: Network, labelled: list[Sentence]) -> list[Sentence]:
+        return inference.with_word_edges(self._exported.task, encoded, labelled)
 
     def forward(self, *inputs: Any, **named: Any) -> dict[str, Any]:
         """An export computes no loss, so none is reported."""

@@ -24,6 +24,7 @@ class ModelBackend:
     def __init__(self, model: SrlModel, reader: SrlReader, constraints: Constraints) -> None:
         self._model, self._reader, self._constraints = model, reader, constraints
         self.language, self.gives_pos = model.language, model.gives_pos
+        self.reads_characters = model.reads_characters
         self.parser = reader.parser or model.parser
 
     @classmethod

@@ -31,7 +31,7 @@ class ProductOfExperts(SrlModel[list[object]]):
             raise ConfigurationError("the members must be all deep_bilstm_srl or all joint_srl")
         self.members = nn.ModuleList(members)
         self.can_find_predicates = members[0].can_find_predicates
-        self.gives_pos = members[0].gives_pos
+        self.gives_pos, self.reads_characters = members[0].gives_pos, members[0].reads_characters
         self.constraints = members[0].constraints.updated(kwargs.get("constraints"))
 
     @property
@@ -54,6 +54,9 @@ class ProductOfExperts(SrlModel[list[object]]):
 
     def find(self, encoded: list[object], sentences: Sequence[Sentence]) -> Predicates:
         return self._experts[0].find_together(encoded, sentences)
+
+    def with_word_edges(self, encoded: list[object], labelled: list[Sentence]) -> list[Sentence]:
+        return self._experts[0].with_word_edges(encoded[0], labelled)
 
     def label(
         self, encoded: list[object], sentences: Sequence[Sentence], constraints: Constraints

@@ -93,6 +93,7 @@ def _row_labels(model: "JointSrl") -> dict[str, list[str]]:
     return {
         # The two encoders may be cut to different depths.
         "encoder.layer_logits": list(map(str, range(len(model.encoder.layer_logits)))),
+        "finder.2": list(map(str, range(model.task.finder_choices))),
         "sense_head.senses": senses,
         "sense_head.names": senses,
         "tagger.frames": senses,

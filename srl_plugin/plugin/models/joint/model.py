@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Optional
 
+import numpy as np
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
@@ -14,7 +15,7 @@ from torch import Tensor, nn
 from srl_plugin.annotation import bio
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.decoding import Constraints
-from srl_plugin.joint import inference
+from srl_plugin.joint import characters, inference
 from srl_plugin.joint.network import MeanNetwork, Network
 from srl_plugin.joint.spans import SpanTask
 from srl_plugin.joint.task import LATER, NOTHING, REACH, START, stacked
@@ -32,7 +33,7 @@ from srl_plugin.plugin.models.joint.span_tagger import SpanLogits, SpanTagger
 from srl_plugin.plugin.models.joint.syntax_loss import SyntaxLoss
 from srl_plugin.plugin.models.joint.torch_network import TorchNetwork
 from srl_plugin.plugin.models.joint.word_encoder import WordEncoder
-from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy
+from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy, summed_set_loss
 from srl_plugin.plugin.modules.precision import fast_products
 from srl_plugin.scoring.scorer import Scorer
 
@@ -82,7 +83,13 @@ class JointSrl(Expert[TorchNetwork]):
                 module.p = encoder_dropout
         self.blueprint = plan = vocabulary.blueprint(vocab)
         self.word_pieces = WordPieces(plan.tokenizer, plan.window)
-        self.task = task_for(vocabulary.labels(vocab), frames=plan.frames, spans=plan.spans)
+        self.task = task_for(
+            vocabulary.labels(vocab),
+            frames=plan.frames,
+            spans=plan.spans,
+            characters=plan.characters,
+        )
+        self.reads_characters = plan.characters
         self.can_find_predicates |= plan.frames
         self.gives_pos = self.task.gives_pos
         defaults = Constraints(confidence=self.task.confidence)
@@ -93,7 +100,9 @@ class JointSrl(Expert[TorchNetwork]):
 
         self.encoder = WordEncoder(transformer, transformer.config.num_hidden_layers, word_dim)
         self.dropout = nn.Dropout(dropout)
-        self.finder = nn.Sequential(nn.Linear(word_dim, 128), nn.ReLU(), nn.Linear(128, 3))
+        self.finder = nn.Sequential(
+            nn.Linear(word_dim, 128), nn.ReLU(), nn.Linear(128, self.task.finder_choices)
+        )
         self.sense_head = (
             FrameHead(self.name_vectors(self.encoder), self.task.feature_weights)
             if plan.frames
@@ -163,7 +172,8 @@ class JointSrl(Expert[TorchNetwork]):
             pieces = pieces.masked_fill(hidden, self.word_pieces.unknown)
         rows = zip(pieces.tolist(), indexed["sizes"].tolist(), sentences, strict=True)
         return [
-            Pieces(ids[: sum(sizes)], sizes[: len(sentence.words)]) for ids, sizes, sentence in rows
+            Pieces(ids[: sum(sizes)], sizes[: len(self.task.read_as(sentence.words))])
+            for ids, sizes, sentence in rows
         ]
 
     def find_together(
@@ -179,9 +189,13 @@ class JointSrl(Expert[TorchNetwork]):
     ) -> Predicates:
         return inference.label_predicates(self.task, _pooled(members), sentences, constraints)
 
+    def with_word_edges(self, encoded: TorchNetwork, labelled: list[Sentence]) -> list[Sentence]:
+        return inference.with_word_edges(self.task, encoded, labelled)
+
     def loss(self, encoded: TorchNetwork, gold: Sequence[Sentence]) -> Tensor:
-        kinds = [kind for sentence in gold for kind in self._finder_targets(sentence)]
-        loss = _FINDER_WEIGHT * summed_cross_entropy(encoded.finder_logits(), kinds)
+        loss = _FINDER_WEIGHT * self._finder_loss(encoded.finder_logits(), gold)
+        if self.reads_characters:
+            gold = list(map(characters.spelled, gold))
         if self.training and self._syntax_weight:
             loss = loss + self._syntax_weight * self.syntax(encoded.words, gold)
         jobs = jobs_of(gold)
@@ -191,6 +205,13 @@ class JointSrl(Expert[TorchNetwork]):
             if tagged := [job for job in batch if self.task.has_roles(job.predicate)]:
                 loss = loss + self._role_loss(encoded, tagged)
         return _LOSS_SCALE * loss
+
+    def _finder_loss(self, logits: Tensor, gold: Sequence[Sentence]) -> Tensor:
+        if self.reads_characters:
+            allowed = np.concatenate([characters.finder_targets(sentence) for sentence in gold])
+            return summed_set_loss(logits, torch.as_tensor(allowed, device=logits.device))
+        kinds = [kind for sentence in gold for kind in self._finder_targets(sentence)]
+        return summed_cross_entropy(logits, kinds)
 
     def _finder_targets(self, sentence: Sentence) -> list[int]:
         kinds = [NOTHING if is_settled else IGNORED for is_settled in sentence.settled_words()]

@@ -22,6 +22,7 @@ def build(
     num_layers: int = 2,
     frames: bool = False,
     spans: bool = False,
+    characters: bool = False,
 ) -> Any:
     """The encoder. A new model's blueprint goes into `vocab`.
 
@@ -59,8 +60,17 @@ def build(
     }
     description = json.loads(tokenizer.backend_tokenizer.to_str())
     blueprint = Blueprint(
-        settings, description, window, hidden_size, num_layers, frames, spans and not frames
+        settings,
+        description,
+        window,
+        hidden_size,
+        num_layers,
+        frames,
+        spans and not frames,
+        characters,
     )
+    if characters and not blueprint.spans:
+        raise ConfigurationError('"characters" needs "spans", and cannot be used with "frames"')
     vocab.add_token_to_namespace(json.dumps(asdict(blueprint)), vocabulary.BLUEPRINT)
     if len(vocabulary.listed(vocab, vocabulary.BLUEPRINT)) > 1:
         raise ConfigurationError(

@@ -1,0 +1,194 @@
+"""A joint model that reads characters, and answers in words.
+
+Its finder also says whether each character starts a word. Inference joins the sentence's words
+where it does not, and goes on as for any model, with the characters' scores pooled over those
+words. So a span never ends inside a word, and no word is two predicates.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate, chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from srl_plugin.annotation import regrouping
+from srl_plugin.annotation.roles import MODIFIER_MEANINGS, base_role
+from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.annotation.text import characters_of
+from srl_plugin.decoding.tag_set import OUTSIDE
+from srl_plugin.decoding.viterbi import Scores
+from srl_plugin.joint.network import Network, RoleScores
+from srl_plugin.joint.spans import SpanTask
+from srl_plugin.joint.task import LATER, NOTHING, START
+from srl_plugin.joint.word_pieces import Indices
+from srl_plugin.labelling.jobs import Job, Predicates
+
+# The finder's fourth choice: a later character of a word that is no predicate.
+INSIDE = 3
+# A word such as a URL is read by its first and last characters, this many of each.
+_EDGE_CHARACTERS = 6
+_IMPOSSIBLE = -1e4
+
+
+class CharacterTask(SpanTask):
+    """PropBank's roles in a language that is written without spaces."""
+
+    finder_choices = 4
+
+    def read_as(self, words: Sequence[str]) -> Sequence[str]:
+        return spelling(words)
+
+    def given(self, predicate: Predicate) -> Predicate:
+        """In a corpus of characters, a predicate's later pieces are the rest of its word."""
+        return predicate.unlabelled()
+
+    def meaning(self, sense: str | None, role: str) -> str | None:
+        return super().meaning(sense, role) or MODIFIER_MEANINGS.get(base_role(role))
+
+
+def spelling(words: Sequence[str]) -> list[str]:
+    """The characters that the model reads."""
+    return [character for word in words for character in _characters(word)]
+
+
+def _characters(word: str) -> Sequence[str]:
+    if len(word) == 1:
+        return word
+    characters = characters_of(word)
+    if len(characters) > 2 * _EDGE_CHARACTERS:
+        return characters[:_EDGE_CHARACTERS] + characters[-_EDGE_CHARACTERS:]
+    return characters or [word]
+
+
+def spelled(sentence: Sentence) -> Sentence:
+    """The sentence with each character as a word, for training."""
+    return regrouping.split(sentence, list(map(_characters, sentence.words)))
+
+
+def finder_targets(sentence: Sentence) -> NDArray[np.bool_]:
+    """The choices that the annotation allows for each character. Shape: (num_characters, 4)
+
+    A sentence in which every word is one character shows words only by the edges of its spans.
+    """
+    characters = spelled(sentence)
+    size = len(characters.words)
+    allowed = np.ones((size, 4), bool)
+    starts = {0, *regrouping.span_edges(characters)}
+    if size > len(sentence.words):
+        starts.update(accumulate(len(_characters(word)) for word in sentence.words))
+        later = sorted(set(range(size)) - starts)
+        allowed[np.ix_(later, [NOTHING, START])] = False
+    allowed[np.ix_(sorted(starts - {size}), [LATER, INSIDE])] = False
+    allowed[np.ix_(characters.settled_words(), [START, LATER])] = False
+    for predicate in characters.predicates:
+        [(start, end), *_] = predicate.pieces
+        allowed[start:end] = np.arange(4) == LATER
+    for predicate in characters.predicates:
+        allowed[predicate.index] = np.arange(4) == START
+    return allowed
+
+
+class _Grouping(NamedTuple):
+    """Where one sentence's words start, as the model has them. Each list ends with the total."""
+
+    among_words: list[int]
+    among_characters: Indices
+    # How many characters come before the sentence in the batch.
+    offset: int
+    # The sentence's characters, as words.
+    characters: Sentence
+
+
+class WordNetwork:
+    """A `Network` over the model's own words, from one over their characters."""
+
+    def __init__(self, network: Network, sentences: Sequence[Sentence]) -> None:
+        self._network = network
+        self._finder = network.finder_probabilities()
+        starts_a_word = self._finder[:, NOTHING] + self._finder[:, START] > 0.5
+        self._groupings: list[_Grouping] = []
+        self.sentences: list[Sentence] = []
+        offset = 0
+        for sentence in sentences:
+            grouping = _grouping(sentence, starts_a_word, offset)
+            self._groupings.append(grouping)
+            self.sentences.append(_grouped(sentence, grouping.among_words))
+            offset += len(grouping.characters.words)
+
+    def word_edges(self) -> list[tuple[int, ...]]:
+        """For each sentence, where the model's words start and end among those that were given."""
+        return [tuple(grouping.among_words) for grouping in self._groupings]
+
+    def in_given_words(self, predicates: Predicates) -> Predicates:
+        return [
+            [regrouping.in_parts(predicate, grouping.among_words) for predicate in own]
+            for own, grouping in zip(predicates, self._groupings, strict=True)
+        ]
+
+    def finder_probabilities(self) -> Scores:
+        """A word is a predicate if any of its characters starts one, as in a user's 不是."""
+        starts = [own.among_characters[:-1] + own.offset for own in self._groupings]
+        return np.maximum.reduceat(self._finder, np.concatenate(starts))
+
+    def sense_logits(self, jobs: Sequence[Job], ids: Indices, features: Scores) -> Scores:
+        return self._network.sense_logits(list(map(self._spelled_job, jobs)), ids, features)
+
+    def role_scores(self, jobs: Sequence[Job]) -> list[RoleScores]:
+        scores = self._network.role_scores(list(map(self._spelled_job, jobs)))
+        return [
+            _pooled(own, self._groupings[job.row].among_characters, job.predicate.index)
+            for job, own in zip(jobs, scores, strict=True)
+        ]
+
+    def _spelled_job(self, job: Job) -> Job:
+        """The predicate is the character of its word that most likely starts one."""
+        _, edges, offset, characters = self._groupings[job.row]
+        start, end = edges[job.predicate.index : job.predicate.index + 2].tolist()
+        index = start + int(self._finder[offset + start : offset + end, START].argmax())
+        return Job(characters, Predicate(index, sense=job.predicate.sense), offset, job.row)
+
+
+def _grouping(sentence: Sentence, starts_a_word: NDArray[np.bool_], offset: int) -> _Grouping:
+    """Words that came with syntax are not joined, since it is of those words."""
+    spellings = list(map(_characters, sentence.words))
+    starts = np.array([0, *accumulate(map(len, spellings))])
+    edges = list(range(len(starts)))
+    if not regrouping.has_syntax(sentence):
+        proposed = np.flatnonzero(starts_a_word[offset + starts[:-1]]).tolist()
+        edges = regrouping.agreeing_edges(sentence, [*proposed, *_spaces(sentence.words)])
+    characters = Sentence(tuple(chain.from_iterable(spellings)), text=sentence.text)
+    return _Grouping(edges, starts[edges], offset, characters)
+
+
+def _spaces(words: Sequence[str]) -> list[int]:
+    """Two Latin words or numbers in a row had a space between them, which the model cannot see."""
+    is_spaced = [word.isascii() and word.isalnum() for word in words]
+    return [index for index, pair in enumerate(pairwise(is_spaced), 1) if all(pair)]
+
+
+def _grouped(sentence: Sentence, edges: Sequence[int]) -> Sentence:
+    if len(edges) > len(sentence.words):
+        return sentence
+    group_of = regrouping.group_numbers(edges)
+    return replace(
+        sentence,
+        words=tuple("".join(sentence.words[start:end]) for start, end in pairwise(edges)),
+        predicates=tuple(regrouping.in_groups(own, group_of) for own in sentence.predicates),
+        left_out=(),
+    )
+
+
+def _pooled(scores: RoleScores, edges: Indices, predicate: int) -> RoleScores:
+    """A span that opens or ends at any character of a word takes in the whole word."""
+    openings, ends, heads, classes = scores
+    starts = edges[:-1]
+    # For each word, the character where a span most likely opens.
+    words = np.repeat(np.arange(len(starts)), np.diff(edges))
+    openers = np.lexsort((openings[:, OUTSIDE], words))[starts]
+    word_ends = np.log(np.add.reduceat(np.exp(ends[openers]), starts, axis=1) + 1e-30)
+    # The predicate's own extent is settled.
+    word_ends[predicate] = _IMPOSSIBLE
+    word_ends[predicate, predicate] = 0
+    return openings[openers], word_ends, np.logaddexp.reduceat(heads, starts), classes

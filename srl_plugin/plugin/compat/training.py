@@ -2,9 +2,13 @@
 
 import logging
 import os
+import tarfile
 import zipfile
 from contextlib import suppress
+from functools import partial
+from types import SimpleNamespace
 from typing import Optional
+from unittest import mock
 
 from allennlp.commands import train
 from allennlp.common.file_utils import hardlink_or_copy
@@ -24,7 +28,12 @@ def archive_finished_run(
             "No archive is written, as the run did not finish. Repeat the command with --recover."
         )
         return
-    with outputs.replacing(os.path.join(folder, runs.ARCHIVE)) as scratch:
+    # Weights hardly compress, and AllenNLP would spend minutes on trying.
+    plain = SimpleNamespace(open=partial(tarfile.open, compresslevel=0))
+    with (
+        outputs.replacing(os.path.join(folder, runs.ARCHIVE)) as scratch,
+        mock.patch.object(archival, "tarfile", plain),
+    ):
         archival.archive_model(folder, archive_path=scratch, include_in_archive=include_in_archive)
 
 

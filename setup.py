@@ -65,7 +65,8 @@ setup(
     extras_require={
         "allennlp": [f'{name}; python_version < "3.11"' for name in STOCK]
         + [f'{name}; python_version >= "3.11"' for name in CURRENT]
-        + ["onnx"]
+        + ["onnx"],
+        "serve": ["starlette>=0.40", "uvicorn>=0.30", "httptools>=0.6"],
     },
     entry_points={
         "console_scripts": ["srl = srl_plugin.cli.main:main"],

@@ -104,7 +104,7 @@ def profile() -> None:
 
     with patch.object(Graph, "__call__", timed):
         total = seconds()
-    model, contents = labeller.backend, dict(archives.members(pretrained.resolve("en")))
+    model, contents = labeller.backend.opened, dict(archives.members(pretrained.resolve("en")))
     graphs = model._graphs
     by_kind, operations = Counter(), 0
     with tempfile.TemporaryDirectory() as folder:

@@ -1,7 +1,5 @@
 """Narrows the feed-forward layers of a BERT-like joint model, which do most of its work."""
 
-import io
-import json
 import random
 from pathlib import Path
 
@@ -9,8 +7,7 @@ import torch
 from allennlp.data import Batch
 from allennlp.models import load_archive
 
-from srl_plugin.plugin.dataset_readers.vocabulary import BLUEPRINT
-from srl_plugin.storage import archives
+from recipes.stages import rewrite_archive
 
 
 def prune(source: Path, data: Path, width: int, output: Path) -> None:
@@ -37,9 +34,5 @@ def prune(source: Path, data: Path, width: int, output: Path) -> None:
             ("output.dense.weight", 1),
         ):
             weights[layer + name] = weights[layer + name].index_select(axis, kept)
-    contents, stored = dict(archives.members(str(source))), f"vocabulary/{BLUEPRINT}.txt"
-    blueprint = json.loads(contents[stored])
-    blueprint["encoder"]["intermediate_size"] = width
-    torch.save(weights, buffer := io.BytesIO())
-    contents |= {stored: json.dumps(blueprint).encode() + b"\n", "weights.th": buffer.getvalue()}
-    archives.write(str(output), contents)
+    encoder = {**model.blueprint.encoder, "intermediate_size": width}
+    rewrite_archive(source, output, weights, {"encoder": encoder})

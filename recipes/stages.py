@@ -1,14 +1,19 @@
 """The steps of a recipe. Each keeps its result among the runs, and is not done twice."""
 
-from collections.abc import Callable, Iterable
+import io
+import json
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+import torch
 from allennlp.common import Params
 
 from benchmarks import harness
 from benchmarks.reporting import RUNS
 from recipes import english_data
 from srl_plugin import Sentence, formats
+from srl_plugin.plugin.dataset_readers.vocabulary import BLUEPRINT
+from srl_plugin.storage import archives
 
 
 def written(name: str, sentences: Callable[[], Iterable[Sentence]]) -> Path:
@@ -30,3 +35,14 @@ def stage(config: str, data: Path, start: Path | None = None, dev: Path | None =
     path = Path(__file__).with_name("configs") / f"{config}.jsonnet"
     params = Params.from_file(path, ext_vars={name: str(own) for name, own in variables.items()})
     return harness.trained(config, params) / "model.tar.gz"
+
+
+def rewrite_archive(
+    source: Path, output: Path, weights: Mapping[str, torch.Tensor], changes: Mapping[str, object]
+) -> None:
+    """Copy a joint model's archive, with other weights and with `changes` to its blueprint."""
+    contents, stored = dict(archives.members(str(source))), f"vocabulary/{BLUEPRINT}.txt"
+    blueprint = {**json.loads(contents[stored]), **changes}
+    torch.save(weights, buffer := io.BytesIO())
+    contents |= {stored: json.dumps(blueprint).encode() + b"\n", "weights.th": buffer.getvalue()}
+    archives.write(str(output), contents)

@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from srl_plugin import extras, pretrained
+from srl_plugin.decoding import Constraints
 from srl_plugin.errors import SrlError
 from srl_plugin.garbage import rare_collections
 from srl_plugin.joint.exported import ExportedModel, is_export
 from srl_plugin.labelling.backend import Backend
+from srl_plugin.labelling.deferred import DeferredBackend
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.storage import archives
 
@@ -17,6 +19,8 @@ _MOST_THREADS = 6
 
 # Penalties by the name of their constraint.
 Penalties = Mapping[str, object]
+# PyTorch's name for it, or AllenNLP's number: -1 is the CPU.
+Device = str | int | None
 
 
 def load(
@@ -26,41 +30,71 @@ def load(
     verbs_only: bool = False,
     constraints: Penalties | None = None,
     threads: int | None = None,
+    device: Device = None,
 ) -> Labeller:
-    """Load a bundled model by its name ("en", the default), an export or an AllenNLP archive.
+    """Load a bundled model by its name ("en" or "zh"), an export or an AllenNLP archive.
 
-    With no model named, text that is plainly in another language gets a warning and no verbs.
+    With no model named, each sentence goes to the bundled model for its script, which is opened
+    when it is first needed. Text that is plainly in a third language gets a warning and no verbs.
 
     auxiliaries: also report found predicates such as "is" in "is walking".
     verbs_only: leave out found predicates that are nouns or adjectives.
     constraints: penalties that override the model's, such as {"reference": "hard"}.
     threads: how many `pipe` uses. By default, one more than the processor has cores, up to 6.
+    device: where an AllenNLP archive runs, such as "cuda" or 0. Other models run on the CPU alone.
     """
     if threads is not None and threads < 1:
         raise SrlError(f"threads is 1 or more, not {threads}")
-    open_backend = _opener(pretrained.DEFAULT if path is None else path, constraints)
-    backend = open_backend()
+    place = _device_name(device)
+    if place != "cpu" and (path is None or is_export(pretrained.resolve(path))):
+        raise SrlError(
+            f"{path or 'the bundled model'} is an export, which runs on the CPU and not on "
+            f"{place}: give no device (or cuda_device=-1), or name an AllenNLP archive"
+        )
+    if path is None:
+        backend, for_chinese = _deferred("en", constraints), _deferred("zh", constraints)
+    else:
+        backend, for_chinese = DeferredBackend.opened_now(_opener(path, constraints, place)), None
     if threads is None:
         # PyTorch spreads each batch over the cores itself.
-        threads = min(_cores() + 1, _MOST_THREADS) if isinstance(backend, ExportedModel) else 1
+        is_on_pytorch = path is not None and not isinstance(backend.opened, ExportedModel)
+        threads = 1 if is_on_pytorch else min(_cores() + 1, _MOST_THREADS)
     return Labeller(
         backend,
+        for_chinese=for_chinese,
         auxiliaries=auxiliaries,
         verbs_only=verbs_only,
-        skips_other_languages=path is None,
         threads=threads,
-        reopen=open_backend,
     )
 
 
-def _opener(model: str | os.PathLike[str], constraints: Penalties | None) -> Callable[[], Backend]:
+def _device_name(device: Device) -> str:
+    name = str(-1 if device is None else device)
+    if name == "-1":
+        return "cpu"
+    return f"cuda:{name}" if name.isdecimal() else name
+
+
+def _deferred(name: str, constraints: Penalties | None) -> DeferredBackend:
+    # A faulty penalty is reported now, and not with the first sentence.
+    Constraints().updated(constraints)
+    return DeferredBackend(
+        _opener(name, constraints),
+        language=name,
+        reads_characters=pretrained.MODELS[name].reads_characters,
+    )
+
+
+def _opener(
+    model: str | os.PathLike[str], constraints: Penalties | None, device: str = "cpu"
+) -> Callable[[], Backend]:
     """A function that can be pickled, and that opens the model on another machine too."""
     if pretrained.is_bundled(model):
         return partial(_open_bundled, str(model), constraints)
     path = pretrained.resolve(model)
     if is_export(path):
         return partial(_open_export, dict(archives.members(path)), path, constraints)
-    return partial(_open_archive, path, constraints)
+    return partial(_open_archive, path, constraints, device)
 
 
 def _open_bundled(name: str, constraints: Penalties | None) -> Backend:
@@ -75,9 +109,9 @@ def _open_export(contents: dict[str, bytes], path: str, constraints: Penalties |
     return model
 
 
-def _open_archive(path: str, constraints: Penalties | None) -> Backend:
+def _open_archive(path: str, constraints: Penalties | None, device: str) -> Backend:
     module = extras.load("srl_plugin.plugin.predictors.model_backend", f"the archive {path}")
-    return module.ModelBackend.from_path(path, constraints)
+    return module.ModelBackend.from_path(path, constraints, device)
 
 
 def _cores() -> int:

@@ -8,9 +8,16 @@ from functools import cached_property
 from typing import Literal
 
 from srl_plugin.annotation import bio
-from srl_plugin.annotation.sentence import Argument, Predicate, Sentence, Span
+from srl_plugin.annotation.sentence import (
+    SCORE_DIGITS,
+    Argument,
+    Predicate,
+    Sentence,
+    Span,
+    rounded,
+)
+from srl_plugin.events import Event, events_of
 from srl_plugin.formats import srl_jsonl, table
-from srl_plugin.formats.srl_jsonl import SCORE_DIGITS, rounded
 from srl_plugin.pages import viewer
 from srl_plugin.storage.records import Record
 
@@ -216,6 +223,10 @@ class Result:
             elif outcome.warning:
                 problems.append(Problem("warning", outcome.warning, self.place))
         return tuple(problems)
+
+    def events(self) -> list[Event]:
+        """A flat dict for each predicate, as `pandas.DataFrame` takes them."""
+        return [event for sentence in self.sentences for event in events_of(sentence)]
 
     def to_json(self) -> Record:
         """What `srl label --from srl_jsonl` prints for this input."""

@@ -86,7 +86,7 @@ def test_threads_can_share_one(labeller):
 def test_a_long_sentence_is_decoded_a_few_predicates_at_a_time(monkeypatch):
     # The shared labeller may still be at work on a stream that an earlier test left.
     labeller = srl_plugin.load()
-    task, sizes = labeller.backend.task, []
+    task, sizes = labeller.backend.opened.task, []
     decode = task.decode
 
     def watched(jobs, scores, constraints):

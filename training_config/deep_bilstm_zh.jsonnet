@@ -1,5 +1,5 @@
-// The small deep BiLSTM on the spans of Chinese Universal Propositions.
+// The small deep BiLSTM on Chinese words.
 (import 'deep_bilstm_small.jsonnet') {
-  reader:: { type: 'conllu_srl' },
+  reader:: import 'chinese.libsonnet',
   data_loader+: { batch_sampler+: { max_predicates: 32 } },
 }

@@ -1,6 +1,6 @@
-// Chinese Universal Propositions, on spaCy's trees, so that the archive takes raw text.
+// Chinese, on spaCy's words and trees, so that the archive takes raw text.
 (import 'dependency_path.jsonnet') {
-  reader:: { type: 'conllu_srl', parser: 'zh_core_web_sm' },
+  reader:: (import 'chinese.libsonnet') { parser: 'zh_core_web_sm' },
   data_loader+: { batch_sampler+: { max_predicates: 48 } },
   model+: { dropout: 0.3 },
 }

@@ -129,6 +129,17 @@ def heads_of(argument: Argument, parents: Sequence[int]) -> tuple[int, ...]:
     return argument.heads or tuple(word for word in inside if parents[word] not in inside)
 
 
+def main_head(argument: Argument, sentence: Sentence) -> int | None:
+    """Of several heads, the one nearest the root that is no punctuation."""
+    parents, relations = sentence.heads, sentence.deps
+    if parents is None or relations is None:
+        return argument.heads[0] if argument.heads else None
+    return min(
+        heads_of(argument, parents),
+        key=lambda word: (relations[word] == "punct", len(trees.path_to_root(parents, word))),
+    )
+
+
 def with_heads(sentence: Sentence) -> Sentence:
     """The sentence with a head on every argument."""
     if all(argument.heads for each in sentence.predicates for argument in each.arguments):

@@ -17,6 +17,12 @@ from srl_plugin.errors import SrlError
 Span = tuple[int, int]
 
 WORD_COLUMNS = ("lemmas", "pos", "upos", "heads", "deps")
+# How many decimal places of a score are given.
+SCORE_DIGITS = 4
+
+
+def rounded(score: float | None) -> float | None:
+    return None if score is None else round(score, SCORE_DIGITS)
 
 
 def runs(indices: Iterable[int]) -> tuple[Span, ...]:

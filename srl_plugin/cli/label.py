@@ -3,21 +3,24 @@
 import argparse
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
 
 import srl_plugin
 from srl_plugin import formats, pretrained
-from srl_plugin.annotation.sentence import Sentence
-from srl_plugin.cli import Commands, add_file_options, label_formats, resuming
-from srl_plugin.cli.label_formats import PLAIN
-from srl_plugin.errors import SrlError, located, printable
+from srl_plugin.cli import (
+    Commands,
+    add_file_options,
+    label_files,
+    label_formats,
+    labeller_options,
+    resuming,
+)
+from srl_plugin.cli.label_formats import PLAIN, SPREADSHEET
+from srl_plugin.errors import SrlError, printable
 from srl_plugin.garbage import rare_collections
 from srl_plugin.labelling import reporting, streaming
-from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
-from srl_plugin.loading import load
-from srl_plugin.results import Failure, Problem, Result
+from srl_plugin.results import Problem, Result
 from srl_plugin.storage import files, outputs, records
 from srl_plugin.storage.records import Record
 
@@ -29,11 +32,10 @@ _NOT_OF_THE_JOB = {
     "resume",
     "lossy",
     "threads",
+    "device",
     "run",
     "guesses_source",
 }
-# A longer line of running text is read in parts.
-_LONGEST_LINE = 1 << 14
 
 
 def add_to(commands: Commands) -> None:
@@ -41,17 +43,12 @@ def add_to(commands: Commands) -> None:
     add = parser.add_argument
     add("input", metavar="FILE", nargs="?", default="-", help="by default, standard input")
     add(
-        "--model",
-        help=f"a bundled model ({', '.join(pretrained.MODELS)}), or the path of an export or an "
-        f"archive; by default, {pretrained.DEFAULT}, for all but text that is plainly in another "
-        "language",
-    )
-    add(
         "--from",
         dest="source",
-        choices=(*PLAIN, *formats.READABLE),
+        choices=(*PLAIN, SPREADSHEET, *formats.READABLE),
         help="by default as FILE's name tells, else running text; lines is a sentence a line",
     )
+    add("--text-column", metavar="NAME", help="for --from csv, the column that holds the text")
     add(
         "--to",
         dest="target",
@@ -59,22 +56,13 @@ def add_to(commands: Commands) -> None:
         help="by default as OUT's name tells, else a table on a terminal, else srl_jsonl",
     )
     add("-o", "--output", metavar="OUT", default="-", help="by default, standard output")
-    add("--auxiliaries", action="store_true", help='also report "is" in "is walking", and the like')
-    add("--verbs-only", action="store_true", help="leave out noun and adjective predicates")
     add(
         "--predicates",
         choices=("given", "find"),
         help="for annotated input; by default a corpus's are given, and those of JSON lines found",
     )
-    add("--constraints", metavar="JSON", default="{}", help='such as {"reference": "hard"}')
-    add(
-        "--confidence",
-        metavar="P",
-        type=float,
-        help="leave out arguments that are less likely than this; by default, the model's own cut",
-    )
-    add("--threads", metavar="N", type=int, help="by default, enough for the processor")
     add("--resume", action="store_true", help="go on from what an interrupted run left of OUT")
+    labeller_options.add_to(parser)
     add_file_options(parser)
     parser.set_defaults(run=run)
 
@@ -85,12 +73,12 @@ def run(options: argparse.Namespace) -> int:
     on_terminal = output == files.STANDARD_STREAM and sys.stdout.isatty()
     _settle(options, on_terminal)
     paths = label_formats.input_files(options.input, options.source)
-    outputs.check(output, [*paths, pretrained.resolve(options.model)])
+    outputs.check(output, [*paths, *pretrained.files_of(options.model)])
     if options.resume and outputs.is_stream(output):
         raise SrlError("--resume needs the interrupted run's -o FILE")
 
-    labeller = _load(options)
-    queries: Iterable[Query | None] = _read(labeller, paths, options)
+    labeller = labeller_options.labeller_of(options)
+    queries: Iterable[Query | None] = label_files.read(labeller, paths, options)
     if not all(map(files.is_on_disk, paths)):
         queries = streaming.with_pauses(queries)
     watch = _Watch(shows_progress=sys.stderr.isatty() and not on_terminal)
@@ -100,7 +88,7 @@ def run(options: argparse.Namespace) -> int:
         if options.target == "srl_jsonl":
             outputs.write_chunks((records.dump(one.to_json()) + "\n" for one in results), output)
         else:
-            _write(_outcomes(results), options)
+            label_files.write(results, options)
         return int(watch.has_failed)
 
     with resuming.PartialOutput(output, _job(options, paths), options.resume) as partial:
@@ -110,8 +98,8 @@ def run(options: argparse.Namespace) -> int:
                 partial.keep(result)
             partial.become_output()
         else:
-            kept = partial.kept_outcomes(_read(labeller, paths, options))
-            _write(chain(kept, _outcomes(map(partial.keep, results))), options)
+            kept = partial.kept_results(label_files.read(labeller, paths, options))
+            label_files.write(chain(kept, map(partial.keep, results)), options)
     return int(watch.has_failed or partial.has_kept_errors)
 
 
@@ -119,10 +107,12 @@ def _settle(options: argparse.Namespace, on_terminal: bool) -> None:
     """Fill in the options whose defaults depend on others."""
     options.encoding = files.encoding_name(options.encoding)
     options.guesses_source = options.source is None
-    options.names_model = options.model is not None
-    options.model = options.model if options.names_model else pretrained.DEFAULT
+    if options.source is None and options.text_column is not None:
+        options.source = SPREADSHEET
     if options.source is None:
         options.source = label_formats.told_source(options.input, options.encoding, options.output)
+    if (options.source == SPREADSHEET) != (options.text_column is not None):
+        raise SrlError("--from csv and --text-column NAME go together")
     if options.target is None:
         options.target = label_formats.told_target(
             options.output, options.input, options.source, on_terminal
@@ -135,79 +125,18 @@ def _settle(options: argparse.Namespace, on_terminal: bool) -> None:
 
 def _job(options: argparse.Namespace, paths: Sequence[str]) -> Record:
     digests = resuming.digests(paths)
+    models = [
+        file for path in pretrained.files_of(options.model) for file in files.expand(path, [""])
+    ]
     return {
         # Among several files, the names are in the output.
         "input": digests and [*digests, *(paths if len(paths) > 1 else ())],
-        "model": resuming.digests(files.expand(pretrained.resolve(options.model), [""])),
+        "model": resuming.digests(models),
         "options": {
             key: value for key, value in vars(options).items() if key not in _NOT_OF_THE_JOB
         },
         "version of srl_plugin": srl_plugin.__version__,
     }
-
-
-def _load(options: argparse.Namespace) -> Labeller:
-    with located("--constraints"):
-        constraints = records.checked(records.parse(options.constraints), dict, "the value")
-    if options.confidence is not None:
-        constraints["confidence"] = options.confidence
-    return load(
-        options.model if options.names_model else None,
-        auxiliaries=options.auxiliaries,
-        verbs_only=options.verbs_only,
-        constraints=constraints,
-        threads=options.threads,
-    )
-
-
-def _read(labeller: Labeller, paths: Sequence[str], options: argparse.Namespace) -> Iterator[Query]:
-    source, encoding = options.source, options.encoding
-    if label_formats.is_corpus(source, options.predicates):
-        for sentence in formats.read(options.input, source, encoding=encoding):
-            yield labeller.read_sentence(sentence, options.predicates == "find")
-        return
-    # Offsets are into a file, so among several files a sentence's id says which.
-    names_the_file = source in PLAIN and len(paths) > 1
-    for path in paths:
-        for query in _read_file(labeller, path, options):
-            yield replace(query, fields={"id": path, **query.fields}) if names_the_file else query
-
-
-def _read_file(labeller: Labeller, path: str, options: argparse.Namespace) -> Iterator[Query]:
-    source, encoding = options.source, options.encoding
-    if source == "srl_jsonl":
-        for place, value in records.read_records(path, encoding):
-            yield labeller.read_json(value, place)
-    elif source == "lines":
-        for number, line in files.lines_or_errors(path, encoding):
-            value = line if isinstance(line, SrlError) else {"sentence": line}
-            yield labeller.read_json(value, f"{path}:{number}")
-    else:
-        parts = files.text_parts(path, _LONGEST_LINE, encoding)
-        if options.guesses_source and not files.is_on_disk(path):
-            parts = label_formats.checked_prose(parts, path)
-        yield from labeller.read_document(parts, path, encoding)
-
-
-def _outcomes(results: Iterable[Result]) -> Iterator[Sentence | Failure]:
-    return (outcome for result in results for outcome in result.outcomes)
-
-
-def _write(outcomes: Iterable[Sentence | Failure], options: argparse.Namespace) -> None:
-    if options.target in ("csv", "html"):
-        # These number the sentences, so a blank or failed one keeps its place.
-        sentences = (_placeholder_if_failed(outcome) for outcome in outcomes)
-    else:
-        sentences = (
-            outcome for outcome in outcomes if isinstance(outcome, Sentence) and outcome.words
-        )
-    formats.write(sentences, options.output, options.target, lossy=options.lossy)
-
-
-def _placeholder_if_failed(outcome: Sentence | Failure) -> Sentence:
-    if isinstance(outcome, Failure):
-        return Sentence((), id=f"error: {outcome.message}")
-    return outcome
 
 
 class _Watch:

@@ -10,6 +10,8 @@ from srl_plugin.formats import choosing, layouts
 from srl_plugin.storage import files, outputs
 
 PLAIN = ("text", "lines")
+# As an input, it has a document in each row.
+SPREADSHEET = "csv"
 # These promise no format, so they can stand on JSON lines.
 _NEUTRAL_ENDINGS = ("", ".txt", ".out", ".log", ".tmp")
 _LINES_OF_A_PIPE = 30
@@ -24,6 +26,11 @@ def told_source(path: str, encoding: str, output: str) -> str:
         for file in files.expand(path, [".txt", ".conll"]):
             _check_prose(file, encoding)
         return "text"
+    if told == SPREADSHEET:
+        raise SrlError(
+            f"{path}: this holds csv; give --text-column NAME, or --from text or lines to read "
+            "it as text"
+        )
     texts = [file for file in paths if files.plain_name(file).endswith(".txt")]
     if told in formats.READABLE and any(layouts.format_of(file, encoding) for file in texts):
         # These are corpora, and what stands beside them may be a README or a list of tags.
@@ -67,6 +74,8 @@ def told_target(path: str, input_path: str, source: str, on_terminal: bool) -> s
             f"{path}: no format here ends in {ending}; name a .jsonl, .csv or .html file, "
             "or give --to"
         )
+    if source == SPREADSHEET and (told == SPREADSHEET or (told is None and not on_terminal)):
+        return "events"
     if told is None:
         return "table" if on_terminal else "srl_jsonl"
     # This refuses a format that cannot be written, before any model is loaded.
@@ -86,6 +95,8 @@ def answers_in_heads(path: str, source: str, target: str) -> bool:
 
 
 def input_files(path: str, source: str) -> list[str]:
+    if source == SPREADSHEET:
+        return files.expand(path, [".csv", ".tsv"])
     return files.expand(path, [".txt"]) if source in PLAIN else formats.inputs_of(path, source)
 
 
@@ -93,4 +104,4 @@ def is_corpus(source: str, predicates: str | None) -> bool:
     """JSON lines are input to label, unless --predicates says that they are annotated."""
     if source == "srl_jsonl":
         return predicates is not None
-    return source not in PLAIN
+    return source not in (*PLAIN, SPREADSHEET)

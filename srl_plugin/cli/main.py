@@ -16,7 +16,7 @@ from srl_plugin.cli import allennlp_commands
 from srl_plugin.errors import SetupError, SrlError, SrlWarning, printable
 
 # Each has an `add_to`. They are imported late, so that an early Ctrl-C is as quiet as any other.
-_MODULES = ("label", "allennlp_commands", "score", "convert", "model_commands", "starters")
+_MODULES = ("label", "serve", "allennlp_commands", "score", "convert", "model_commands", "starters")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

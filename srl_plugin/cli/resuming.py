@@ -14,11 +14,11 @@ from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
 
-from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.errors import SrlError, printable
 from srl_plugin.formats import srl_jsonl
 from srl_plugin.labelling.queries import Query
-from srl_plugin.results import Failure, Result
+from srl_plugin.labelling.requests import Request
+from srl_plugin.results import Failure, LabelledSentence, Result
 from srl_plugin.storage import files, outputs, records
 from srl_plugin.storage.records import Record
 
@@ -120,17 +120,13 @@ class PartialOutput:
         job = json.dumps({**self._job, "has_failed": has_failed})
         outputs.write_chunks([job], str(self._job_path))
 
-    def kept_outcomes(self, queries: Iterable[Query]) -> Iterator[Sentence | Failure]:
-        """The earlier run's sentences. Their queries have what JSON leaves out."""
+    def kept_results(self, queries: Iterable[Query]) -> Iterator[Result]:
+        """The earlier run's. Their queries have what JSON leaves out."""
         with self._path.open("rb") as lines:
             for _, line, query in zip(range(self.num_kept), lines, queries, strict=False):
-                for part, request in zip(_parts(line), query.requests, strict=True):
-                    if "error" in part or isinstance(request, Failure):
-                        yield Failure(part["error"])
-                    else:
-                        sentence = srl_jsonl.from_json(part, query.place)
-                        extras = request.sentence.extras
-                        yield replace(sentence, id=query.fields.get("id"), extras=extras)
+                parts = zip(_parts(line), query.requests, strict=True)
+                outcomes = tuple(_outcome(part, request, query) for part, request in parts)
+                yield Result(outcomes, query.place, query.fields, query.is_text)
 
     def keep(self, result: Result) -> Result:
         self._file.write(records.dump(result.to_json()).encode() + b"\n")
@@ -162,6 +158,13 @@ class PartialOutput:
         elif self._job["input"] is not None:
             message += "; to go on, repeat the command with --resume"
         print(printable(message), file=sys.stderr)
+
+
+def _outcome(part: Record, request: Request | Failure, query: Query) -> LabelledSentence | Failure:
+    if "error" in part or isinstance(request, Failure):
+        return Failure(part["error"])
+    sentence = replace(srl_jsonl.from_json(part, query.place), extras=request.sentence.extras)
+    return LabelledSentence.of(sentence, query.fields.get("id"), query.place, warning=None)
 
 
 def _parts(line: bytes) -> list[Record]:

@@ -85,6 +85,7 @@ FORMATS = {
     ),
     "ccl": Format(None, ccl.write, (".zip",)),
     "csv": Format(None, spreadsheet.write, (".csv",)),
+    "events": Format(None, spreadsheet.write_events, ()),
     "html": Format(None, viewer.write, (".html", ".htm")),
     "table": Format(None, table.write, ()),
 }

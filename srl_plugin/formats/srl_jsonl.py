@@ -7,7 +7,7 @@ from typing import Any
 from srl_plugin import errors
 from srl_plugin.annotation import bio, trees
 from srl_plugin.annotation.cleaning import holds_line_break
-from srl_plugin.annotation.sentence import WORD_COLUMNS, Argument, Predicate, Sentence
+from srl_plugin.annotation.sentence import WORD_COLUMNS, Argument, Predicate, Sentence, rounded
 from srl_plugin.annotation.text import align_words
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats import allennlp_output, corrections
@@ -15,8 +15,6 @@ from srl_plugin.storage import records
 from srl_plugin.storage.files import UTF_8
 from srl_plugin.storage.records import Record, optional, optional_list, required, without_blanks
 
-# How many decimal places of a score are given.
-SCORE_DIGITS = 4
 # A line without it may have been corrected when "description" and "text" were not read.
 FORMAT_VERSION = 2
 
@@ -217,7 +215,3 @@ def _argument_json(argument: Argument, sentence: Sentence) -> Record:
         score=rounded(argument.score),
         meaning=argument.meaning,
     )
-
-
-def rounded(score: float | None) -> float | None:
-    return None if score is None else round(score, SCORE_DIGITS)

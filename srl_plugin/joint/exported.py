@@ -25,6 +25,8 @@ from srl_plugin.storage import archives
 MODEL_TYPE = "exported_srl"
 FORMAT_VERSION = 3
 LABELS, TOKENIZER = "labels.json", "tokenizer.json"
+# The SRL models of allennlp-models.
+_STOCK_TYPES = ("srl", "srl_bert")
 GRAPHS = ("words.onnx", "senses.onnx", "roles.onnx")
 
 
@@ -39,9 +41,16 @@ def is_export(path: str) -> bool:
     configs = (content for name, content in archives.members(path) if name == archives.CONFIG)
     config = next(configs, b"")
     try:
-        return json.loads(config)["model"]["type"] == MODEL_TYPE
+        kind = json.loads(config)["model"]["type"]
     except (KeyError, TypeError, ValueError):
         raise SrlError(f"{path}: this is no model: it has no usable {archives.CONFIG}") from None
+    if kind in _STOCK_TYPES:
+        raise SrlError(
+            f"{path}: this is an archive of AllenNLP's own {kind}; name no model to use ours, or "
+            f"run it with: allennlp predict {path} INPUT.jsonl --include-package srl_plugin.plugin "
+            "(docs/migrating.md says what to install)"
+        )
+    return kind == MODEL_TYPE
 
 
 def description_of(contents: Mapping[str, bytes], place: str) -> tuple[Blueprint, Labels]:
@@ -72,6 +81,7 @@ class ExportedModel:
     """Labels sentences with the files of an export. `place` names it in messages."""
 
     parser = None
+    reads_trees = False
 
     def __init__(self, contents: Mapping[str, bytes], place: str) -> None:
         try:

@@ -54,7 +54,7 @@ class OnnxNetwork:
         self._graphs, self._task = graphs, task
         split = [pieces.split(task.read_as(sentence.words)) for sentence in sentences]
         # Each has a row for every word of the batch.
-        self._words, self._for_tagger, self._finder = _encode(graphs.words, pieces, split)
+        self.words, self._for_tagger, self._finder = _encode(graphs.words, pieces, split)
 
     def finder_probabilities(self) -> Scores:
         return self._finder
@@ -74,7 +74,7 @@ class OnnxNetwork:
         return zip(*outputs, strict=True)
 
     def _vectors(self, jobs: Sequence[Job]) -> Scores:
-        return self._words[self._task.edges(jobs)].mean(axis=1)
+        return self.words[self._task.edges(jobs)].mean(axis=1)
 
 
 def _encode(graph: Graph, pieces: WordPieces, split: Sequence[Pieces]) -> list[Scores]:

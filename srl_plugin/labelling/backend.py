@@ -19,6 +19,10 @@ class Backend(Protocol):
         """The spaCy pipeline that makes trees for sentences that come without one."""
 
     @property
+    def reads_trees(self) -> bool:
+        """Whether it needs each sentence's dependency tree."""
+
+    @property
     def gives_pos(self) -> bool:
         """Whether its predicates have a `pos`."""
 

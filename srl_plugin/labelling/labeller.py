@@ -1,17 +1,21 @@
 """The one labeller. The command, `pipe`, spaCy and the predictor all go through its `label`."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
-from srl_plugin import language
+from srl_plugin.annotation import regrouping
 from srl_plugin.annotation.roles import AUXILIARY_SENSES
 from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.annotation.text import characters_of
 from srl_plugin.errors import SrlError
 from srl_plugin.labelling import documents, queries, readings, reporting, streaming
 from srl_plugin.labelling.backend import Backend
 from srl_plugin.labelling.batching import batches_by_size
-from srl_plugin.labelling.queries import Query
+from srl_plugin.labelling.jobs import map_in_groups
+from srl_plugin.labelling.queries import Query, Reader
 from srl_plugin.labelling.requests import MAX_WORDS, Request, check_length
 from srl_plugin.language import identifying, parsing
 from srl_plugin.results import Failure, LabelledSentence, Result
@@ -51,28 +55,25 @@ class Labeller:
         self,
         backend: Backend,
         *,
+        for_chinese: Backend | None = None,
         auxiliaries: bool = False,
         verbs_only: bool = False,
-        skips_other_languages: bool = False,
         threads: int = 1,
-        reopen: Callable[[], Backend] | None = None,
     ) -> None:
         """
+        for_chinese: labels the sentences that are in Chinese. With it, no predicates are found in
+            text that is plainly in neither model's language.
         auxiliaries: also report found predicates such as "is" in "is walking".
         verbs_only: leave out found predicates that are nouns or adjectives.
-        skips_other_languages: find no predicates in text that is plainly in another language.
         threads: how many batches `pipe` and `stream` label at once.
-        reopen: makes the back end again. A pickle holds this in place of the back end.
         """
         if verbs_only and not backend.gives_pos:
             raise SrlError("this model gives no parts of speech, so it cannot report verbs only")
         self.backend = backend
         self.threads = threads
-        self._auxiliaries, self._verbs_only = auxiliaries, verbs_only
-        self._reopen = reopen
-        self._skips_other_languages = skips_other_languages
-        own_language = language.named(backend.language)
-        self.reader = queries.Reader(own_language, own_language.splitter(backend.parser))
+        self.reports_auxiliaries, self._verbs_only = auxiliaries, verbs_only
+        self._for_chinese = for_chinese
+        self.reader = Reader.of(backend)._replace(chinese=for_chinese and Reader.of(for_chinese))
 
     def __call__(self, text: Input, *, find_predicates: bool = False) -> Result:
         """Label one input. Raises an `SrlError` if any of it cannot be labelled.
@@ -90,7 +91,7 @@ class Labeller:
             raise TypeError("pipe takes many inputs; call the labeller itself on one")
         read = (
             self.read(text, f"input {number}", find_predicates=find_predicates)
-            for number, text in enumerate(texts)
+            for number, text in enumerate(_cells(texts) if hasattr(texts, "isna") else texts)
         )
         return (reporting.report(result, reporting.warn) for result in self.stream(read))
 
@@ -100,9 +101,8 @@ class Labeller:
             return queries.from_python(text, self.reader, place)
         # A file can say that a sentence has no predicates. `Sentence(words)` only leaves them out.
         is_bare = not text.predicates and not text.place
-        return queries.from_sentence(
-            text, self.backend, find_predicates or is_bare, text.place or place
-        )
+        backend = self._backend_of(self.reader.for_words(text.words))
+        return queries.from_sentence(text, backend, find_predicates or is_bare, text.place or place)
 
     def read_json(self, value: object, place: str = "") -> Query:
         """Read a line of JSON input. `value` is an `SrlError` if it could not be parsed."""
@@ -110,7 +110,8 @@ class Labeller:
 
     def read_sentence(self, sentence: Sentence, find_predicates: bool = False) -> Query:
         """Read a corpus's sentence, to be labelled afresh."""
-        return queries.from_sentence(sentence, self.backend, find_predicates, sentence.place)
+        backend = self._backend_of(self.reader.for_words(sentence.words))
+        return queries.from_sentence(sentence, backend, find_predicates, sentence.place)
 
     def read_document(
         self, lines: Iterable[str], name: str, encoding: str = UTF_8
@@ -139,19 +140,38 @@ class Labeller:
         return results
 
     def _outcomes(self, requests: Sequence[Request]) -> Iterator[_Outcome]:
+        """One for each request, from the model for its language."""
+        groups = defaultdict(list)
+        for position, request in enumerate(requests):
+            groups[self._reader_of(request).language.code].append(position)
+        return iter(map_in_groups(self._outcomes_in_one_language, requests, groups.values()))
+
+    def _reader_of(self, request: Request) -> Reader:
+        if request.split_as is None:
+            return self.reader.for_words(request.sentence.words)
+        return self.reader.for_language(request.split_as)
+
+    def _backend_of(self, reader: Reader) -> Backend:
+        return (
+            self._for_chinese if self._for_chinese and reader is not self.reader else self.backend
+        )
+
+    def _outcomes_in_one_language(self, requests: Sequence[Request]) -> Iterator[_Outcome]:
         """One for each request, put together from the answers to its readings."""
+        reader = self._reader_of(requests[0])
+        backend = self._backend_of(reader)
         warnings, asked = [], []
         for request in requests:
             parts = readings.requests_of(request)
             words = [word for part in parts for word in part.sentence.words]
-            doubt = identifying.doubt_of(words, self.reader.language)
+            doubt = identifying.doubt_of(words, reader.language)
             warning = doubt.reason if doubt else None
-            if doubt and doubt.is_plain and self._skips_other_languages and request.find_predicates:
+            if doubt and doubt.is_plain and self._for_chinese and request.find_predicates:
                 parts, warning = [], f"{warning}; to label it anyway, name the model"
             warnings.append(warning)
             asked.append(parts)
 
-        answers = iter(self._answers([part for parts in asked for part in parts]))
+        answers = iter(self._answers(backend, [part for parts in asked for part in parts]))
         for request, parts, warning in zip(requests, asked, warnings, strict=True):
             own = [next(answers) for _ in parts]
             labelled = [answer for answer in own if isinstance(answer, Sentence)]
@@ -159,19 +179,20 @@ class Labeller:
             if failures:
                 yield _Outcome(Failure.of(request.sentence, failures[0].message), None)
             elif labelled:
-                yield _Outcome(readings.merged(request, labelled), warning)
+                merged = readings.merged(request, labelled)
+                yield _Outcome(_in_final_words(merged, request), warning)
             else:
                 yield _Outcome(request.sentence, warning)
 
-    def _answers(self, requests: Sequence[Request]) -> list[Sentence | Failure]:
+    def _answers(self, backend: Backend, requests: Sequence[Request]) -> list[Sentence | Failure]:
         """One for each request. A request that fails takes nothing else with it."""
-        requests = self._with_trees(requests)
+        requests = _with_trees(requests, backend.parser)
         answers: dict[int, Sentence | Failure] = {}
         usable = []
         for number, request in enumerate(requests):
             try:
-                check_length(len(request.sentence.words))
-                self.backend.check(request)
+                _check_length(request.sentence.words, backend)
+                backend.check(request)
                 usable.append(number)
             except SrlError as error:
                 answers[number] = Failure(str(error))
@@ -179,7 +200,7 @@ class Labeller:
         sizes = [len(requests[number].sentence.words) for number in usable]
         for positions in batches_by_size(sizes, _BATCH_WORDS):
             numbers = [usable[position] for position in positions]
-            labelled = self.backend.label([requests[number] for number in numbers])
+            labelled = backend.label([requests[number] for number in numbers])
             for number, sentence in zip(numbers, labelled, strict=True):
                 if requests[number].find_predicates:
                     sentence = self._with_wanted_predicates(sentence)
@@ -190,7 +211,7 @@ class Labeller:
         kept = [
             predicate
             for predicate in sentence.predicates
-            if (self._auxiliaries or predicate.sense not in AUXILIARY_SENSES)
+            if (self.reports_auxiliaries or predicate.sense not in AUXILIARY_SENSES)
             and (not self._verbs_only or predicate.pos == word_classes.VERB)
         ]
         if len(kept) == len(sentence.predicates):
@@ -199,28 +220,43 @@ class Labeller:
         left_out = sorted(indices - {predicate.index for predicate in kept})
         return replace(sentence, predicates=tuple(kept), left_out=tuple(left_out))
 
-    def _with_trees(self, requests: Sequence[Request]) -> Sequence[Request]:
-        """For a model that has a parser, parse the sentences that came without a tree."""
-        if not self.backend.parser:
-            return requests
-        unparsed = {
-            number: sentence
-            for number, (sentence, _, _) in enumerate(requests)
-            if sentence.heads is None and 0 < len(sentence.words) <= MAX_WORDS
-        }
-        parsed = parsing.parse(unparsed.values(), self.backend.parser)
-        with_trees = list(requests)
-        for number, sentence in zip(unparsed, parsed, strict=True):
-            with_trees[number] = requests[number]._replace(sentence=sentence)
-        return with_trees
 
-    def __getstate__(self) -> dict[str, object]:
-        state = dict(vars(self))
-        if self._reopen:
-            del state["backend"]
-        return state
+def _cells(column: Any) -> Iterator[Input]:
+    """A pandas column's. An empty cell is a text with no sentences."""
+    if column.ndim != 1:
+        raise TypeError('pipe takes one column of a table, such as table["text"]')
+    return ("" if is_empty else cell for cell, is_empty in zip(column, column.isna(), strict=True))
 
-    def __setstate__(self, state: dict[str, object]) -> None:
-        vars(self).update(state)
-        if self._reopen:
-            self.backend = self._reopen()
+
+def _with_trees(requests: Sequence[Request], parser: str | None) -> Sequence[Request]:
+    """For a model that has a parser, parse the sentences that came without a tree."""
+    if not parser:
+        return requests
+    unparsed = {
+        number: request.sentence
+        for number, request in enumerate(requests)
+        if request.sentence.heads is None and 0 < len(request.sentence.words) <= MAX_WORDS
+    }
+    parsed = parsing.parse(unparsed.values(), parser)
+    with_trees = list(requests)
+    for number, sentence in zip(unparsed, parsed, strict=True):
+        with_trees[number] = requests[number]._replace(sentence=sentence)
+    return with_trees
+
+
+def _check_length(words: Sequence[str], backend: Backend) -> None:
+    if backend.reads_characters:
+        check_length(len(characters_of(" ".join(words))), "characters")
+    check_length(len(words))
+
+
+def _in_final_words(answer: Sentence, request: Request) -> Sentence:
+    """Raw text that was read by characters gets the model's words. A user's own words stay."""
+    if not answer.word_edges:
+        return answer
+    if request.split_as is None:
+        return replace(answer, word_edges=())
+    neighbours = enumerate(pairwise(answer.offsets), 1)
+    spaces = [index for index, (left, right) in neighbours if left[1] < right[0]]
+    edges = regrouping.agreeing_edges(answer, [*answer.word_edges, *spaces])
+    return regrouping.joined(answer, edges)

@@ -8,15 +8,17 @@ from typing import NamedTuple
 import numpy as np
 
 from srl_plugin.annotation import cleaning
-from srl_plugin.annotation.sentence import WORD_COLUMNS, Predicate, Sentence, Span, runs
-from srl_plugin.annotation.text import HAN, align_words, words_within
+from srl_plugin.annotation.regrouping import has_syntax
+from srl_plugin.annotation.sentence import Predicate, Sentence, Span, runs
+from srl_plugin.annotation.text import HAN, align_words, characters_of, words_within
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import srl_jsonl
 from srl_plugin.labelling import passages, readings
 from srl_plugin.labelling.backend import Backend
 from srl_plugin.labelling.passages import Passage
 from srl_plugin.labelling.requests import MAX_CHARACTERS, MAX_WORDS, Request, check_length
-from srl_plugin.language import Language
+from srl_plugin.language import Language, named
+from srl_plugin.language.identifying import is_chinese
 from srl_plugin.language.tokenizing import Splitter
 from srl_plugin.results import Failure
 from srl_plugin.storage import records
@@ -38,6 +40,23 @@ class Reader(NamedTuple):
 
     language: Language
     split: Splitter
+    # For the sentences that are in Chinese, if those go to another model.
+    chinese: "Reader | None" = None
+
+    @classmethod
+    def of(cls, backend: Backend) -> "Reader":
+        language = named(backend.language)
+        split = characters_of if backend.reads_characters else language.splitter(backend.parser)
+        return cls(language, split)
+
+    def for_text(self, sentence: str) -> "Reader":
+        return self.chinese if self.chinese and is_chinese(sentence) else self
+
+    def for_words(self, words: Sequence[str]) -> "Reader":
+        return self.for_text(" ".join(words)) if self.chinese else self
+
+    def for_language(self, code: str) -> "Reader":
+        return self.chinese if self.chinese and code == self.chinese.language.code else self
 
 
 @dataclass(frozen=True)
@@ -160,8 +179,7 @@ def _are_sentences(words: Sequence[str]) -> bool:
 
 def words_request(sentence: Sentence, find_predicates: bool) -> Request:
     """For words that the user split. Those of a corpus, or with any syntax, are all read."""
-    has_syntax = sentence.tree or any(getattr(sentence, name) for name in WORD_COLUMNS)
-    read = readings.of_words(sentence, keeps_all=bool(has_syntax or sentence.place))
+    read = readings.of_words(sentence, keeps_all=has_syntax(sentence) or bool(sentence.place))
     return readings.with_given(Request(sentence, find_predicates, read))
 
 
@@ -199,8 +217,10 @@ def _words_under(offsets: Sequence[Span], target: Span) -> range:
 def sentence_request(text: str, reader: Reader, cuts: Sequence[int] = ()) -> Request:
     """`text` is one sentence. A word ends at each of `cuts`."""
     cleaned = cleaning.clean(text, reader.language.is_one_word)
+    reader = reader.for_text(cleaned.text)
     words, read = readings.of_text(text, 0, cleaned, reader.split, cuts)
-    return Request(Sentence(words, text=text), find_predicates=True, readings=read)
+    sentence = Sentence(words, text=text)
+    return Request(sentence, find_predicates=True, readings=read, split_as=reader.language.code)
 
 
 def text_requests(text: str, reader: Reader) -> list[Request | Failure]:
@@ -211,9 +231,10 @@ def passage_request(passage: Passage, reader: Reader) -> Request | Failure:
     if not passage.text:
         message = f"the sentence is over the limit of {MAX_CHARACTERS:,} characters: split it"
         return Failure(message, (passage.start, passage.end))
+    reader = reader.for_text(passage.cleaned.text)
     words, read = readings.of_text(passage.text, passage.start, passage.cleaned, reader.split)
     sentence = Sentence(words, text=passage.text, origin=passage.start)
-    return Request(sentence, find_predicates=True, readings=read)
+    return Request(sentence, find_predicates=True, readings=read, split_as=reader.language.code)
 
 
 def _check_count(predicates: Sequence[object]) -> None:

@@ -207,8 +207,22 @@ def merged(request: Request, answers: Sequence[Sentence]) -> Sentence:
         sentence,
         predicates=tuple(predicates),
         left_out=tuple(left_out),
+        word_edges=_word_edges(len(sentence.words), readings, answers),
         **_syntax(len(sentence.words), readings, answers),
     )
+
+
+def _word_edges(
+    size: int, readings: Sequence[Reading], answers: Sequence[Sentence]
+) -> tuple[int, ...]:
+    """Those of a model that reads characters. Only words that touch are joined."""
+    if not answers[0].word_edges:
+        return ()
+    edges = set(range(size + 1))
+    for (_, indices), answer in zip(readings, answers, strict=True):
+        inner = set(range(len(indices))).difference(answer.word_edges)
+        edges -= {indices[at] for at in inner if indices[at] == indices[at - 1] + 1}
+    return tuple(sorted(edges))
 
 
 def _list_end(index: int, readings: Sequence[Reading], number: int) -> int | None:

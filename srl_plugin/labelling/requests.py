@@ -22,6 +22,8 @@ class Request(NamedTuple):
     find_predicates: bool
     # Empty if the model reads the sentence as it is. A back end gets only such requests.
     readings: tuple[Reading, ...] = ()
+    # For raw text, the code of the language that it was split as. None for a user's own words.
+    split_as: str | None = None
 
 
 def check_request(request: Request, can_find_predicates: bool, needs_tree: bool) -> None:
@@ -34,9 +36,9 @@ def check_request(request: Request, can_find_predicates: bool, needs_tree: bool)
         raise SrlError('the syntax constraint needs a bracketed "tree": give one, or turn it off')
 
 
-def check_length(num_words: int) -> None:
-    if num_words > MAX_WORDS:
+def check_length(length: int, unit: str = "words") -> None:
+    if length > MAX_WORDS:
         raise SrlError(
-            f"the sentence has {num_words:,} words, and the limit is {MAX_WORDS:,}: "
+            f"the sentence has {length:,} {unit}, and the limit is {MAX_WORDS:,}: "
             "split it into sentences"
         )

@@ -36,7 +36,10 @@ def in_order(
     running: deque[Future[Iterable[T]]] = deque()
     try:
         for chunk, is_pause in _chunks(queries):
-            if len(chunk) > skip:
+            if is_pause and not running:
+                # Nothing else is under way, so a thread would only add to the wait.
+                yield from answers(chunk, skip) if len(chunk) > skip else ()
+            elif len(chunk) > skip:
                 running.append(pool.submit(answers, chunk, skip))
             skip = max(skip - len(chunk), 0)
             while running and (is_pause or len(running) > threads + 1 or running[0].done()):

@@ -1,4 +1,4 @@
-"""Whether a sentence is plainly not in a model's language."""
+"""Which model a sentence is for, and whether it is plainly not in a model's language."""
 
 import re
 from collections.abc import Sequence
@@ -7,12 +7,16 @@ from typing import NamedTuple
 
 from srl_plugin.annotation.text import Script, script_counts
 from srl_plugin.language import learned
-from srl_plugin.language.table import ENGLISH, Language
+from srl_plugin.language.table import CHINESE, ENGLISH, Language
 
 _WORD = re.compile(r"[^\W\d_]+")
 _ADDRESS = re.compile(r"[@/\\_=]|\w\.\w")
 # As in "Rio de Janeiro" and "Ludwig van der Berg".
 _PARTICLES = re.compile(r"(?<=[a-z]) (?:van|von|d[aeiou]s?|del)(?: de[nr]| la)? (?=[A-Z])")
+_CHINESE_ENDING = re.compile(r"[。！？]\W*\Z")
+# As in "She visited 北京大学".
+_ENGLISH_OPENING = re.compile(r"\W*[A-Z][a-z'’]* [a-z]")
+_HIRAGANA = re.compile("[\u3041-\u3096]")
 _FEWEST_WORDS = 3
 # A sentence is plainly in another script if no more than this share of it is in the model's.
 _OWN_SCRIPT_SHARE = 0.2
@@ -34,7 +38,28 @@ def doubt_of(words: Sequence[str], language: Language) -> Doubt | None:
         return doubt
     if language is ENGLISH and is_foreign(words):
         return Doubt("this text is not in English, which the model was trained on", is_plain=True)
+    if language is CHINESE and _is_japanese(text):
+        return Doubt("this text is not in Chinese, which the model was trained on", is_plain=True)
     return None
+
+
+def is_chinese(sentence: str) -> bool:
+    """Whether a sentence is Chinese with English words in it, and not the other way round."""
+    if sentence.isascii():
+        return False
+    counts = script_counts(sentence)
+    han, others = counts[Script.HAN], counts[Script.LATIN] + counts[Script.OTHER]
+    if _CHINESE_ENDING.search(sentence[-20:]):
+        return 2 * han > others
+    if _ENGLISH_OPENING.match(sentence):
+        return han > 3 * others
+    return han > others
+
+
+def _is_japanese(text: str) -> bool:
+    """Chinese quotes Japanese names, but has no grammar in hiragana."""
+    hiragana = len(_HIRAGANA.findall(text))
+    return hiragana > 1 and 3 * hiragana > script_counts(text)[Script.HAN]
 
 
 def _doubt_of_script(text: str, own: Script) -> Doubt | None:

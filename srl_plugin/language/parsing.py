@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import compress, islice
+from typing import Any
 
 from srl_plugin.annotation.head_spans import with_tree
 from srl_plugin.annotation.sentence import Sentence
@@ -20,6 +21,11 @@ def parse(sentences: Iterable[Sentence], name: str) -> Iterator[Sentence]:
         parsed = _parse_batch(list(compress(batch, is_due)), name)
         for sentence, due in zip(batch, is_due, strict=True):
             yield next(parsed) if due else sentence
+
+
+def tag_of(token: Any) -> str:
+    """A spaCy token's finest part of speech."""
+    return token.tag_ or token.pos_ or "XX"
 
 
 def _parse_batch(sentences: list[Sentence], name: str) -> Iterator[Sentence]:
@@ -42,7 +48,7 @@ def _parse_batch(sentences: list[Sentence], name: str) -> Iterator[Sentence]:
             sentence,
             heads=tuple(-1 if token.head.i == token.i else token.head.i for token in doc),
             deps=tuple(token.dep_ for token in doc),
-            pos=tuple(token.tag_ or token.pos_ or "XX" for token in doc),
+            pos=tuple(map(tag_of, doc)),
             parser=name,
         )
         yield with_tree(sentence, parsed)

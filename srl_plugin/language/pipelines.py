@@ -1,10 +1,12 @@
 """Loaded spaCy pipelines."""
 
 import gc
+import json
 import re
+from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from srl_plugin.errors import SetupError
 
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
 # A pipeline keeps every string that it has seen, so a long job needs a fresh one now and then.
 MAX_NEW_STRINGS = 100_000
 
+_SIZE = re.compile("_(sm|md|lg|trf)$")
 _loaded: dict[str, tuple["Pipeline", int]] = {}
 
 
@@ -57,3 +60,15 @@ def load_pipeline(name: str) -> "Pipeline":
         raise SetupError(f"the spaCy pipeline {name} needs another package: {error}") from None
     _loaded[name] = pipeline, len(pipeline.vocab.strings)
     return pipeline
+
+
+def have_one_scheme(name: str, meta: Mapping[str, Any]) -> bool:
+    """Whether the pipeline `name` is the one with this `meta`, or another size of it."""
+    stored = Path(name, "meta.json")
+    if stored.is_file():
+        name = _full_name(json.loads(stored.read_bytes()))
+    return _SIZE.sub("", name) == _SIZE.sub("", _full_name(meta))
+
+
+def _full_name(meta: Mapping[str, Any]) -> str:
+    return f"{meta.get('lang')}_{meta.get('name')}"

@@ -10,8 +10,20 @@ from srl_plugin.annotation.roles import base_role
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 
 # In characters of Latin text.
-_LINE_WIDTH = 130
+LINE_WIDTH = 130
+# A longer meaning wraps.
+_MEANING_WIDTH = 16
 _HUES = {"V": 0, "ARG0": 212, "ARG1": 135, "ARG2": 275, "ARG3": 178, "ARG4": 320, "ARGM": 38}
+_GLOSSES = {
+    "V": "the predicate",
+    "ARG0": "mostly the agent",
+    "ARG1": "mostly what is acted on",
+    "ARG2": "a recipient, result or attribute",
+    "ARG3": "often a starting point",
+    "ARG4": "often an end point",
+    "ARGM": "a modifier: TMP time, LOC place, MNR manner, CAU cause, NEG negation, MOD modal",
+}
+LEGEND = [(role, _HUES[role], gloss) for role, gloss in _GLOSSES.items()]
 
 
 class Row(NamedTuple):
@@ -44,14 +56,20 @@ def rows_of(sentence: Sentence) -> list[Row]:
     return [Row(each.sense or sentence.words[each.index], each) for each in sentence.predicates]
 
 
-def lines(sentence: Sentence, rows: Sequence[Row]) -> Iterator[Line]:
-    """A line has only the rows that reach into it."""
+def lines(
+    sentence: Sentence,
+    rows: Sequence[Row],
+    line_width: int = LINE_WIDTH,
+    with_meanings: bool = False,
+) -> Iterator[Line]:
+    """A line has only the rows that reach into it. `with_meanings` leaves room for those."""
     layers = [list(_layers(row.predicate)) for row in rows]
     widths = [_width(word) + 1.5 for word in sentence.words]
     for span in (span for row in layers for layer in row for span in layer):
-        share = (0.9 * _width(span.role) + 2) / (span.end - span.start)
+        meaning = min(len(span.meaning or ""), _MEANING_WIDTH) if with_meanings else 0
+        share = (0.9 * max(_width(span.role), meaning) + 2) / (span.end - span.start)
         widths[span.start : span.end] = [max(each, share) for each in widths[span.start : span.end]]
-    for start, end in _breaks(widths):
+    for start, end in _breaks(widths, line_width):
         lanes = []
         for row, own in zip(rows, layers, strict=True):
             drawn = [_cells(layer, start, end, row.marked) for layer in own]
@@ -73,11 +91,11 @@ def _width(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
 
 
-def _breaks(widths: Sequence[float]) -> Iterator[tuple[int, int]]:
+def _breaks(widths: Sequence[float], line_width: int) -> Iterator[tuple[int, int]]:
     start, used = 0, 0.0
     for index, width in enumerate(widths):
         # A last word, such as a full stop, may overhang.
-        if index > start and used + width > _LINE_WIDTH + 6 * (index + 1 == len(widths)):
+        if index > start and used + width > line_width + 6 * (index + 1 == len(widths)):
             yield start, index
             start, used = index, 0.0
         used += width

@@ -24,7 +24,12 @@ def template(name: str) -> "Template":
         lstrip_blocks=True,
     )
     environment.globals.update(
-        lines=drawing.lines, rows_of=drawing.rows_of, script_of=script_of, Script=Script
+        lines=drawing.lines,
+        rows_of=drawing.rows_of,
+        script_of=script_of,
+        Script=Script,
+        LEGEND=drawing.LEGEND,
+        LINE_WIDTH=drawing.LINE_WIDTH,
     )
     environment.filters["percent"] = lambda fraction: f"{100 * fraction:.1f}"
     return environment.get_template(name)

@@ -3,8 +3,10 @@
 import os
 import tempfile
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +23,8 @@ from srl_plugin.storage import runs
 
 if TYPE_CHECKING:
     from srl_plugin.labelling.labeller import Labeller
+    from srl_plugin.labelling.queries import Query
+    from srl_plugin.results import Result
 
 __all__ = ["SpanPredicate", "SpanRole", "SrlComponent", "make_component"]
 
@@ -36,80 +40,97 @@ class SrlComponent:
     """
 
     def __init__(
-        self, model: str | None, auxiliaries: bool, verbs_only: bool, name: str = "srl"
+        self, model: str | None, options: Mapping[str, Any], meta: Mapping[str, Any], name: str
     ) -> None:
+        """`options` are for `load`, and `meta` is that of the pipeline that makes the Docs."""
         self.name = name
-        self._model = model or pretrained.DEFAULT
-        self._is_named = bool(model)
-        self._auxiliaries, self._verbs_only = auxiliaries, verbs_only
+        self._model = model or None
+        self._options, self._meta = options, meta
         self._error_handler: ErrorHandler | None = None
         # Empty for a bundled model, and for a path that leads nowhere.
         self._content = b""
-        path = pretrained.resolve(self._model)
-        if not pretrained.is_bundled(self._model) and os.path.exists(path):
+        if (
+            model
+            and not pretrained.is_bundled(model)
+            and os.path.exists(path := pretrained.resolve(model))
+        ):
             self._content = runs.packed(path) if os.path.isdir(path) else Path(path).read_bytes()
 
     @cached_property
     def _labeller(self) -> "Labeller":
         from srl_plugin.loading import load
 
-        options: dict[str, Any] = {"auxiliaries": self._auxiliaries, "verbs_only": self._verbs_only}
         if not self._content:
-            return load(self._model if self._is_named else None, **options)
+            return load(self._model, **self._options)
         with tempfile.TemporaryDirectory() as folder:
             copy = Path(folder, runs.ARCHIVE)
             copy.write_bytes(self._content)
             try:
-                return load(copy, **options)
+                return load(copy, **self._options)
             except SrlError as error:
-                raise SrlError(str(error).replace(str(copy), self._model)) from None
+                raise SrlError(str(error).replace(str(copy), str(self._model))) from None
 
     def open_model(self) -> None:
         """Now, so that a missing or damaged file is reported where it was named."""
         _ = self._labeller
 
     def __call__(self, doc: Doc) -> Doc:
-        self._label([doc])
+        self._store(doc, self._labeller.stream(self._queries(doc)))
         if doc._.srl_errors:
             raise SrlError(doc._.srl_errors[0])
         return doc
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
         """A sentence that fails costs no other. It goes to any error handler, or is warned of."""
-        for batch in minibatch(docs, batch_size):
-            self._label(batch)
-            for doc in batch:
-                for message in doc._.srl_errors:
-                    if self._error_handler:
-                        self._error_handler(self.name, self, [doc], SrlError(message))
-                    else:
-                        errors.warn(message)
-                yield doc
+        waiting: deque[tuple[Doc, int]] = deque()
+
+        def queries() -> Iterator["Query"]:
+            for doc in docs:
+                own = self._queries(doc)
+                waiting.append((doc, len(own)))
+                yield from own
+
+        results = self._labeller.stream(queries())
+        for first in results:
+            doc, count = waiting.popleft()
+            self._store(doc, [first, *islice(results, count - 1)])
+            for message in doc._.srl_errors:
+                if self._error_handler:
+                    self._error_handler(self.name, self, [doc], SrlError(message))
+                else:
+                    errors.warn(message)
+            yield doc
 
     def set_error_handler(self, error_handler: ErrorHandler) -> None:
         self._error_handler = error_handler
 
-    def _label(self, docs: list[Doc]) -> None:
+    def _queries(self, doc: Doc) -> list["Query"]:
+        """At least one, so that even an empty Doc has its place among the results."""
+        from srl_plugin.labelling.queries import Query
+        from srl_plugin.language import pipelines
         from srl_plugin.spacy_component import sentences
 
-        reader = self._labeller.reader
-        asked = [(doc, query) for doc in docs for query in sentences.queries_of(doc, reader)]
-        results = self._labeller.label([query for _, query in asked])
-        for doc in docs:
-            extension.clear(doc)
-        for (doc, query), result in zip(asked, results, strict=True):
+        backend = self._labeller.backend
+        # A model that was trained on another parser's trees goes on using that parser.
+        knows_scheme = not backend.parser or pipelines.have_one_scheme(backend.parser, self._meta)
+        if backend.reads_trees and knows_scheme and doc.has_annotation("DEP"):
+            return list(sentences.queries_with_trees(doc, backend.parser)) or [Query([])]
+        return list(sentences.queries_of(doc, self._labeller.reader)) or [Query([])]
+
+    def _store(self, doc: Doc, results: Iterable["Result"]) -> None:
+        extension.clear(doc)
+        for result in results:
             for problem in result.problems:
                 if problem.kind == "error":
-                    extension.store_error(str(problem), doc, query.fields["char_start"])
+                    extension.store_error(str(problem), doc, result.fields["char_start"])
                 else:
                     reporting.warn(problem)
             for labelled in result.sentences:
                 extension.store(labelled, doc)
-        for doc in docs:
-            doc.spans["srl"] = list(extension.all_spans(doc))
+        doc.spans["srl"] = list(extension.all_spans(doc))
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        if not self._content and not pretrained.is_bundled(self._model):
+        if self._model and not self._content and not pretrained.is_bundled(self._model):
             raise SrlError(f"{self._model}: no such model file to save with the pipeline")
         return self._content
 
@@ -135,15 +156,32 @@ class SrlComponent:
         return {name: value for name, value in vars(self).items() if name != "_labeller"}
 
 
-@Language.factory("srl", default_config={"model": None, "auxiliaries": False, "verbs_only": False})
+@Language.factory(
+    "srl",
+    default_config={
+        "model": None,
+        "auxiliaries": False,
+        "verbs_only": False,
+        "threads": None,
+        "device": None,
+    },
+)
 def make_component(
     nlp: Language,
     name: str,
     model: str | None,
     auxiliaries: bool,
     verbs_only: bool,
+    threads: int | None,
+    device: str | int | None,
 ) -> SrlComponent:
-    component = SrlComponent(model, auxiliaries, verbs_only, name)
+    options = {
+        "auxiliaries": auxiliaries,
+        "verbs_only": verbs_only,
+        "threads": threads,
+        "device": device,
+    }
+    component = SrlComponent(model, options, nlp.meta, name)
     if model and not _is_loading_a_pipeline():
         component.open_model()
     # spaCy passes a handler only to the components that are there when it is set.

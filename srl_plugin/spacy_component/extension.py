@@ -1,7 +1,8 @@
 """`doc._.srl`, and the plain data behind it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from itertools import starmap
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
@@ -17,6 +18,24 @@ _ERROR = "srl_error"
 _OWN = (VERB, VERB_CONTINUATION)
 
 
+class _StoredSpan(NamedTuple):
+    role: str
+    start: int
+    end: int
+    score: float | None
+    meaning: str | None
+    # Docs that 0.1.0 saved lack the fields that have defaults.
+    head: int | None = None
+
+
+class _StoredPredicate(NamedTuple):
+    sense: str | None
+    score: float | None
+    spans: list[list[object]]
+    lemma: str | None = None
+    pos: str | None = None
+
+
 def _extent(span: Span) -> dict[str, Any]:
     return {"text": span.text, "char_start": span.start_char, "char_end": span.end_char}
 
@@ -24,10 +43,13 @@ def _extent(span: Span) -> dict[str, Any]:
 class SpanRole(dict[str, Any]):
     """An argument. Its attributes hold a `Span`, and as a dict it is JSON, for `Doc.to_json`."""
 
-    def __init__(self, span: Span, score: float | None, meaning: str | None) -> None:
+    def __init__(
+        self, span: Span, score: float | None, meaning: str | None, head: Token | None
+    ) -> None:
         super().__init__(role=span.label_, **_extent(span), score=score, meaning=meaning)
+        self["head_char_start"] = None if head is None else head.idx
         # The span's `label_` is the role.
-        self.span, self.score, self.meaning = span, score, meaning
+        self.span, self.score, self.meaning, self.head = span, score, meaning, head
 
 
 class SpanPredicate(dict[str, Any]):
@@ -35,19 +57,24 @@ class SpanPredicate(dict[str, Any]):
 
     def __init__(
         self,
+        head: Token,
         pieces: Sequence[Span],
-        sense: str | None,
-        score: float | None,
         arguments: Sequence[SpanRole],
+        stored: _StoredPredicate,
     ) -> None:
         # The first piece, and any later ones such as "up" in "gave it up".
         self.span, self.later_pieces = pieces[0], tuple(pieces[1:])
-        self.sense, self.score, self.arguments = sense, score, tuple(arguments)
+        # The predicate's own word: "gave" in "gave up".
+        self.head, self.arguments = head, tuple(arguments)
+        self.lemma, self.pos = stored.lemma, stored.pos
+        self.sense, self.score = stored.sense, stored.score
         super().__init__(
             **_extent(self.span),
             later_pieces=list(map(_extent, self.later_pieces)),
-            sense=sense,
-            score=score,
+            lemma=self.lemma,
+            pos=self.pos,
+            sense=self.sense,
+            score=self.score,
             arguments=list(arguments),
         )
 
@@ -85,8 +112,10 @@ def store(sentence: Sentence, doc: Doc) -> None:
         spans = []
         for span in (*bio.verb_spans(predicate), *predicate.arguments):
             start, end = sentence.characters(span.start, span.end)
-            spans.append([span.role, start - own, end - own, span.score, span.meaning])
-        doc.user_data[_key(sentence.char_start + own)] = [predicate.sense, predicate.score, spans]
+            head = sentence.offsets[span.heads[0]][0] - own if span.heads else None
+            spans.append([span.role, start - own, end - own, span.score, span.meaning, head])
+        stored = [predicate.sense, predicate.score, spans, predicate.lemma, predicate.pos]
+        doc.user_data[_key(sentence.char_start + own)] = stored
 
 
 def _restore(doc: Doc, predicates: Iterable[Mapping[str, Any]]) -> None:
@@ -99,12 +128,17 @@ def _restore(doc: Doc, predicates: Iterable[Mapping[str, Any]]) -> None:
             *({**piece, "role": VERB_CONTINUATION} for piece in predicate["later_pieces"]),
             *predicate["arguments"],
         ]
-        spans = [
-            [role["role"], role["char_start"] - origin, role["char_end"] - origin]
-            + [role.get("score"), role.get("meaning")]
-            for role in roles
-        ]
-        doc.user_data[_key(origin)] = [predicate["sense"], predicate["score"], spans]
+        spans = []
+        for role in roles:
+            start, end, head = role["char_start"], role["char_end"], role.get("head_char_start")
+            notes = [
+                role.get("score"),
+                role.get("meaning"),
+                None if head is None else head - origin,
+            ]
+            spans.append([role["role"], start - origin, end - origin, *notes])
+        stored = [predicate["sense"], predicate["score"], spans]
+        doc.user_data[_key(origin)] = [*stored, predicate.get("lemma"), predicate.get("pos")]
 
 
 def _predicates(doc: Doc) -> list[SpanPredicate]:
@@ -119,16 +153,20 @@ def _predicates(doc: Doc) -> list[SpanPredicate]:
         stored, own_token = doc.user_data[_key(origin)], span_at(origin, origin + 1, VERB)
         if not stored or not own_token:
             continue
-        sense, score, spans = stored
-        roles = [
-            SpanRole(span, role_score, meaning)
-            for label, start, end, role_score, meaning in spans
-            if (span := span_at(origin + start, origin + end, label))
-        ]
+        stored = _StoredPredicate(*stored)
+        roles = []
+        for role in starmap(_StoredSpan, stored.spans):
+            if span := span_at(origin + role.start, origin + role.end, role.role):
+                head = None if role.head is None else _token_at(span, origin + role.head)
+                roles.append(SpanRole(span, role.score, role.meaning, head))
         pieces = [role.span for role in roles if role.span.label_ in _OWN] or [own_token]
         arguments = [role for role in roles if role.span.label_ not in _OWN]
-        predicates.append(SpanPredicate(pieces, sense, score, arguments))
+        predicates.append(SpanPredicate(own_token[0], pieces, arguments, stored))
     return predicates
+
+
+def _token_at(span: Span, character: int) -> Token:
+    return next((token for token in reversed(span) if token.idx <= character), span[0])
 
 
 def all_spans(doc: Doc) -> Iterator[Span]:

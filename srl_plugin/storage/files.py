@@ -99,16 +99,20 @@ def not_text(encoding: str) -> str:
 
 
 @contextmanager
-def open_text(path: str, errors: str = "strict", encoding: str = UTF_8) -> Iterator[IO[str]]:
+def open_text(
+    path: str, errors: str = "strict", encoding: str = UTF_8, newline: str | None = None
+) -> Iterator[IO[str]]:
     """Open a file, gzipped or not, or standard input."""
     codec = "utf-8-sig" if encoding == UTF_8 else encoding
     try:
         if path == STANDARD_STREAM:
             # A reader of its own, since a thread may still be waiting in it when Python exits.
-            yield open(sys.stdin.fileno(), encoding=codec, errors=errors, closefd=False)  # noqa: SIM115
+            yield open(  # noqa: SIM115
+                sys.stdin.fileno(), encoding=codec, errors=errors, newline=newline, closefd=False
+            )
         else:
             opener = gzip.open if path.lower().endswith(".gz") else open
-            with opener(path, "rt", encoding=codec, errors=errors) as stream:
+            with opener(path, "rt", encoding=codec, errors=errors, newline=newline) as stream:
                 yield stream
     except UnicodeError:
         raise SrlError(f"{path}: {not_text(encoding)}") from None

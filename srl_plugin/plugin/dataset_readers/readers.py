@@ -11,7 +11,8 @@ from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from srl_plugin import errors, formats
 from srl_plugin.annotation.sentence import Sentence
-from srl_plugin.language import parsing
+from srl_plugin.language import parsing, resegmenting
+from srl_plugin.language.table import CHINESE
 from srl_plugin.plugin.dataset_readers.example import Example, ExampleField
 
 
@@ -23,6 +24,7 @@ class SrlReader(DatasetReader):
     parser: a spaCy pipeline, by name or path, whose trees and tags replace those of the corpus.
         Prediction uses it too.
     lemmas: whether to keep the corpus's lemmas. Without them a model lemmatises, as on raw text.
+    segment: join a Chinese corpus's characters into the parser's words, or else jieba's.
     """
 
     format_name: str
@@ -33,6 +35,7 @@ class SrlReader(DatasetReader):
         held_out: bool = False,
         parser: Optional[str] = None,
         lemmas: bool = True,
+        segment: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -40,13 +43,16 @@ class SrlReader(DatasetReader):
         )
         self._indexers = token_indexers or {"tokens": SingleIdTokenIndexer(lowercase_tokens=True)}
         self.parser = parser or None
-        self._held_out, self._lemmas = held_out, lemmas
+        self._held_out, self._lemmas, self._segments = held_out, lemmas, segment
         self._format_options: dict[str, Any] = {}
         if held_out:
             self._set_distributed_info(None)
 
     def _read(self, file_path: str | os.PathLike[str]) -> Iterator[Instance]:
         sentences = self._own_share(file_path)
+        if self._segments:
+            split = CHINESE.splitter(self.parser)
+            sentences = (resegmenting.in_words(sentence, split) for sentence in sentences)
         for sentence in parsing.parse(sentences, self.parser) if self.parser else sentences:
             if not self._lemmas:
                 sentence = replace(sentence, lemmas=None)

@@ -37,6 +37,7 @@ class SrlModel(Model, ABC, Generic[Encoded]):
     default_predictor = "constrained_srl"
     # The spaCy pipeline whose trees the model was trained on, if it reads trees.
     parser: Optional[str] = None
+    reads_trees = False
     # Whether validation also scores the predicates that the model finds.
     validates_finding = True
     # Whether the predicates that it labels have a `pos`.

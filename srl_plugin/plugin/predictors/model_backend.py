@@ -25,10 +25,13 @@ class ModelBackend:
         self._model, self._reader, self._constraints = model, reader, constraints
         self.language, self.gives_pos = model.language, model.gives_pos
         self.reads_characters = model.reads_characters
+        self.reads_trees = model.reads_trees
         self.parser = reader.parser or model.parser
 
     @classmethod
-    def from_path(cls, path: str, constraints: Optional[Mapping[str, object]]) -> "ModelBackend":
+    def from_path(
+        cls, path: str, constraints: Optional[Mapping[str, object]], device: str
+    ) -> "ModelBackend":
         try:
             archive = load_archive(path)
         # The second is for weights that do not fit the config.
@@ -37,6 +40,11 @@ class ModelBackend:
         model = archive.model.eval()
         if not isinstance(model, SrlModel):
             raise SrlError(f"{path}: this archive holds no model of srl_plugin")
+        try:
+            model.to(device)
+        # A build of PyTorch that lacks the device's support fails an assertion.
+        except (RuntimeError, AssertionError) as error:
+            raise SrlError(f"the device {device} cannot be used: {error}") from None
         return cls(model, archive.validation_dataset_reader, model.constraints.updated(constraints))
 
     def given(self, predicate: Predicate) -> Predicate:

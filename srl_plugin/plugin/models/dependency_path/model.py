@@ -83,7 +83,7 @@ class DependencyPathSrl(SrlModel[Encoded]):
         self.tag_set = TagSet(vocabulary.listed(vocab, vocabulary.ROLES))
         self._role_ids = {role: number for number, role in enumerate(self.tag_set.roles)}
         self.scheme = TreeScheme(vocab)
-        self.parser = self.scheme.parser
+        self.reads_trees, self.parser = True, self.scheme.parser
         self.dropout = nn.Dropout(dropout)
 
         self.embedder = text_field_embedder

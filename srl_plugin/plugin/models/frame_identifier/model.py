@@ -78,7 +78,7 @@ class FrameIdentifier(SrlModel[Tensor]):
         self._frame_ids = vocabulary.numbered(vocab, vocabulary.SENSES)
         self.inventory = vocabulary.sense_inventory(vocab)
         self.scheme = TreeScheme(vocab)
-        self.parser = self.scheme.parser
+        self.reads_trees, self.parser = True, self.scheme.parser
         self._has_candidates = candidates
 
         names = vocabulary.listed(vocab, vocabulary.PATHS.format(1))

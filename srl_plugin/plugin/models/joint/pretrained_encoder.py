@@ -34,6 +34,9 @@ def build(
     """
     if not pretrained_file:
         settings = dict(vocabulary.blueprint(vocab).encoder)
+        # JSON has turned the layers' numbers into strings.
+        pruned = settings.get("pruned_heads", {})
+        settings["pruned_heads"] = {int(layer): heads for layer, heads in pruned.items()}
         config = transformers.AutoConfig.for_model(settings.pop("model_type"), **settings)
         return _without_pooler(transformers.AutoModel.from_config(_with_plain_attention(config)))
 

@@ -13,9 +13,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from srl_plugin.annotation import trees
-from srl_plugin.annotation.head_spans import heads_of
-from srl_plugin.annotation.sentence import Argument, Sentence
+from srl_plugin.annotation.head_spans import main_head
+from srl_plugin.annotation.sentence import Argument
 from srl_plugin.decoding.tag_set import OUTSIDE
 from srl_plugin.joint.network import RoleScores
 from srl_plugin.joint.task import Task
@@ -115,7 +114,8 @@ class SpanTagger(PredicateReader):
                 rows.append(row)
                 starts.append(span.start)
                 lasts.append(span.end - 1)
-                heads.append(_gold_head(span, job.sentence))
+                head = main_head(span, job.sentence)
+                heads.append(IGNORED if head is None else head)
             openings += roles
         classes = [annotated_class(job.sentence, job.predicate) for job in jobs]
 
@@ -141,14 +141,3 @@ def _function_table(task: Task) -> tuple[list[str], Tensor]:
     width = max(1, *map(len, of_sense))
     rows = [row + [0] * (width - len(row)) for row in of_sense]
     return list(ids), torch.tensor(rows, dtype=torch.int32)
-
-
-def _gold_head(span: Argument, sentence: Sentence) -> int:
-    """Of several heads, the one nearest the root that is no punctuation."""
-    parents, relations = sentence.heads, sentence.deps
-    if parents is None or relations is None:
-        return span.heads[0] if span.heads else IGNORED
-    return min(
-        heads_of(span, parents),
-        key=lambda word: (relations[word] == "punct", len(trees.path_to_root(parents, word))),
-    )

@@ -68,7 +68,7 @@ def test_an_older_export_lacks_the_notes_and_cannot_keep_to_verbs():
 def test_training_ends_by_calibrating_the_archive_and_its_export(trained, exported):
     fitted = load_archive(trained("joint") / "model.tar.gz").model.task.calibration
     assert fitted != (1, 0)
-    assert srl_plugin.load(exported()).backend.task.calibration == pytest.approx(fitted)
+    assert srl_plugin.load(exported()).backend.opened.task.calibration == pytest.approx(fitted)
 
 
 def test_a_model_that_tags_still_trains_and_can_start_one_that_scores_spans(tmp_path):

@@ -1,0 +1,95 @@
+"""Builds the bundled Chinese model: a teacher, a narrower copy that imitates it, and its export."""
+
+import argparse
+import copy
+import logging
+import pickle
+import random
+from itertools import chain
+from pathlib import Path
+
+from allennlp.models import load_archive
+
+from benchmarks.reporting import RUNS
+from recipes import chinese_pieces, chinese_teacher, chinese_unlabelled, imitating, narrowing
+from recipes.imitating import Lesson
+from recipes.stages import rewrite_archive, stage, written
+from srl_plugin import pretrained
+from srl_plugin.joint.characters import spelling
+from srl_plugin.joint.exported import ExportedModel
+from srl_plugin.plugin.export.exporting import export
+from srl_plugin.plugin.models.joint.model import JointSrl
+from srl_plugin.storage import archives
+
+# Of the teacher's 120 attention heads, and of the 3,072 feed-forward units in each layer.
+_HEADS, _FEED_FORWARD_SIZE = 44, 512
+_WIKIPEDIA_SENTENCES = 22_000
+_EMBEDDINGS = "encoder.transformer.embeddings.word_embeddings.weight"
+
+
+def stored_lessons(teacher: Path) -> dict[str, list[Lesson]]:
+    """By the kind of their text."""
+    path = RUNS / "zh-lessons.pickle"
+    if not path.exists():
+        exported = str(teacher.with_name("export.tar.gz"))
+        export(str(teacher), exported)
+        model = ExportedModel(dict(archives.members(exported)), exported)
+        labelled = [tuple(spelling(own.words)) for own in chinese_teacher.labelled_sentences()]
+        others = random.Random(0).sample(chinese_unlabelled.wikipedia(), _WIKIPEDIA_SENTENCES)
+        texts = {
+            "labelled": set(labelled),
+            "everyday": set(chinese_unlabelled.everyday()).difference(labelled),
+            "other": {*chinese_unlabelled.news(), *others}.difference(labelled),
+        }
+        lessons = {kind: imitating.lessons(model, sorted(own)) for kind, own in texts.items()}
+        path.write_bytes(pickle.dumps(lessons))
+    return pickle.loads(path.read_bytes())
+
+
+def distil(source: Path, output: Path) -> None:
+    lessons = stored_lessons(source)
+    # What is nearest to users' text, or has labels behind it, comes twice in each epoch.
+    course = [*chain(*lessons.values()), *lessons["labelled"], *lessons["everyday"]]
+    teacher = load_archive(source).model.eval()
+    student = copy.deepcopy(teacher)
+    noise = random.Random(0)
+    known = narrowing.importance(
+        student, teacher, imitating.batches(noise.sample(course, 400), noise)
+    )
+    sample = noise.sample(course, 900)
+    narrowing.narrow(student, teacher, sample, known, num_heads=_HEADS, width=_FEED_FORWARD_SIZE)
+    steps = [batch for _ in range(2) for batch in imitating.batches(course, noise)]
+    imitating.train(student, teacher, steps)
+    save(student, source, output)
+
+
+def save(student: JointSrl, source: Path, output: Path) -> None:
+    """The teacher's archive, with the student's weights and a tokenizer that reads any script."""
+    tokenizer, rows = chinese_pieces.reduced(student.blueprint.tokenizer, student.word_pieces)
+    weights = student.state_dict()
+    weights[_EMBEDDINGS] = weights[_EMBEDDINGS][rows]
+    config = student.encoder.transformer.config
+    sizes = {"intermediate_size": config.intermediate_size, "pruned_heads": config.pruned_heads}
+    encoder = {**student.blueprint.encoder, **sizes, "vocab_size": len(rows)}
+    rewrite_archive(source, output, weights, {"encoder": encoder, "tokenizer": tokenizer})
+
+
+def train() -> Path:
+    """The last stage's archive."""
+    distilled = RUNS / "zh-distilled.tar.gz"
+    if not distilled.exists():
+        distil(chinese_teacher.trained_teacher(), distilled)
+    data = written("zh-labelled", chinese_teacher.labelled_sentences)
+    return stage("zh_student_labelled", data, start=distilled, dev=chinese_teacher.dev_file())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--output", default=pretrained.resolve("zh"))
+    options = parser.parse_args()
+    logging.basicConfig(level=logging.INFO)
+    export(str(train()), options.output)
+
+
+if __name__ == "__main__":
+    main()

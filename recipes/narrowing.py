@@ -1,0 +1,154 @@
+"""Takes most of the attention heads and feed-forward units out of a BERT, and refits the rest.
+
+Each sublayer adds `features @ weights` to its input. From the bottom up, it keeps some features,
+and gets by least squares the weights that bring its output nearest the teacher's. So it also makes
+up for what the layers below it lost. The units that stay are chosen one at a time, each for the
+error that it removes, where error is measured by how much the loss depends on each direction.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from recipes import imitating
+from recipes.imitating import Lesson
+from srl_plugin.plugin.models.joint.model import JointSrl
+
+_FEWEST_HEADS = 2
+_RIDGE = 1e-3
+
+
+class Importance(NamedTuple):
+    # Shape: (num_layers, num_heads)
+    heads: Tensor
+    # The mean outer product of the gradient at each layer's output. Shape: (num_layers, dim, dim)
+    directions: Tensor
+
+
+def importance(
+    student: JointSrl, teacher: JointSrl, steps: Sequence[Sequence[Lesson]]
+) -> Importance:
+    """`student` is still a copy of the teacher, so dropout supplies the errors."""
+    config, layers = student.encoder.transformer.config, _layers(student)
+    heads = torch.zeros(len(layers), config.num_attention_heads)
+    directions = torch.zeros(len(layers), config.hidden_size, config.hidden_size)
+    contexts: list[Tensor] = []
+    outputs: list[Tensor] = []
+    hooks = []
+    for layer in layers:
+        attention, feed_forward = layer.attention.output.dense, layer.output.dense
+        hooks.append(
+            attention.register_forward_hook(lambda _, given, __: contexts.append(given[0]))
+        )
+        hooks.append(feed_forward.register_forward_hook(lambda _, __, out: outputs.append(out)))
+    student.train().requires_grad_(True)
+    for batch in steps:
+        gradients = torch.autograd.grad(imitating.loss(student, teacher, batch), contexts + outputs)
+        for number, context in enumerate(contexts):
+            effect = (context.detach() * gradients[number]).unflatten(2, (heads.shape[1], -1))
+            heads[number] += effect.sum(dim=(1, 3)).abs().sum(dim=0)
+            gradient = gradients[len(layers) + number].flatten(0, 1)
+            directions[number] += gradient.T @ gradient
+        del contexts[:], outputs[:]
+    for hook in hooks:
+        hook.remove()
+    student.eval()
+    return Importance(heads, directions)
+
+
+def _layers(model: JointSrl) -> Any:
+    return model.encoder.transformer.encoder.layer
+
+
+@torch.no_grad()
+def narrow(
+    student: JointSrl,
+    teacher: JointSrl,
+    sample: Sequence[Lesson],
+    known: Importance,
+    *,
+    num_heads: int,
+    width: int,
+) -> None:
+    """Leaves `num_heads` in all, and `width` feed-forward units in each layer."""
+    transformer = student.encoder.transformer
+    transformer.prune_heads(_heads_to_drop(known.heads, num_heads))
+    transformer.config.intermediate_size = width
+    # One tensor for each length of sentence, so that nothing is padded.
+    own = wanted = [transformer.embeddings(ids) for ids in _ids_by_length(teacher, sample)]
+    for layer, model, directions in zip(
+        _layers(student), _layers(teacher), known.directions, strict=True
+    ):
+        sums = [
+            part + model.attention.output.dense(model.attention.self(part)[0]) for part in wanted
+        ]
+        contexts = [layer.attention.self(part)[0] for part in own]
+        layer.attention.output.dense = _fitted(_rows(contexts), _rows(sums) - _rows(own))
+        own = list(map(layer.attention.output, contexts, own))
+        wanted = list(map(model.attention.output.LayerNorm, sums))
+
+        sums = [part + model.output.dense(model.intermediate(part)) for part in wanted]
+        features, targets = layer.intermediate(_rows(own)), _rows(sums) - _rows(own)
+        kept = _best_units(features, targets, directions, width)
+        dense = layer.intermediate.dense
+        layer.intermediate.dense = _linear(dense.weight[kept], dense.bias[kept])
+        layer.output.dense = _fitted(features[:, kept], targets)
+        own = list(map(layer.feed_forward_chunk, own))
+        wanted = list(map(model.output.LayerNorm, sums))
+
+
+def _heads_to_drop(scores: Tensor, num_kept: int) -> dict[int, list[int]]:
+    scores = scores.scatter(1, scores.topk(_FEWEST_HEADS).indices, torch.inf)
+    least = scores.flatten().topk(num_kept).values[-1]
+    return {layer: (row < least).nonzero().flatten().tolist() for layer, row in enumerate(scores)}
+
+
+def _ids_by_length(model: JointSrl, sample: Sequence[Lesson]) -> list[Tensor]:
+    groups = defaultdict(list)
+    for lesson in sample:
+        pieces = model.word_pieces.split(lesson.characters)
+        groups[len(pieces.ids)].append(pieces)
+    return [torch.as_tensor(model.word_pieces.windows(group).ids) for group in groups.values()]
+
+
+def _rows(parts: Sequence[Tensor]) -> Tensor:
+    return torch.cat([part.flatten(0, 1) for part in parts])
+
+
+def _linear(weight: Tensor, bias: Tensor) -> nn.Linear:
+    layer = nn.Linear(weight.shape[1], weight.shape[0])
+    layer.load_state_dict({"weight": weight, "bias": bias})
+    return layer
+
+
+def _moments(features: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
+    """The features' covariance, with a ridge, and their covariance with the targets."""
+    centred = features - features.mean(dim=0)
+    covariance = centred.T @ centred
+    covariance.diagonal().add_(_RIDGE * covariance.diagonal().mean())
+    return covariance, centred.T @ targets
+
+
+def _fitted(features: Tensor, targets: Tensor) -> nn.Linear:
+    covariance, with_targets = _moments(features, targets)
+    weights = torch.linalg.solve(covariance.double(), with_targets.double()).float()
+    return _linear(weights.T, targets.mean(dim=0) - features.mean(dim=0) @ weights)
+
+
+def _best_units(features: Tensor, targets: Tensor, directions: Tensor, count: int) -> list[int]:
+    """Forward selection: after each choice, what that unit explains is taken from the others."""
+    covariance, with_targets = _moments(features, targets)
+    metric = directions / directions.diagonal().mean() + 0.1 * torch.eye(len(directions))
+    with_targets = with_targets @ torch.linalg.cholesky(metric)
+    kept: list[int] = []
+    for _ in range(count):
+        gains = with_targets.square().sum(dim=1) / covariance.diagonal().clamp(min=1e-6)
+        gains[kept] = -1
+        kept.append(best := int(gains.argmax()))
+        shares = covariance[:, best] / covariance[best, best]
+        with_targets.addr_(shares, with_targets[best].clone(), alpha=-1)
+        covariance.addr_(shares, covariance[best].clone(), alpha=-1)
+    return sorted(kept)

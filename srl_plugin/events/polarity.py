@@ -1,0 +1,84 @@
+"""Whether a sentence says that something does not happen, and with which modal it says so."""
+
+import re
+
+from srl_plugin.annotation.sentence import Argument
+from srl_plugin.events.clause import Clause
+
+_NEGATIVE_ADVERBIAL = re.compile(r"(?:never|no longer|no more|neither|nor|at no \w+)\b|nowhere\Z")
+_NEGATIVE_SUBJECT = re.compile(
+    r"(?:no|nobody|noone|none|nothing|neither|not (?:one|a single))\b(?! (?:less|fewer|more) than)"
+    r"|[没沒]有?(?:人|谁|誰|任何|一[个個])|[无無]人"
+)
+# "Not only paid" says that it was paid.
+_ADDITIVE = ("only", "just", "merely")
+_CHINESE_NEGATION = re.compile(r"[不没沒未别別无無勿非甭]")
+_CHINESE_NEGATIVE_ADVERBIAL = re.compile(
+    r"(?:[从從][来來]?|[绝絕]|毫|[并並]|尚|永|再也)?(?:不|未|[没沒]有?)[再曾能会會可必用应應该該敢太]?"
+    r"|[无無][法需须須]"
+)
+# Two negations that make an affirmation, and the "or not" of a question.
+_CHINESE_AFFIRMATION = re.compile(r"不得不|不能不|不由得|不禁|不但|不[仅僅]|(.)[不没沒]\1")
+# These say "not have" in one word.
+NEGATIVE_VERBS = dict.fromkeys(("没有", "沒有", "没", "沒"), "有")
+
+_MODAL_LEMMAS = {
+    **dict.fromkeys(("'ll", "ll", "wo"), "will"),
+    **dict.fromkeys(("'d", "d"), "would"),
+    **dict.fromkeys(("going", "gon", "gonna"), "go"),
+    **dict.fromkeys(("has", "had", "having", "'ve"), "have"),
+    **dict.fromkeys(("needs", "needed"), "need"),
+    "ca": "can",
+    "sha": "shall",
+    "used": "use",
+}
+
+
+def is_negated(clause: Clause) -> bool:
+    if not clause.lemma.isascii():
+        return _chinese_negations(clause) % 2 == 1
+    adverbials = clause.spans("ARGM-TMP", "ARGM-ADV", "ARGM-DIS", "ARGM-LOC")
+    return (
+        any(not _is_additive(clause, span) for span in clause.spans("ARGM-NEG"))
+        or any(_NEGATIVE_ADVERBIAL.match(" ".join(clause.words_of(span))) for span in adverbials)
+        or _has_negative_subject(clause)
+        or _follows_without(clause)
+    )
+
+
+def modal_of(clause: Clause) -> str | None:
+    modals = [" ".join(clause.words_of(span)) for span in clause.spans("ARGM-MOD")]
+    if not clause.lemma.isascii():
+        modals = [modal.replace(" ", "") for modal in modals]
+    return " ".join(_MODAL_LEMMAS.get(modal, modal) for modal in modals) or None
+
+
+def _is_additive(clause: Clause, negation: Argument) -> bool:
+    words = clause.sentence.words[negation.start : negation.start + 2]
+    return words[0].lower() == "not" and words[-1].lower() in _ADDITIVE
+
+
+def _has_negative_subject(clause: Clause) -> bool:
+    subjects = [span for span in clause.spans("ARG0", "ARG1", "ARG2") if span.end <= clause.index]
+    texts = (clause.text_of(span.start, span.end).lower() for span in subjects)
+    # In "nobody who paid", somebody did pay.
+    return not clause.references and any(map(_NEGATIVE_SUBJECT.match, texts))
+
+
+def _follows_without(clause: Clause) -> bool:
+    words = [word.lower() for word in clause.sentence.words[: clause.index + 1][-2:]]
+    return words[0] == "without" and words[-1].endswith("ing")
+
+
+def _chinese_negations(clause: Clause) -> int:
+    """Two cancel out."""
+    count = (clause.lemma in NEGATIVE_VERBS) + _has_negative_subject(clause)
+    spans = clause.spans("ARGM-NEG", "ARGM-MOD", "ARGM-ADV", "ARGM-TMP")
+    for span in spans:
+        text = clause.text_of(span.start, span.end)
+        around = "".join(clause.sentence.words[max(span.start - 1, 0) : span.end + 1])
+        if _CHINESE_AFFIRMATION.search(text) or re.search(r"(.)[不没沒]\1", around):
+            continue
+        is_negation = span in clause.spans("ARGM-NEG") and _CHINESE_NEGATION.search(text)
+        count += bool(is_negation or _CHINESE_NEGATIVE_ADVERBIAL.fullmatch(text))
+    return count

@@ -1,0 +1,126 @@
+"""AllenNLP's SRL predictor interface, with no PyTorch, for scripts that were written against it."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from srl_plugin.annotation import bio
+from srl_plugin.annotation.sentence import WORD_COLUMNS, Predicate, Sentence
+from srl_plugin.errors import SrlError
+from srl_plugin.labelling import reporting
+from srl_plugin.labelling.labeller import Labeller
+from srl_plugin.language import learned
+from srl_plugin.loading import load
+from srl_plugin.results import Result
+from srl_plugin.senses.word_classes import VERB
+from srl_plugin.storage.records import Record
+
+# AllenNLP's `from_path` takes these, and none has a bearing here.
+_UNUSED_OPTIONS = ("dataset_reader_to_load", "frozen", "import_plugins", "language")
+_NAMES = (None, "semantic_role_labeling", "semantic-role-labeling", "constrained_srl")
+# Each of these is a verb only where it is some verb's modal.
+_AMBIGUOUS_MODALS = ("will", "may", "can", "might", "wo", "ca", "ll", "d", "'d", "need")
+
+
+class Predictor:
+    """Labels one sentence at a time, and answers as AllenNLP's `semantic_role_labeling` does.
+
+    >>> Predictor.from_path("en").predict(sentence="Dogs bark.")["verbs"][0]["description"]
+    '[ARG0: Dogs] [V: bark] .'
+    """
+
+    def __init__(self, labeller: Labeller, verbs_only: bool = True) -> None:
+        self._labeller, self._verbs_only = labeller, verbs_only
+
+    @classmethod
+    def from_path(
+        cls,
+        archive_path: str | os.PathLike[str] | None = None,
+        predictor_name: str | None = None,
+        cuda_device: int = -1,
+        **options: Any,
+    ) -> "Predictor":
+        """The path and the options are those of `srl_plugin.load`.
+
+        `auxiliaries` and `verbs_only` are true unless they are given.
+        """
+        if predictor_name not in _NAMES:
+            raise SrlError(f"this is a predictor of semantic roles, and not {predictor_name!r}")
+        options = {name: value for name, value in options.items() if name not in _UNUSED_OPTIONS}
+        verbs_only = options.pop("verbs_only", True)
+        labeller = load(archive_path, **{"auxiliaries": True, "device": cuda_device, **options})
+        return cls(labeller, verbs_only)
+
+    def predict(self, sentence: str) -> Record:
+        return self.predict_json({"sentence": sentence})
+
+    def predict_tokenized(self, tokenized_sentence: Sequence[str]) -> Record:
+        if isinstance(tokenized_sentence, str):
+            raise SrlError("predict_tokenized takes a list of words; give a string to predict")
+        return self.predict_json({"words": list(tokenized_sentence)})
+
+    def predict_json(self, inputs: Mapping[str, Any]) -> Record:
+        """`inputs` has a "sentence" or "words", and may give "targets" or "predicates" with it."""
+        record = _record(inputs)
+        return self._answer(record, self._labeller(record))
+
+    def predict_batch_json(self, inputs: Iterable[Mapping[str, Any]]) -> list[Record]:
+        records = list(map(_record, inputs))
+        read = (self._labeller.read(own, f"input {number}") for number, own in enumerate(records))
+        answers = []
+        for record, result in zip(records, self._labeller.stream(read), strict=True):
+            if result.errors:
+                raise SrlError(f"{result.place}: {result.errors[0]}")
+            answers.append(self._answer(record, reporting.report(result, reporting.warn)))
+        return answers
+
+    def _answer(self, record: Record, result: Result) -> Record:
+        [sentence] = result.sentences
+        predicates: Sequence[Predicate] = sentence.predicates
+        if record.get("targets") is None and record.get("predicates") is None:
+            predicates = [
+                own for own in predicates if own.pos in (VERB, None) or not self._verbs_only
+            ]
+            if self._labeller.reports_auxiliaries:
+                predicates = sorted([*predicates, *_modals(sentence)], key=lambda own: own.index)
+        verbs = [_verb(predicate, sentence) for predicate in predicates]
+        return {"verbs": verbs, "words": list(sentence.words)}
+
+
+def _record(inputs: Mapping[str, Any]) -> Record:
+    """AllenNLP reads one key, and so a script's record may have any others."""
+    if not isinstance(inputs, Mapping) or inputs.keys().isdisjoint(("sentence", "words")):
+        raise SrlError('expected a dict with "sentence" or "words"')
+    is_split = "sentence" not in inputs or "predicates" in inputs
+    keys = ("words", "predicates", "parser", *WORD_COLUMNS) if is_split else ("sentence", "targets")
+    return {key: inputs[key] for key in keys if key in inputs}
+
+
+def _modals(sentence: Sentence) -> Iterator[Predicate]:
+    """PropBank has no predicate for "will" or "can", and AllenNLP gives each an empty entry."""
+    taken = {
+        index
+        for own in sentence.predicates
+        if own.pos in (VERB, None)
+        for index in own.word_indices
+    }
+    modals = {
+        argument.start
+        for predicate in sentence.predicates
+        for argument in predicate.arguments
+        if argument.role.endswith("M-MOD")
+    }
+    for index, typed in enumerate(sentence.words):
+        word = typed.lower().replace("’", "'")
+        is_sure = word not in _AMBIGUOUS_MODALS or index in modals
+        if index not in taken and is_sure and learned.tag_of(word) == "MD":
+            yield Predicate(index)
+
+
+def _verb(predicate: Predicate, sentence: Sentence) -> Record:
+    spans = bio.flat_spans(predicate)
+    return {
+        "verb": sentence.words[predicate.index],
+        "description": bio.description(spans, sentence.words),
+        "tags": bio.spans_to_tags(spans, len(sentence.words)),
+    }

@@ -1,0 +1,1 @@
+"""`srl serve`: a labeller behind HTTP. It needs the `serve` extra."""

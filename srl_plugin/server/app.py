@@ -1,0 +1,136 @@
+"""The routes. Every error is JSON, and nothing that a client sent is logged."""
+
+import logging
+import traceback
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import cast
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+
+import srl_plugin
+from srl_plugin.errors import SrlError
+from srl_plugin.labelling.labeller import Labeller
+from srl_plugin.pages import viewer
+from srl_plugin.results import Result
+from srl_plugin.server import demo, openapi
+from srl_plugin.server.batcher import Batcher, QueueFullError
+from srl_plugin.server.limits import Limits
+from srl_plugin.storage import records
+
+
+def create_app(labeller: Labeller, limits: Limits) -> Starlette:
+    service = _Service(labeller, limits)
+    return Starlette(
+        routes=[
+            Route("/label", service.label, methods=["POST"]),
+            Route("/health", service.health),
+            Route("/", service.demo_page),
+            Route("/demo", service.demo, methods=["POST"]),
+            Route("/docs", service.docs_page),
+            Route("/openapi.json", service.specification),
+        ],
+        exception_handlers={HTTPException: _refusal},
+        lifespan=service.running,
+    )
+
+
+class _Service:
+    def __init__(self, labeller: Labeller, limits: Limits) -> None:
+        self._limits = limits
+        self._batcher = Batcher(labeller, limits.waiting_requests)
+
+    @asynccontextmanager
+    async def running(self, app: Starlette) -> AsyncIterator[None]:
+        self._batcher.start()
+        try:
+            yield
+        finally:
+            self._batcher.stop()
+
+    async def label(self, request: Request) -> Response:
+        value, size = await self._read(request)
+        if isinstance(value, list):
+            return await self._answer(value, size, _array)
+        return await self._answer([value], size, _one_record)
+
+    async def demo(self, request: Request) -> Response:
+        value, size = await self._read(request)
+        width = value.get("width") if isinstance(value, dict) else None
+        return await self._answer([value], size, partial(_for_the_demo, width))
+
+    async def health(self, request: Request) -> Response:
+        return _json({"status": "ok", "version": srl_plugin.__version__})
+
+    async def demo_page(self, request: Request) -> Response:
+        return HTMLResponse(viewer.template("demo.html").render(examples=demo.EXAMPLES))
+
+    async def docs_page(self, request: Request) -> Response:
+        return HTMLResponse(viewer.template("api.html").render(api=openapi.document(self._limits)))
+
+    async def specification(self, request: Request) -> Response:
+        return _json(openapi.document(self._limits))
+
+    async def _read(self, request: Request) -> tuple[object, int]:
+        """The body as JSON, and its length."""
+        limit = self._limits.body_bytes
+        too_large = HTTPException(413, f"the body is over the limit of {limit:,} bytes: split it")
+        if int(request.headers.get("content-length", 0)) > limit:
+            raise too_large
+        body = bytearray()
+        try:
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > limit:
+                    raise too_large
+            return records.parse(body.decode("utf-8-sig")), len(body)
+        except ClientDisconnect:
+            raise HTTPException(400, "the body is incomplete") from None
+        except UnicodeDecodeError:
+            raise HTTPException(400, "the body is not UTF-8") from None
+        except SrlError as error:
+            raise HTTPException(400, str(error)) from None
+
+    async def _answer(
+        self, inputs: Sequence[object], size: int, render: Callable[[list[Result]], Response]
+    ) -> Response:
+        try:
+            return cast(Response, await self._batcher.answer(inputs, size, render))
+        except QueueFullError:
+            message = f"{self._limits.waiting_requests:,} requests are waiting already: try again"
+            raise HTTPException(503, message, headers={"Retry-After": "1"}) from None
+        except Exception as error:
+            # Its message might quote the text.
+            frames = "".join(traceback.format_tb(error.__traceback__))
+            logging.getLogger(__name__).error("%s in:\n%s", type(error).__name__, frames)
+            raise HTTPException(500, "the server failed; its log says where") from None
+
+
+def _json(value: object, status: int = 200) -> Response:
+    return Response(records.dump(value), status, media_type="application/json")
+
+
+def _array(results: list[Result]) -> Response:
+    return _json([result.to_json() for result in results])
+
+
+def _one_record(results: list[Result]) -> Response:
+    record = results[0].to_json()
+    has_failed = results[0].errors and not results[0].sentences
+    return _json({**record, "error": results[0].errors[0]}, 422) if has_failed else _json(record)
+
+
+def _for_the_demo(width: object, results: list[Result]) -> Response:
+    return _json(demo.views_of(results[0], width))
+
+
+async def _refusal(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    response = _json({"error": error.detail}, error.status_code)
+    response.headers.update(error.headers or {})
+    return response

@@ -1,0 +1,105 @@
+"""Reading a spreadsheet that has a document in each row."""
+
+import csv
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+from srl_plugin.errors import SrlError
+from srl_plugin.storage import files, records
+
+_DELIMITERS = ",;\t"
+# No text has this, so in a table of one column a comma parts nothing.
+_NO_DELIMITER = "\x1f"
+# Excel reads this line, and some programs write it.
+_DELIMITER_LINE = re.compile(r"sep=.\s*")
+
+
+class Row(NamedTuple):
+    place: str
+    # An error if the row cannot be read.
+    text: str | SrlError
+    # The other columns' cells.
+    cells: dict[str, str]
+
+
+def read(path: str, text_column: str, encoding: str, taken: Collection[str]) -> Iterator[Row]:
+    """A column whose name is `taken`, or is repeated, gets "input_" in front."""
+    csv.field_size_limit(records.MAX_LINE)
+    with files.open_text(path, "surrogateescape", encoding, newline="") as stream:
+        lines = enumerate(stream, 1)
+        openings = (
+            pair for pair in lines if pair[1].strip() and not _DELIMITER_LINE.fullmatch(pair[1])
+        )
+        first_number, header = next(openings, (1, ""))
+        if not files.is_text(header):
+            raise SrlError(f"{path}:{first_number}: {files.not_text(encoding)}")
+        reader = _reader(header, chain([header], stream), text_column)
+        number = first_number
+        try:
+            names = next(reader, [])
+            position = _position(names, text_column, f"{path}:{number}")
+            own_names = _free_names(names[:position] + names[position + 1 :], taken)
+            number = first_number + reader.line_num
+            for cells in reader:
+                if cells:
+                    text, others = _parted(cells, len(names), position, encoding)
+                    yield Row(f"{path}:{number}", text, dict(zip(own_names, others, strict=True)))
+                number = first_number + reader.line_num
+        except csv.Error as error:
+            raise SrlError(
+                f"{path}:{number}: this row is not valid CSV ({error}); "
+                'close its quotes, and write a quote inside them as ""'
+            ) from None
+
+
+def _reader(header: str, lines: Iterator[str], text_column: str) -> Any:
+    """The delimiter is the one by which the header has the text's column, and the most others."""
+
+    def names(delimiter: str) -> list[str]:
+        cells = next(csv.reader([header], delimiter=delimiter, skipinitialspace=True), [])
+        return [name.strip() for name in cells]
+
+    delimiter = max(_DELIMITERS, key=lambda own: (text_column in names(own), len(names(own))))
+    if len(names(delimiter)) == 1 and header.count('"') % 2 == 0:
+        delimiter = _NO_DELIMITER
+    # Someone who types a space after each comma of the header does so below it too.
+    is_spaced = 0 < header.count(delimiter + " ") == header.count(delimiter)
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
+
+
+def _position(names: Sequence[str], text_column: str, place: str) -> int:
+    positions = [number for number, name in enumerate(names) if name.strip() == text_column]
+    if len(positions) > 1:
+        raise SrlError(f"{place}: several columns are named {text_column!r}; rename all but one")
+    if not positions:
+        raise SrlError(
+            f"{place}: no column is named {text_column!r}; give --text-column one of "
+            f"{records.dump(list(names))[:300]}"
+        )
+    return positions[0]
+
+
+def _free_names(names: Sequence[str], taken: Collection[str]) -> list[str]:
+    free: list[str] = []
+    for name in names:
+        own = name
+        while own in taken or own in free or (own != name and own in names):
+            own = "input_" + own
+        free.append(own)
+    return free
+
+
+def _parted(
+    cells: list[str], width: int, position: int, encoding: str
+) -> tuple[str | SrlError, list[str]]:
+    """The text, and the other cells. Some programs leave out empty cells at a row's end."""
+    others = (cells + [""] * width)[:width]
+    text = others.pop(position)
+    if not all(map(files.is_text, cells)):
+        return SrlError(files.not_text(encoding)), [""] * len(others)
+    if any(cell.strip() for cell in cells[width:]):
+        counts = f"the row has {len(cells)} cells, and the header has {width}"
+        return SrlError(f"{counts}; put quotes around a cell that holds the delimiter"), others
+    return text, others

@@ -101,6 +101,8 @@ def narrow(
 
 
 def _heads_to_drop(scores: Tensor, num_kept: int) -> dict[int, list[int]]:
+    # Errors grow on their way up, so the low layers seem to matter more than they do once refitted.
+    scores = scores / scores.mean(dim=1, keepdim=True).sqrt()
     scores = scores.scatter(1, scores.topk(_FEWEST_HEADS).indices, torch.inf)
     least = scores.flatten().topk(num_kept).values[-1]
     return {layer: (row < least).nonzero().flatten().tolist() for layer, row in enumerate(scores)}

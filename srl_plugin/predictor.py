@@ -112,8 +112,8 @@ def _modals(sentence: Sentence) -> Iterator[Predicate]:
     }
     for index, typed in enumerate(sentence.words):
         word = typed.lower().replace("’", "'")
-        is_sure = word not in _AMBIGUOUS_MODALS or index in modals
-        if index not in taken and is_sure and learned.tag_of(word) == "MD":
+        is_plainly_one = learned.tag_of(word) == "MD" and word not in _AMBIGUOUS_MODALS
+        if index not in taken and (is_plainly_one or (index in modals and word.isascii())):
             yield Predicate(index)
 
 

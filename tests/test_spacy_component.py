@@ -94,3 +94,42 @@ def test_the_predicates_go_to_json_and_back():
         ("ARG1", "her bike"),
     ]
     assert Doc(doc.vocab).from_json(saved)._.srl == doc._.srl
+
+
+def test_predicates_have_lemmas_and_arguments_have_heads():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("srl")
+    doc = nlp("The old engineer gave it up.")
+    saved = json.loads(json.dumps(doc.to_json(underscore=["srl"])))
+    for own in (doc, Doc(doc.vocab).from_json(saved)):
+        [gave] = own._.srl
+        assert (gave.lemma, gave.pos, gave.head) == ("give", "verb", own[3])
+        assert [argument.head for argument in gave.arguments] == [own[2], own[4]]
+
+
+def test_a_doc_that_0_1_0_saved_still_has_its_predicates():
+    doc = spacy.blank("en")(SOLD)
+    spans = [["V", 0, 4, None, None], ["ARG0", -4, -1, 0.9, "seller"]]
+    doc.user_data["._.", "srl_stored", 4, None] = ["sell.01", 1.0, spans]
+    [sold] = doc._.srl
+    assert (sold.lemma, sold.arguments[0].span.text, sold.arguments[0].head) == (None, "Ana", None)
+
+
+def test_a_doc_without_sentences_gets_ours():
+    texts = [f" Dr. Lee left. {SOLD}", "", " ", SOLD]
+    docs = list(pipeline().pipe(texts))
+    assert [doc.text for doc in docs] == texts
+    assert [sentence.text.strip() for sentence in docs[0].sents] == ["Dr. Lee left.", SOLD]
+
+
+def test_a_tree_model_uses_the_docs_parse():
+    nlp = pipeline(RELEASED / "dependency_path.tar.gz")
+    doc = Doc(
+        nlp.vocab,
+        words=["Dogs", "\n", "bark", "."],
+        tags=["NNS", "_SP", "VBP", "."],
+        heads=[1, 2, 2, 2],
+        deps=["nsubj", "dep", "root", "punct"],
+    )
+    [bark] = nlp(doc)._.srl
+    assert [(own.span.label_, own.head) for own in bark.arguments] == [("A0", doc[0])]

@@ -96,7 +96,7 @@ def agreeing_edges(sentence: Sentence, proposed: Iterable[int]) -> list[int]:
 
 def span_edges(sentence: Sentence) -> set[int]:
     """Where a predicate or an argument starts or ends."""
-    edges = set()
+    edges: set[int] = set()
     for predicate in sentence.predicates:
         edges.update(edge for piece in predicate.pieces for edge in piece)
         edges.update(edge for own in predicate.arguments for edge in (own.start, own.end))

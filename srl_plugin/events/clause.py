@@ -65,10 +65,13 @@ class Clause:
     def joined_text(self, spans: Iterable[Argument]) -> str:
         return join_words([self.text_of(span.start, span.end) for span in spans])
 
+    def word_at(self, index: int) -> str:
+        """In lower case, and with plain apostrophes. Empty outside the sentence."""
+        words = self.sentence.words
+        return words[index].lower().replace("’", "'") if 0 <= index < len(words) else ""
+
     def words_of(self, span: Argument) -> list[str]:
-        """In lower case, and with plain apostrophes."""
-        words = self.sentence.words[span.start : span.end]
-        return [word.lower().replace("’", "'") for word in words]
+        return [self.word_at(index) for index in range(span.start, span.end)]
 
     def head_of(self, span: Argument) -> int | None:
         head = main_head(span, self.sentence)

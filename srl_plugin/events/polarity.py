@@ -4,12 +4,14 @@ import re
 
 from srl_plugin.annotation.sentence import Argument
 from srl_plugin.events.clause import Clause
+from srl_plugin.senses.word_classes import NOUN, annotated_class
 
 _NEGATIVE_ADVERBIAL = re.compile(r"(?:never|no longer|no more|neither|nor|at no \w+)\b|nowhere\Z")
 _NEGATIVE_SUBJECT = re.compile(
     r"(?:no|nobody|noone|none|nothing|neither|not (?:one|a single))\b(?! (?:less|fewer|more) than)"
     r"|[没沒]有?(?:人|谁|誰|任何|一[个個])|[无無]人"
 )
+_NOT = ("not", "n't", "nt")
 # "Not only paid" says that it was paid.
 _ADDITIVE = ("only", "just", "merely")
 _CHINESE_NEGATION = re.compile(r"[不没沒未别別无無勿非甭]")
@@ -42,7 +44,7 @@ def is_negated(clause: Clause) -> bool:
         any(not _is_additive(clause, span) for span in clause.spans("ARGM-NEG"))
         or any(_NEGATIVE_ADVERBIAL.match(" ".join(clause.words_of(span))) for span in adverbials)
         or _has_negative_subject(clause)
-        or _follows_without(clause)
+        or _has_negative_neighbour(clause)
     )
 
 
@@ -54,20 +56,29 @@ def modal_of(clause: Clause) -> str | None:
 
 
 def _is_additive(clause: Clause, negation: Argument) -> bool:
-    words = clause.sentence.words[negation.start : negation.start + 2]
-    return words[0].lower() == "not" and words[-1].lower() in _ADDITIVE
+    return (
+        clause.word_at(negation.start) == "not" and clause.word_at(negation.start + 1) in _ADDITIVE
+    )
 
 
 def _has_negative_subject(clause: Clause) -> bool:
     subjects = [span for span in clause.spans("ARG0", "ARG1", "ARG2") if span.end <= clause.index]
     texts = (clause.text_of(span.start, span.end).lower() for span in subjects)
-    # In "nobody who paid", somebody did pay.
-    return not clause.references and any(map(_NEGATIVE_SUBJECT.match, texts))
+    # In "nobody who paid" and "nothing to pay", the negation is of another clause.
+    if clause.references or any(clause.word_at(span.end) == "to" for span in subjects):
+        return False
+    return any(map(_NEGATIVE_SUBJECT.match, texts))
 
 
-def _follows_without(clause: Clause) -> bool:
-    words = [word.lower() for word in clause.sentence.words[: clause.index + 1][-2:]]
-    return words[0] == "without" and words[-1].endswith("ing")
+def _has_negative_neighbour(clause: Clause) -> bool:
+    """As in "no respect", "without paying", "not paying" and "is not", whatever their roles."""
+    before, own, after, next_after = (clause.word_at(clause.index + step) for step in range(-1, 3))
+    if before == "without":
+        return own.endswith("ing")
+    if before == "no":
+        return annotated_class(clause.sentence, clause.predicate) == NOUN
+    is_negated_copula = clause.is_copula and after in _NOT and next_after not in _ADDITIVE
+    return before in (*_NOT, "never") or is_negated_copula
 
 
 def _chinese_negations(clause: Clause) -> int:

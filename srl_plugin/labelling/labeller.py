@@ -73,7 +73,9 @@ class Labeller:
         self.threads = threads
         self.reports_auxiliaries, self._verbs_only = auxiliaries, verbs_only
         self._for_chinese = for_chinese
-        self.reader = Reader.of(backend)._replace(chinese=for_chinese and Reader.of(for_chinese))
+        self.reader = Reader.of(backend)
+        if for_chinese:
+            self.reader = self.reader._replace(chinese=Reader.of(for_chinese))
 
     def __call__(self, text: Input, *, find_predicates: bool = False) -> Result:
         """Label one input. Raises an `SrlError` if any of it cannot be labelled.

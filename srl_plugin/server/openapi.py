@@ -17,7 +17,7 @@ def _named(schema: str) -> Record:
     return {"$ref": f"#/components/schemas/{schema}"}
 
 
-def _object(description: str, **properties: Record) -> Record:
+def _object(description: str, /, **properties: Record) -> Record:
     return {**_field("object", description), "properties": properties}
 
 

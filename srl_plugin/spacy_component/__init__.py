@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.util import minibatch, raise_error
+from spacy.util import raise_error
 
 from srl_plugin import errors, pretrained
 from srl_plugin.errors import SrlError

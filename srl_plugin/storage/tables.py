@@ -38,7 +38,7 @@ def read(path: str, text_column: str, encoding: str, taken: Collection[str]) -> 
         reader = _reader(header, chain([header], stream), text_column)
         number = first_number
         try:
-            names = next(reader, [])
+            names: list[str] = next(reader, [])
             position = _position(names, text_column, f"{path}:{number}")
             own_names = _free_names(names[:position] + names[position + 1 :], taken)
             number = first_number + reader.line_num

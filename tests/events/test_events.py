@@ -1,0 +1,144 @@
+import pandas
+import pytest
+
+import srl_plugin
+from srl_plugin import Argument, Predicate, Sentence
+from srl_plugin.events import COLUMNS, events_of
+
+
+def events(text, *clauses):
+    """A clause is "word[/pos] ROLE=words ...", with _ between words and * before the head."""
+    words = text.split()
+
+    def argument(notation):
+        role, _, spelling = notation.partition("=")
+        own = spelling.replace("*", "").split("_")
+        start = next(at for at in range(len(words)) if words[at : at + len(own)] == own)
+        head = start + spelling[: max(spelling.find("*"), 0)].count("_")
+        return Argument(role, start, start + len(own), heads=(head,))
+
+    predicates = []
+    for clause in clauses:
+        name, *roles = clause.split()
+        word, _, pos = name.partition("/")
+        arguments = tuple(map(argument, roles))
+        predicates.append(Predicate(words.index(word), arguments, pos=pos or "verb"))
+    return events_of(Sentence(tuple(words), tuple(predicates)))
+
+
+def column(name, *arguments):
+    return [event[name] for event in events(*arguments)]
+
+
+def test_an_event_has_the_documented_columns():
+    [sold] = srl_plugin.load()("Hello. The old engineer won't sell it in Rome today.").events()
+    assert tuple(sold) == COLUMNS and 0.5 < sold.pop("score") <= 1
+    assert {name: value for name, value in sold.items() if value is not None} == {
+        "sentence": "The old engineer won't sell it in Rome today.",
+        "predicate": "sell",
+        "lemma": "sell",
+        "pos": "verb",
+        "sense": "sell.01",
+        "char_start": 30,
+        "char_end": 34,
+        "arg0": "The old engineer",
+        "arg0_head": "engineer",
+        "arg0_meaning": "seller",
+        "arg1": "it",
+        "arg1_head": "it",
+        "arg1_meaning": "thing sold",
+        "negated": True,
+        "modal": "will",
+        "time": "today",
+        "place": "in Rome",
+    }
+
+
+def test_pieces_are_joined_and_a_pronoun_gives_way():
+    said = "said ARG1=Prices ARG0=she C-ARG1=will_rise"
+    assert column("arg1", "Prices , she said , will rise", said) == ["Prices will rise"]
+    assert column("arg0", "the man who left", "left A0=the_*man R-A0=who") == ["the man"]
+
+
+def test_the_by_of_a_passive_is_no_part_of_the_agent():
+    [event] = events("It was sold by the bank", "sold ARG1=It ARG0=by_the_*bank")
+    assert (event["arg0"], event["arg0_head"]) == ("the bank", "bank")
+
+
+@pytest.mark.parametrize(
+    ("text", "clause", "expected"),
+    [
+        ("She never paid", "paid ARG0=She ARGM-TMP=never", True),
+        ("She no longer pays", "pays ARG0=She ARGM-TMP=no_longer", True),
+        ("Nobody paid", "paid ARG0=Nobody", True),
+        ("No tenant paid", "paid ARG0=No_tenant", True),
+        ("Nothing was paid", "paid ARG1=Nothing", True),
+        ("He left without paying", "paying ARG0=He", True),
+        ("She not only paid", "paid ARG0=She ARGM-NEG=not", False),
+        ("No fewer than ten paid", "paid ARG0=No_fewer_than_ten", False),
+        ("Nobody who paid", "paid ARG0=Nobody R-ARG0=who", False),
+        ("Nora paid", "paid ARG0=Nora", False),
+        ("他 没 来", "来 ARG0=他 ARGM-NEG=没", True),
+        ("他 从未 来", "来 ARG0=他 ARGM-ADV=从未", True),
+        ("他 無法 來", "來 ARG0=他 ARGM-MOD=無法", True),
+        ("没有 人 来", "来 ARG0=没有_人", True),
+        ("他 不得不 来", "来 ARG0=他 ARGM-MOD=不得不", False),
+        ("他 来 不 来", "来 ARG0=他 ARGM-NEG=不", False),
+        ("他 没有 钱", "没有 ARG0=他 ARG1=钱", True),
+    ],
+)
+def test_negation(text, clause, expected):
+    assert column("negated", text, clause) == [expected]
+
+
+@pytest.mark.parametrize(("typed", "lemma"), [("’ll", "will"), ("ca", "can"), ("Must", "must")])
+def test_a_modal_is_a_lemma(typed, lemma):
+    assert column("modal", f"we {typed} pay", f"pay ARGM-MOD={typed}") == [lemma]
+
+
+def test_the_governor_is_the_predicate_whose_argument_holds_this_one():
+    clauses = "said ARG1=he_*failed_to_pay", "failed ARG1=he ARG2=to_*pay", "pay ARG0=he"
+    assert column("governor", "Ana said he failed to pay", *clauses) == [None, "say", "fail"]
+
+
+def test_a_verb_in_a_relative_clause_has_no_governor():
+    clauses = "saw ARG1=the_*man_she_met", "met ARG1=the_*man ARG0=she"
+    assert column("governor", "I saw the man she met", *clauses) == [None, None]
+    clauses = "喜欢 ARG1=他_说话_的_*方式", "说话 ARG0=他"
+    assert column("governor", "我 喜欢 他 说话 的 方式", *clauses) == [None, None]
+
+
+def test_a_shared_relative_pronoun_does_not_hide_a_governor():
+    clauses = "denied R-ARG0=who ARG1=paying", "paying R-ARG0=who"
+    assert column("governor", "Ana , who denied paying", *clauses) == [None, "deny"]
+
+
+def test_a_light_verb_and_its_noun_are_one_event():
+    failed, decision = events(
+        "We failed to make a decision today",
+        "failed ARG2=to_*make_a_decision_today",
+        "make ARGM-PRR=decision ARGM-TMP=today",
+        "decision/noun ARG0=We ARGM-LVB=make",
+    )
+    expected = {"lemma": "decision", "arg0": "We", "time": "today", "governor": "fail"}
+    assert {name: decision[name] for name in expected} == expected
+
+
+def test_an_adjective_has_its_copulas_negation():
+    clauses = "be ARG1=He ARGM-MOD=wo ARGM-NEG=n't ARG2=happy", "happy/adjective ARG1=He"
+    happy = events("He wo n't be happy", *clauses)[1]
+    assert (happy["negated"], happy["modal"]) == (True, "will")
+
+
+def test_auxiliaries_are_no_events():
+    result = srl_plugin.load(auxiliaries=True)("She has been walking.")
+    assert len(result.verbs) == 3 and [event["lemma"] for event in result.events()] == ["walk"]
+
+
+def test_pipe_takes_a_pandas_column_with_empty_cells():
+    table = pandas.DataFrame({"text": ["Dogs bark.", None, "Cats purr."]}, index=[7, 3, 5])
+    label = srl_plugin.load()
+    lemmas = [[event["lemma"] for event in own.events()] for own in label.pipe(table["text"])]
+    assert lemmas == [["bark"], [], ["purr"]]
+    with pytest.raises(TypeError, match="one column"):
+        list(label.pipe(table))

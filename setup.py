@@ -58,6 +58,7 @@ setup(
         "onnxruntime>=1.19",
         # 1.0 has another interface, and the transformers that AllenNLP needs cannot use it.
         "tokenizers>=0.12.1,<1",
+        "loky>=3.5.1",
         "jinja2>=3",
         "rich>=12.6",
         "tqdm>=4.60",

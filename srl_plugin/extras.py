@@ -6,9 +6,27 @@ from types import ModuleType
 
 from srl_plugin.errors import SetupError
 
+_is_pytorch_hidden = False
+
+
+def hide_pytorch() -> None:
+    """spaCy imports PyTorch if it can, which takes seconds. Only our own processes call this."""
+    global _is_pytorch_hidden
+    if "torch" not in sys.modules:
+        sys.modules["torch"] = None  # type: ignore[assignment]
+        _is_pytorch_hidden = True
+
+
+def _show_pytorch() -> None:
+    global _is_pytorch_hidden
+    if _is_pytorch_hidden:
+        del sys.modules["torch"]
+        _is_pytorch_hidden = False
+
 
 def load(module: str, purpose: str, also: str | None = None) -> ModuleType:
     """Import `module` with the plugin registered, or say what to install for `purpose`."""
+    _show_pytorch()
     try:
         import_module("srl_plugin.plugin")
         if also:

@@ -30,6 +30,7 @@ def load(
     verbs_only: bool = False,
     constraints: Penalties | None = None,
     threads: int | None = None,
+    workers: int | None = None,
     device: Device = None,
 ) -> Labeller:
     """Load a bundled model by its name ("en" or "zh"), an export or an AllenNLP archive.
@@ -41,10 +42,13 @@ def load(
     verbs_only: leave out found predicates that are nouns or adjectives.
     constraints: penalties that override the model's, such as {"reference": "hard"}.
     threads: how many `pipe` uses. By default, one more than the processor has cores, up to 6.
+    workers: how many processes take over from those threads once an input proves long. By default,
+        one for each core, unless `threads` is given or the model runs on PyTorch. 1 starts none.
     device: where an AllenNLP archive runs, such as "cuda" or 0. Other models run on the CPU alone.
     """
-    if threads is not None and threads < 1:
-        raise SrlError(f"threads is 1 or more, not {threads}")
+    for name, count in (("threads", threads), ("workers", workers)):
+        if count is not None and count < 1:
+            raise SrlError(f"{name} is 1 or more, not {count}")
     place = _device_name(device)
     if place != "cpu" and (path is None or is_export(pretrained.resolve(path))):
         raise SrlError(
@@ -55,9 +59,11 @@ def load(
         backend, for_chinese = _deferred("en", constraints), _deferred("zh", constraints)
     else:
         backend, for_chinese = DeferredBackend.opened_now(_opener(path, constraints, place)), None
+    # PyTorch spreads each batch over the cores itself.
+    is_on_pytorch = path is not None and not isinstance(backend.opened, ExportedModel)
+    if workers is None and (threads or is_on_pytorch):
+        workers = 1
     if threads is None:
-        # PyTorch spreads each batch over the cores itself.
-        is_on_pytorch = path is not None and not isinstance(backend.opened, ExportedModel)
         threads = 1 if is_on_pytorch else min(_cores() + 1, _MOST_THREADS)
     return Labeller(
         backend,
@@ -65,6 +71,7 @@ def load(
         auxiliaries=auxiliaries,
         verbs_only=verbs_only,
         threads=threads,
+        workers=workers,
     )
 
 

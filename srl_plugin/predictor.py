@@ -8,7 +8,7 @@ from srl_plugin.annotation import bio
 from srl_plugin.annotation.sentence import WORD_COLUMNS, Predicate, Sentence
 from srl_plugin.errors import SrlError
 from srl_plugin.labelling import reporting
-from srl_plugin.labelling.labeller import Labeller
+from srl_plugin.labelling.labeller import Labeller, unread
 from srl_plugin.language import learned
 from srl_plugin.loading import load
 from srl_plugin.results import Result
@@ -66,7 +66,7 @@ class Predictor:
 
     def predict_batch_json(self, inputs: Iterable[Mapping[str, Any]]) -> list[Record]:
         records = list(map(_record, inputs))
-        read = (self._labeller.read(own, f"input {number}") for number, own in enumerate(records))
+        read = (unread(own, f"input {number}") for number, own in enumerate(records))
         answers = []
         for record, result in zip(records, self._labeller.stream(read), strict=True):
             if result.errors:

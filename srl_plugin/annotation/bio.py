@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from operator import attrgetter
 
 from srl_plugin.annotation.roles import VERB, VERB_CONTINUATION
-from srl_plugin.annotation.sentence import Argument, Predicate
+from srl_plugin.annotation.sentence import Argument, Predicate, plain_argument
 from srl_plugin.errors import SrlError
 
 _OPENING = re.compile(r"\[([^\[\]\s][^\[\]:]*(?::[^\[\]\s:]+)*):\s*")
@@ -16,7 +16,7 @@ _SPACE = re.compile(r"\s*")
 def verb_spans(predicate: Predicate) -> list[Argument]:
     """The predicate's own words as spans: V, then C-V for each later piece."""
     return [
-        Argument(VERB_CONTINUATION if number else VERB, start, end)
+        plain_argument(VERB_CONTINUATION if number else VERB, start, end)
         for number, (start, end) in enumerate(predicate.pieces)
     ]
 
@@ -24,10 +24,9 @@ def verb_spans(predicate: Predicate) -> list[Argument]:
 def with_spans(predicate: Predicate, spans: Sequence[Argument]) -> Predicate:
     """The reverse of `verb_spans`: V and C-V become pieces, and the rest arguments."""
     own = (VERB, VERB_CONTINUATION)
-    return replace(
-        predicate,
-        pieces=tuple((span.start, span.end) for span in spans if span.role in own),
-        arguments=tuple(span for span in spans if span.role not in own),
+    return predicate.changed(
+        pieces=tuple([(span.start, span.end) for span in spans if span.role in own]),
+        arguments=tuple([span for span in spans if span.role not in own]),
     )
 
 
@@ -35,9 +34,12 @@ def outermost(spans: Iterable[Argument]) -> list[Argument]:
     """Those that overlap no earlier one that was kept, in sentence order."""
     kept: list[Argument] = []
     for span in spans:
-        if all(span.end <= other.start or other.end <= span.start for other in kept):
+        for other in kept:
+            if span.start < other.end and other.start < span.end:
+                break
+        else:
             kept.append(span)
-    return sorted(kept, key=lambda span: span.start)
+    return sorted(kept, key=attrgetter("start"))
 
 
 def flat_spans(predicate: Predicate) -> list[Argument]:

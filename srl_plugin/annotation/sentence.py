@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from srl_plugin.annotation import trees
@@ -54,8 +54,18 @@ class Argument:
             raise SrlError(f"{self.role!r} is not a role name")
         if not 0 <= self.start < self.end:
             raise SrlError(f"the {self.role} span [{self.start}, {self.end}) holds no word")
-        if not all(self.start <= head < self.end for head in self.heads):
+        if self.heads and not self.start <= min(self.heads) <= max(self.heads) < self.end:
             raise SrlError(f"a head of {self.role} is outside its span [{self.start}, {self.end})")
+
+
+@lru_cache(maxsize=20_000)
+def plain_argument(role: str, start: int, end: int) -> Argument:
+    """An `Argument` with no other field. A corpus has the same few over and over."""
+    return Argument(role, start, end)
+
+
+def _outer_first(argument: Argument) -> Span:
+    return argument.start, -argument.end
 
 
 @dataclass(frozen=True)
@@ -87,12 +97,20 @@ class Predicate:
 
     def __post_init__(self) -> None:
         pieces = tuple(sorted(self.pieces)) or ((self.index, self.index + 1),)
-        edges = [edge for piece in pieces for edge in piece]
-        if edges != sorted(edges) or any(start >= end for start, end in pieces):
-            raise SrlError(f"the pieces of the predicate at word {self.index} overlap or are empty")
-        arguments = sorted(self.arguments, key=lambda argument: (argument.start, -argument.end))
+        last_end = pieces[0][0]
+        for start, end in pieces:
+            if not last_end <= start < end:
+                raise SrlError(
+                    f"the pieces of the predicate at word {self.index} overlap or are empty"
+                )
+            last_end = end
         object.__setattr__(self, "pieces", pieces)
-        object.__setattr__(self, "arguments", tuple(arguments))
+        if self.arguments != ():
+            object.__setattr__(self, "arguments", tuple(sorted(self.arguments, key=_outer_first)))
+
+    def changed(self, **fields: Any) -> Predicate:
+        """As `dataclasses.replace`, in half the time."""
+        return Predicate(**{**vars(self), **fields})
 
     @property
     def word_indices(self) -> list[int]:

@@ -29,8 +29,8 @@ def unescape(word: str) -> str:
 
 def join_words(words: Sequence[str]) -> str:
     """Words with spaces between them, except beside Chinese characters."""
-    if all(word.isascii() for word in words):
-        return " ".join(words)
+    if (spaced := " ".join(words)).isascii():
+        return spaced
     parts = list(words[:1])
     for left, right in zip(words, words[1:], strict=False):
         parts.append(right if _UNSPACED.search(left[-1:] + right[:1]) else " " + right)
@@ -43,7 +43,7 @@ def align_words(words: Sequence[str], text: str) -> tuple[tuple[int, int], ...]:
     position = 0
     for number, word in enumerate(words):
         start = text.find(word, position)
-        if start < 0 or text[position:start].strip():
+        if start != position and (start < 0 or not text[position:start].isspace()):
             raise SrlError(f"word {number} ({word!r}) is not what comes next in the sentence")
         position = start + len(word)
         offsets.append((start, position))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from srl_plugin.errors import SrlError
 
@@ -47,12 +46,8 @@ def path_to_root(heads: Sequence[int], word: int) -> list[int]:
     return path
 
 
-class Constituent(NamedTuple):
-    label: str
-    start: int
-    end: int
-    # True for a node that holds just one bare word, such as (NN bike).
-    is_tag: bool
+# Its label, start and end, and whether it holds just one bare word, as (NN bike) does.
+Constituent = tuple[str, int, int, bool]
 
 
 def constituents(tree: str, num_words: int) -> list[Constituent]:
@@ -69,7 +64,7 @@ def constituents(tree: str, num_words: int) -> list[Constituent]:
             label, start, opened_at = unclosed.pop()
             if start == position:
                 raise SrlError(f"the bracketed tree has a node ({label}) with no word")
-            nodes.append(Constituent(label, start, position, number == opened_at + 2))
+            nodes.append((label, start, position, number == opened_at + 2))
         else:
             position += 1
     if unclosed:

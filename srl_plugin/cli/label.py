@@ -3,7 +3,10 @@
 import argparse
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
 import srl_plugin
 from srl_plugin import formats, pretrained
@@ -18,8 +21,7 @@ from srl_plugin.cli import (
 from srl_plugin.cli.label_formats import PLAIN, SPREADSHEET
 from srl_plugin.errors import SrlError, printable
 from srl_plugin.garbage import rare_collections
-from srl_plugin.labelling import reporting, streaming
-from srl_plugin.labelling.queries import Query
+from srl_plugin.labelling import streaming
 from srl_plugin.results import Problem, Result
 from srl_plugin.storage import files, outputs, records
 from srl_plugin.storage.records import Record
@@ -32,6 +34,7 @@ _NOT_OF_THE_JOB = {
     "resume",
     "lossy",
     "threads",
+    "workers",
     "device",
     "run",
     "guesses_source",
@@ -61,6 +64,12 @@ def add_to(commands: Commands) -> None:
         choices=("given", "find"),
         help="for annotated input; by default a corpus's are given, and those of JSON lines found",
     )
+    add(
+        "--workers",
+        metavar="N",
+        type=int,
+        help="processes that label long input; by default one for each core, and 1 starts none",
+    )
     add("--resume", action="store_true", help="go on from what an interrupted run left of OUT")
     labeller_options.add_to(parser)
     add_file_options(parser)
@@ -77,30 +86,59 @@ def run(options: argparse.Namespace) -> int:
     if options.resume and outputs.is_stream(output):
         raise SrlError("--resume needs the interrupted run's -o FILE")
 
-    labeller = labeller_options.labeller_of(options)
-    queries: Iterable[Query | None] = label_files.read(labeller, paths, options)
-    if not all(map(files.is_on_disk, paths)):
-        queries = streaming.with_pauses(queries)
+    labeller = labeller_options.labeller_of(options, options.workers)
+    inputs = label_files.read(labeller, paths, options)
+    is_json = options.target == "srl_jsonl"
+    finish = partial(
+        _finished, as_line=is_json or not outputs.is_stream(output), as_result=not is_json
+    )
     watch = _Watch(shows_progress=sys.stderr.isatty() and not on_terminal)
 
     if outputs.is_stream(output):
-        results = watch.over(labeller.stream(queries))
-        if options.target == "srl_jsonl":
-            outputs.write_chunks((records.dump(one.to_json()) + "\n" for one in results), output)
-        else:
-            label_files.write(results, options)
+        with closing(streaming.in_order(labeller, inputs, finish)) as stream:
+            if is_json:
+                outputs.write_chunks((answer.line for answer in watch.over(stream)), output)
+            else:
+                label_files.write(_results(watch.over(stream)), options)
         return int(watch.has_failed)
 
-    with resuming.PartialOutput(output, _job(options, paths), options.resume) as partial:
-        results = watch.over(labeller.stream(queries, skip=partial.num_kept))
-        if options.target == "srl_jsonl":
-            for result in results:
-                partial.keep(result)
-            partial.become_output()
+    with (
+        resuming.PartialOutput(output, _job(options, paths), options.resume) as kept,
+        closing(streaming.in_order(labeller, inputs, finish, kept.num_kept)) as stream,
+    ):
+        if is_json:
+            for answer in watch.over(stream):
+                kept.keep(answer.line)
+            kept.become_output()
         else:
-            kept = partial.kept_results(label_files.read(labeller, paths, options))
-            label_files.write(chain(kept, map(partial.keep, results)), options)
-    return int(watch.has_failed or partial.has_kept_errors)
+            again = filter(None, label_files.read(labeller, paths, options))
+            earlier = kept.kept_results(streaming.queries_in(again, labeller))
+            label_files.write(chain(earlier, _results(watch.over(stream), kept)), options)
+    return int(watch.has_failed or kept.has_kept_errors)
+
+
+class _Answer(NamedTuple):
+    """As much of a result as the command needs, since a worker has to send it."""
+
+    line: bytes
+    result: Result | None
+    problems: tuple[Problem, ...]
+    num_sentences: int
+
+
+def _finished(result: Result, as_line: bool, as_result: bool) -> _Answer:
+    line = records.dump(result.to_json()).encode() + b"\n" if as_line else b""
+    return _Answer(line, result if as_result else None, result.problems, len(result.outcomes))
+
+
+def _results(
+    answers: Iterable[_Answer], kept: resuming.PartialOutput | None = None
+) -> Iterator[Result]:
+    for answer in answers:
+        if kept:
+            kept.keep(answer.line)
+        assert answer.result is not None
+        yield answer.result
 
 
 def _settle(options: argparse.Namespace, on_terminal: bool) -> None:
@@ -146,15 +184,13 @@ class _Watch:
         self._shows_progress = shows_progress
         self.has_failed = False
 
-    def over(self, results: Iterable[Result]) -> Iterator[Result]:
+    def over(self, answers: Iterable[_Answer]) -> Iterator[_Answer]:
         from tqdm import tqdm
 
-        def tell(problem: Problem) -> None:
-            self.has_failed |= problem.kind == "error"
-            tqdm.write(printable(str(problem)), file=sys.stderr)
-
         with tqdm(unit=" sentences", disable=not self._shows_progress, delay=0.5) as progress:
-            for result in results:
-                reporting.report(result, tell)
-                progress.update(len(result.outcomes))
-                yield result
+            for answer in answers:
+                for problem in answer.problems:
+                    self.has_failed |= problem.kind == "error"
+                    tqdm.write(printable(str(problem)), file=sys.stderr)
+                progress.update(answer.num_sentences)
+                yield answer

@@ -3,15 +3,19 @@
 import argparse
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from srl_plugin import formats
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.cli import label_formats
-from srl_plugin.cli.label_formats import PLAIN, SPREADSHEET
+from srl_plugin.cli.label_formats import SPREADSHEET
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import spreadsheet
+from srl_plugin.labelling import documents, streaming
+from srl_plugin.labelling.documents import Document
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
+from srl_plugin.labelling.streaming import Unread, size_of
 from srl_plugin.results import Failure, Result
 from srl_plugin.storage import files, outputs, records, tables
 
@@ -19,40 +23,54 @@ from srl_plugin.storage import files, outputs, records, tables
 _LONGEST_LINE = 1 << 14
 
 
-def read(labeller: Labeller, paths: Sequence[str], options: argparse.Namespace) -> Iterator[Query]:
+def read(
+    labeller: Labeller, paths: Sequence[str], options: argparse.Namespace
+) -> Iterator[Query | Unread | None]:
+    """None means that a pipe has fallen silent."""
+    watched: Any = iter if all(map(files.is_on_disk, paths)) else streaming.with_pauses
+    if options.source != "text":
+        return watched(_records(paths, options))
+    return (
+        section for path in paths for section in _sections(labeller, path, paths, options, watched)
+    )
+
+
+def _sections(
+    labeller: Labeller, path: str, paths: Sequence[str], options: argparse.Namespace, watched: Any
+) -> Iterator[Unread | None]:
+    parts = files.text_parts(path, _LONGEST_LINE, options.encoding)
+    if options.guesses_source and not files.is_on_disk(path):
+        parts = label_formats.checked_prose(parts, path)
+    document = Document(path, options.encoding, _id_of(path, paths))
+    return documents.sections(parts, document, labeller.reader.language, watched)
+
+
+def _id_of(path: str, paths: Sequence[str]) -> str | None:
+    """Offsets are into a file, so among several files a sentence's id says which."""
+    return path if len(paths) > 1 else None
+
+
+def _records(paths: Sequence[str], options: argparse.Namespace) -> Iterator[Unread]:
     source, encoding = options.source, options.encoding
     if source == SPREADSHEET:
-        yield from _read_rows(labeller, paths, options)
+        for row in _rows(paths, options):
+            yield Unread(_read_row, (row,), size_of(row))
     elif label_formats.is_corpus(source, options.predicates):
         for sentence in formats.read(options.input, source, encoding=encoding):
-            yield labeller.read_sentence(sentence, options.predicates == "find")
-    else:
-        # Offsets are into a file, so among several files a sentence's id says which.
-        names_the_file = source in PLAIN and len(paths) > 1
+            arguments = (sentence, options.predicates == "find")
+            yield Unread(_read_sentence, arguments, size_of(sentence.text))
+    elif source == "srl_jsonl":
         for path in paths:
-            for query in _read_file(labeller, path, options):
-                yield replace(query, fields={"id": path}) if names_the_file else query
-
-
-def _read_file(labeller: Labeller, path: str, options: argparse.Namespace) -> Iterator[Query]:
-    source, encoding = options.source, options.encoding
-    if source == "srl_jsonl":
-        for place, value in records.read_records(path, encoding):
-            yield labeller.read_json(value, place)
-    elif source == "lines":
-        for number, line in files.lines_or_errors(path, encoding):
-            value = line if isinstance(line, SrlError) else {"sentence": line}
-            yield labeller.read_json(value, f"{path}:{number}")
+            for place, value in records.read_records(path, encoding):
+                yield Unread(_read_json, (value, place), size_of(value))
     else:
-        parts = files.text_parts(path, _LONGEST_LINE, encoding)
-        if options.guesses_source and not files.is_on_disk(path):
-            parts = label_formats.checked_prose(parts, path)
-        yield from labeller.read_document(parts, path, encoding)
+        for path in paths:
+            own_id = _id_of(path, paths)
+            for number, line in files.lines_or_errors(path, encoding):
+                yield Unread(_read_line, (line, f"{path}:{number}", own_id), size_of(line))
 
 
-def _read_rows(
-    labeller: Labeller, paths: Sequence[str], options: argparse.Namespace
-) -> Iterator[Query]:
+def _rows(paths: Sequence[str], options: argparse.Namespace) -> Iterator[tables.Row]:
     sheet = spreadsheet.SHEETS.get(options.target)
     # A row's JSON has its sentences beside its cells.
     taken = {"sentences", *(sheet.columns if sheet else ())}
@@ -62,8 +80,25 @@ def _read_rows(
             columns = row.cells.keys() if columns is None else columns
             if row.cells.keys() != columns:
                 raise SrlError(f"{path}: the columns differ from those of {paths[0]}")
-            value = row.text if isinstance(row.text, SrlError) else {"text": row.text}
-            yield replace(labeller.read_json(value, row.place), fields=row.cells, is_text=True)
+            yield row
+
+
+def _read_row(labeller: Labeller, row: tables.Row) -> list[Query]:
+    value = row.text if isinstance(row.text, SrlError) else {"text": row.text}
+    return [replace(labeller.read_json(value, row.place), fields=row.cells, is_text=True)]
+
+
+def _read_sentence(labeller: Labeller, sentence: Sentence, find_predicates: bool) -> list[Query]:
+    return [labeller.read_sentence(sentence, find_predicates)]
+
+
+def _read_json(labeller: Labeller, value: object, place: str) -> list[Query]:
+    return [labeller.read_json(value, place)]
+
+
+def _read_line(labeller: Labeller, line: str | SrlError, place: str, id: str | None) -> list[Query]:
+    query = labeller.read_json(line if isinstance(line, SrlError) else {"sentence": line}, place)
+    return [query if id is None else replace(query, fields={"id": id})]
 
 
 def write(results: Iterable[Result], options: argparse.Namespace) -> None:

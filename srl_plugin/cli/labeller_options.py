@@ -29,7 +29,7 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     add("--device", metavar="NAME", help="where an AllenNLP archive runs, such as cuda or cuda:1")
 
 
-def labeller_of(options: argparse.Namespace) -> Labeller:
+def labeller_of(options: argparse.Namespace, workers: int | None = 1) -> Labeller:
     with located("--constraints"):
         constraints = records.checked(records.parse(options.constraints), dict, "the value")
     if options.confidence is not None:
@@ -40,5 +40,6 @@ def labeller_of(options: argparse.Namespace) -> Labeller:
         verbs_only=options.verbs_only,
         constraints=constraints,
         threads=options.threads,
+        workers=workers,
         device=options.device,
     )

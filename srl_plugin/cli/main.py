@@ -12,6 +12,7 @@ from importlib import import_module
 from typing import Any
 
 import srl_plugin
+from srl_plugin import extras
 from srl_plugin.cli import allennlp_commands
 from srl_plugin.errors import SetupError, SrlError, SrlWarning, printable
 
@@ -23,6 +24,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Without arguments this is the program itself, which a signal ends at once."""
     is_program = arguments is None
     arguments = sys.argv[1:] if arguments is None else list(arguments)
+    if is_program and arguments[:1] in (["label"], ["serve"]):
+        extras.hide_pytorch()
     signals: list[int] = []
     try:
         with _unwinding_on_signals(signals), _plain_warnings():
@@ -51,9 +54,9 @@ def _run(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="srl", description="Semantic role labelling.")
     parser.add_argument("--version", action="version", version=srl_plugin.__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    # Labelling takes a while to import, which these two need not wait for.
-    is_light = arguments[:1] in (["convert"], ["score"])
-    for module in arguments[:1] if is_light else _MODULES:
+    # A command that has a module of its own need not wait for the others' to be imported.
+    has_own = arguments[:1] in (["label"], ["serve"], ["convert"], ["score"])
+    for module in arguments[:1] if has_own else _MODULES:
         import_module(f"srl_plugin.cli.{module}").add_to(commands)
     options = parser.parse_args(arguments)
     return options.run(options) or 0

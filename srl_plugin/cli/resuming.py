@@ -19,7 +19,7 @@ from srl_plugin.formats import srl_jsonl
 from srl_plugin.labelling.queries import Query
 from srl_plugin.labelling.requests import Request
 from srl_plugin.results import Failure, LabelledSentence, Result
-from srl_plugin.storage import files, outputs, records
+from srl_plugin.storage import files, outputs
 from srl_plugin.storage.records import Record
 
 
@@ -128,10 +128,9 @@ class PartialOutput:
                 outcomes = tuple(_outcome(part, request, query) for part, request in parts)
                 yield Result(outcomes, query.place, query.fields, query.is_text)
 
-    def keep(self, result: Result) -> Result:
-        self._file.write(records.dump(result.to_json()).encode() + b"\n")
+    def keep(self, line: bytes) -> None:
+        self._file.write(line)
         self._file.flush()
-        return result
 
     def become_output(self) -> None:
         """Once every result is kept, for an output that is JSON lines itself."""

@@ -1,48 +1,60 @@
 """The bracket columns of CoNLL-2005 and 2012: `(ARG0*` opens a span, and `*)` closes it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import repeat, starmap
 
 from srl_plugin.annotation import bio, trees
 from srl_plugin.annotation.roles import VERB, VERB_CONTINUATION
 from srl_plugin.annotation.sense_names import split_sense
-from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
+from srl_plugin.annotation.sentence import Predicate, Sentence, plain_argument
 from srl_plugin.annotation.text import BRACKET_ESCAPES
-from srl_plugin.errors import SrlError, located
+from srl_plugin.errors import SrlError
 from srl_plugin.formats.columns import UNKNOWN_SENSE, Table, predicates_by_row
 
 _CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")
+_NOT_IN_A_LABEL = frozenset("()*")
 _LEAF_ESCAPES = str.maketrans({**BRACKET_ESCAPES, " ": "_", "\t": "_"})
 
 
 def is_bracket_column(cells: Sequence[str]) -> bool:
     """By majority, so that a damaged cell is reported as one and does not shift the layout."""
-    return 2 * sum("*" in cell or cell[0] == "(" for cell in cells) >= len(cells)
+    return 2 * sum(["*" in cell or cell[0] == "(" for cell in cells]) >= len(cells)
 
 
-def read_spans(table: Table, column: int) -> list[Argument]:
-    """The spans of one column, outer ones first."""
+@lru_cache(maxsize=20_000)
+def _brackets_in(cell: str) -> tuple[list[str], list[str]] | None:
+    """The labels that a cell opens, and the names, mostly empty, of the spans that it closes."""
+    match = _CELL.fullmatch(cell)
+    if match is None or not cell.isprintable():
+        return None
+    return match[1].split("(")[1:], match[2].split(")")[:-1]
+
+
+def _extents(table: Table, column: int) -> list[tuple[str, int, int]]:
+    """Each span of a column, with its label, in the order in which they close."""
     spans = []
     unclosed: list[tuple[str, int]] = []
-    for row, cells in enumerate(table.rows):
-        cell = cells[column]
+    for row, cell in enumerate(table.all_columns[column]):
         if cell == "*":
             continue
-        match = _CELL.fullmatch(cell)
-        if match is None or not cell.isprintable():
+        brackets = _brackets_in(cell)
+        if brackets is None:
             raise table.error(row, f"{cell!r} in column {column + 1} is not like (ARG0*, * or *)")
-        unclosed += [(label, row) for label in match[1].split("(")[1:]]
-        for name in match[2].split(")")[:-1]:
-            if not unclosed or name not in ("", unclosed[-1][0]):
+        for label in brackets[0]:
+            unclosed.append((label, row))
+        for name in brackets[1]:
+            if not unclosed or (name and name != unclosed[-1][0]):
                 raise table.error(row, f"{cell} in column {column + 1} closes no such open span")
             label, start = unclosed.pop()
-            spans.append(Argument(label, start, row + 1))
+            spans.append((label, start, row + 1))
     if unclosed:
         label, start = unclosed[-1]
         raise table.error(
             start, f"the span ({label}* opened in column {column + 1} is never closed"
         )
-    return spans[::-1]
+    return spans
 
 
 def read_predicates(
@@ -57,11 +69,15 @@ def read_predicates(
         )
     predicates = []
     for target, column in zip(targets, columns, strict=True):
-        spans = read_spans(table, column)
-        with located(table.place(target.index)):
+        spans = list(starmap(plain_argument, reversed(_extents(table, column))))
+        try:
             predicates.append(bio.with_spans(target, spans))
+        except SrlError as error:
+            raise table.error(target.index, str(error)) from None
     # One V span may miss its row. Rows inside each other's V spans are columns out of order.
-    astray = [each for each in predicates if each.index not in each.word_indices]
+    astray = [
+        each for each in predicates if not each.is_one_word and each.index not in each.word_indices
+    ]
     for predicate in astray:
         if any(predicate.index in other.word_indices for other in astray):
             raise table.error(predicate.index, "the predicate columns are not in sentence order")
@@ -71,37 +87,41 @@ def read_predicates(
 def read_tree(
     table: Table, column: int, words: Sequence[str], pos: Sequence[str] | None
 ) -> str | None:
-    pieces = [cells[column] for cells in table.rows]
+    pieces = table.all_columns[column]
     if set(pieces) <= {"*", "-", "_"}:
         return None
-    read_spans(table, column)  # For its checks.
-    return " ".join(
-        piece.replace("(", " (")
-        .replace("*", f" ({tag.translate(_LEAF_ESCAPES)} {word.translate(_LEAF_ESCAPES)})")
-        .lstrip()
-        for piece, tag, word in zip(pieces, pos or ["XX"] * len(words), words, strict=True)
-    )
+    _extents(table, column)  # For its checks.
+    return " ".join(map(_subtree, pieces, pos or repeat("XX"), words))
 
 
-def span_column(spans: Sequence[Argument], num_words: int) -> list[str]:
-    """Spans as brackets. Of two with the same words, the earlier one is the outer."""
-    cells = ["*"] * num_words
-    ordered = sorted(spans, key=lambda span: (span.start, -span.end))
-    for number, span in reversed(list(enumerate(ordered))):
-        if re.search(r"[()*]", span.role):
-            raise SrlError(f"brackets cannot hold the label {span.role!r}; use srl_jsonl")
-        if any(span.start < outer.end < span.end for outer in ordered[:number]):
-            raise SrlError(f"brackets cannot hold {span.role}, which crosses a span; use srl_jsonl")
-        cells[span.start] = f"({span.role}{cells[span.start]}"
-        cells[span.end - 1] += ")"
-    return cells
+@lru_cache(maxsize=50_000)
+def _subtree(piece: str, tag: str, word: str) -> str:
+    leaf = f" ({tag.translate(_LEAF_ESCAPES)} {word.translate(_LEAF_ESCAPES)})"
+    return piece.replace("(", " (").replace("*", leaf).lstrip()
+
+
+def span_column(spans: Iterable[tuple[str, int, int]], num_words: int) -> list[str]:
+    """Labelled spans as brackets. Of two with the same words, the earlier one is the outer."""
+    openings, closings = [""] * num_words, [""] * num_words
+    open_ends: list[int] = []
+    for label, start, end in sorted(spans, key=lambda span: (span[1], -span[2])):
+        while open_ends and open_ends[-1] <= start:
+            open_ends.pop()
+        if not _NOT_IN_A_LABEL.isdisjoint(label):
+            raise SrlError(f"brackets cannot hold the label {label!r}; use srl_jsonl")
+        if open_ends and open_ends[-1] < end:
+            raise SrlError(f"brackets cannot hold {label}, which crosses a span; use srl_jsonl")
+        open_ends.append(end)
+        openings[start] += "(" + label
+        closings[end - 1] += ")"
+    return list(map("*".join, zip(openings, closings, strict=True)))
 
 
 def tree_column(sentence: Sentence) -> list[str]:
     nodes = trees.constituents(sentence.tree, len(sentence.words)) if sentence.tree else []
-    phrases = [
-        Argument(node.label or "TOP", node.start, node.end) for node in nodes if not node.is_tag
-    ]
+    phrases = [(label or "TOP", start, end) for label, start, end, is_tag in nodes if not is_tag]
+    if unfit := [label for label, _, _ in phrases if not label.isprintable()]:
+        raise SrlError(f"brackets cannot hold the label {unfit[0]!r}; use srl_jsonl")
     return span_column(phrases[::-1], len(sentence.words))
 
 
@@ -111,11 +131,8 @@ def predicate_columns(sentence: Sentence, spell: Callable[[str], str]) -> list[l
     lemmas, senses, columns = ["-"] * size, ["-"] * size, []
     for row, predicate in predicates_by_row(sentence).items():
         lemmas[row], senses[row] = _target_cells(sentence, predicate)
-        arguments = [
-            Argument(spell(argument.role), argument.start, argument.end)
-            for argument in predicate.arguments
-        ]
-        columns.append(span_column(arguments + bio.verb_spans(predicate), size))
+        spans = (*predicate.arguments, *bio.verb_spans(predicate))
+        columns.append(span_column([(spell(own.role), own.start, own.end) for own in spans], size))
     return [lemmas, senses, *columns]
 
 
@@ -135,6 +152,7 @@ def changes(sentence: Sentence) -> Iterator[str]:
             yield "arguments with the role V"
 
 
+@lru_cache(maxsize=20_000)
 def target(row: int, lemma: str, sense: str) -> Predicate:
     """The predicate that a lemma cell and a sense cell (`01` or `sell.01`) describe."""
     return Predicate(row, lemma=lemma, sense=_sense(lemma, sense))

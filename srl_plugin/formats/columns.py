@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from srl_plugin.annotation.cleaning import clean_word, holds_line_break
 from srl_plugin.annotation.sentence import Predicate, Sentence
@@ -20,7 +21,8 @@ _UNFIT = {" ": re.compile(r"[ \t\n\r\0]|\A\Z"), "\t": re.compile(r"[\t\n\r\0]|\A
 
 
 def split_on_blanks(line: str) -> list[str]:
-    return _CELL.findall(line)
+    # Of all white space, only the plain space is printable.
+    return line.split() if line.replace("\t", " ").isprintable() else _CELL.findall(line)
 
 
 @dataclass
@@ -40,15 +42,20 @@ class Table:
     def error(self, row: int, cause: str) -> SrlError:
         return SrlError(f"{self.place(row)}: {cause}")
 
-    def columns(self, at_least: int, layout: str) -> list[tuple[str, ...]]:
-        widths = list(map(len, self.rows))
+    @cached_property
+    def all_columns(self) -> list[tuple[str, ...]]:
+        try:
+            return list(zip(*self.rows, strict=True))
+        except ValueError:
+            widths = list(map(len, self.rows))
         usual = max(dict.fromkeys(widths), key=widths.count)
-        for row, width in enumerate(widths):
-            if width != usual:
-                raise self.error(row, f"this row has {width} columns, and its neighbours {usual}")
-        if usual < at_least:
-            raise self.error(0, f"{layout} has at least {at_least} columns, and this row {usual}")
-        return list(zip(*self.rows, strict=True))
+        row = next(row for row, width in enumerate(widths) if width != usual)
+        raise self.error(row, f"this row has {widths[row]} columns, and its neighbours {usual}")
+
+    def columns(self, at_least: int, layout: str) -> list[tuple[str, ...]]:
+        if (width := len(self.all_columns)) < at_least:
+            raise self.error(0, f"{layout} has at least {at_least} columns, and this row {width}")
+        return self.all_columns
 
     def check_numbering(self, numbers: Sequence[str], first: int) -> None:
         for row, number in enumerate(numbers):

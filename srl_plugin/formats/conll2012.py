@@ -20,7 +20,6 @@ from srl_plugin.formats.columns import (
 from srl_plugin.storage.files import UTF_8
 
 _BEGIN = re.compile(r"#begin document \((.*)\);")
-_WORD_NUMBER = re.compile(r"\d{1,9}")
 # OntoNotes' columns before those of the predicates, each with its placeholder.
 _LEADING_EXTRAS = {"word senses": "-", "speakers": "-", "entities": "*"}
 
@@ -77,12 +76,10 @@ def _check_numbers(table: Table, before: int | None) -> int:
     before: the last word number of the sentence before.
     """
     previous = -1
-    for row, cells in enumerate(table.rows):
-        if not _WORD_NUMBER.fullmatch(cells[2]) or int(cells[2]) <= previous:
-            raise table.error(
-                row, f"expected word number {previous + 1} or more, found {cells[2]!r}"
-            )
-        previous = int(cells[2])
+    for row, cell in enumerate(table.all_columns[2]):
+        if not cell.isdecimal() or len(cell) > 9 or (number := int(cell)) <= previous:
+            raise table.error(row, f"expected word number {previous + 1} or more, found {cell!r}")
+        previous = number
     opens_a_tree = table.rows[0][5].startswith("(")
     if int(table.rows[0][2]) - 1 == before and not opens_a_tree:
         raise table.error(0, "the word numbers go on from the sentence before; join the two")

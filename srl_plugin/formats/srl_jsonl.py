@@ -7,7 +7,14 @@ from typing import Any
 from srl_plugin import errors
 from srl_plugin.annotation import bio, trees
 from srl_plugin.annotation.cleaning import holds_line_break
-from srl_plugin.annotation.sentence import WORD_COLUMNS, Argument, Predicate, Sentence, rounded
+from srl_plugin.annotation.sentence import (
+    WORD_COLUMNS,
+    Argument,
+    Predicate,
+    Sentence,
+    plain_argument,
+    rounded,
+)
 from srl_plugin.annotation.text import align_words
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats import allennlp_output, corrections
@@ -17,6 +24,7 @@ from srl_plugin.storage.records import Record, optional, optional_list, required
 
 # A line without it may have been corrected when "description" and "text" were not read.
 FORMAT_VERSION = 2
+_PLAIN_ARGUMENT_KEYS = frozenset({"role", "text", "start", "end", "char_start", "char_end"})
 
 
 def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
@@ -110,16 +118,10 @@ def _predicate(verb: Record, sentence: Sentence) -> Predicate:
         sense=records.label(verb, "sense"),
         lexical_unit=optional(verb, "lexical_unit", str),
         piece_pos=optional_list(verb, "piece_pos", str) or (),
-        unexpressed=tuple(
-            (required(each, "role", str), required(each, "kind", str))
-            for each in optional_list(verb, "unexpressed", dict) or ()
-        ),
+        unexpressed=_pairs(verb, "unexpressed", "role", "kind", str),
         id=verb.get("id"),
         score=optional(verb, "score", float),
-        next_senses=tuple(
-            (required(each, "sense", str), required(each, "score", float))
-            for each in optional_list(verb, "next_senses", dict) or ()
-        ),
+        next_senses=_pairs(verb, "next_senses", "sense", "score", float),
         known_senses=optional_list(verb, "known_senses", str),
         pos=records.label(verb, "pos"),
         sense_score=optional(verb, "sense_score", float),
@@ -127,15 +129,28 @@ def _predicate(verb: Record, sentence: Sentence) -> Predicate:
     )
 
 
+def _pairs(verb: Record, key: str, first: str, second: str, kind: type) -> tuple[Any, ...]:
+    """From a list of objects that each have a string and one other field."""
+    entries = optional_list(verb, key, dict)
+    return (
+        tuple((required(own, first, str), required(own, second, kind)) for own in entries)
+        if entries
+        else ()
+    )
+
+
 def _argument(record: Record, sentence: Sentence) -> Argument:
     start, end = required(record, "start", int), required(record, "end", int)
+    role = required(record, "role", str).strip()
+    if record.keys() <= _PLAIN_ARGUMENT_KEYS:
+        return plain_argument(role, start, end)
     head = optional(record, "head", int)
     heads = optional_list(record, "heads", int) or (() if head is None else (head,))
     # With no tree, a head is only a model's note, and correcting the span can outdate it.
     if sentence.heads is None:
         heads = tuple(word for word in heads if start <= word < end)
     return Argument(
-        required(record, "role", str).strip(),
+        role,
         start,
         end,
         heads=heads,
@@ -171,47 +186,58 @@ def to_json(sentence: Sentence) -> Record:
 
 
 def _verb_json(predicate: Predicate, sentence: Sentence) -> Record:
+    """Most fields are mostly absent, so each is looked at before anything is built for it."""
     spans = bio.flat_spans(predicate)
-    char_start, char_end = sentence.offsets[predicate.index]
-    return without_blanks(
-        id=predicate.id,
-        verb=sentence.words[predicate.index],
-        index=predicate.index,
-        char_start=sentence.char_start + char_start,
-        char_end=sentence.char_start + char_end,
-        pieces=None if predicate.is_one_word else [list(piece) for piece in predicate.pieces],
-        piece_pos=predicate.piece_pos or None,
-        lemma=predicate.lemma,
-        pos=predicate.pos,
-        lexical_unit=predicate.lexical_unit,
-        sense=predicate.sense,
-        sense_score=rounded(predicate.sense_score),
-        score=rounded(predicate.score),
-        next_senses=[
+    start, end = sentence.offsets[predicate.index]
+    origin = sentence.char_start
+    verb: Record = {} if predicate.id is None else {"id": predicate.id}
+    verb["verb"], verb["index"] = sentence.words[predicate.index], predicate.index
+    verb["char_start"], verb["char_end"] = origin + start, origin + end
+    if not predicate.is_one_word:
+        verb["pieces"] = [list(piece) for piece in predicate.pieces]
+    if predicate.piece_pos:
+        verb["piece_pos"] = list(predicate.piece_pos)
+    for name in ("lemma", "pos", "lexical_unit", "sense"):
+        if (value := getattr(predicate, name)) is not None:
+            verb[name] = value
+    if predicate.sense_score is not None:
+        verb["sense_score"] = rounded(predicate.sense_score)
+    if predicate.score is not None:
+        verb["score"] = rounded(predicate.score)
+    if predicate.next_senses:
+        verb["next_senses"] = [
             {"sense": sense, "score": rounded(score)} for sense, score in predicate.next_senses
         ]
-        or None,
-        known_senses=predicate.known_senses,
-        exact=None if predicate.exact else False,
-        description=bio.description(spans, sentence.words),
-        tags=bio.spans_to_tags(spans, len(sentence.words)),
-        arguments=[_argument_json(each, sentence) for each in predicate.arguments],
-        unexpressed=[{"role": role, "kind": kind} for role, kind in predicate.unexpressed] or None,
-    )
+    if predicate.known_senses is not None:
+        verb["known_senses"] = list(predicate.known_senses)
+    if not predicate.exact:
+        verb["exact"] = False
+    verb["description"] = bio.description(spans, sentence.words)
+    verb["tags"] = bio.spans_to_tags(spans, len(sentence.words))
+    verb["arguments"] = [_argument_json(own, sentence, origin) for own in predicate.arguments]
+    if predicate.unexpressed:
+        verb["unexpressed"] = [{"role": role, "kind": kind} for role, kind in predicate.unexpressed]
+    return verb
 
 
-def _argument_json(argument: Argument, sentence: Sentence) -> Record:
-    char_start, char_end = sentence.characters(argument.start, argument.end)
-    return without_blanks(
-        role=argument.role,
-        text=sentence.text[char_start:char_end],
-        start=argument.start,
-        end=argument.end,
-        char_start=sentence.char_start + char_start,
-        char_end=sentence.char_start + char_end,
-        head=argument.heads[0] if argument.heads else None,
-        heads=argument.heads if len(argument.heads) > 1 else None,
-        abbreviation=argument.abbreviation,
-        score=rounded(argument.score),
-        meaning=argument.meaning,
-    )
+def _argument_json(argument: Argument, sentence: Sentence, origin: int) -> Record:
+    start, end = sentence.characters(argument.start, argument.end)
+    record: Record = {
+        "role": argument.role,
+        "text": sentence.text[start:end],
+        "start": argument.start,
+        "end": argument.end,
+        "char_start": origin + start,
+        "char_end": origin + end,
+    }
+    if argument.heads:
+        record["head"] = argument.heads[0]
+    if len(argument.heads) > 1:
+        record["heads"] = list(argument.heads)
+    if argument.abbreviation is not None:
+        record["abbreviation"] = argument.abbreviation
+    if argument.score is not None:
+        record["score"] = rounded(argument.score)
+    if argument.meaning is not None:
+        record["meaning"] = argument.meaning
+    return record

@@ -1,7 +1,6 @@
 """PropBank's roles from a network that scores whole spans, with heads and parts of speech."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -55,7 +54,7 @@ class SpanTask(PropBankTask):
         return predicate.sense not in _WITHOUT_ROLES
 
     def without_roles(self, job: Job) -> Predicate:
-        return replace(job.predicate, **self._word_fields(job, word_classes.VERB))
+        return job.predicate.changed(**self._word_fields(job, word_classes.VERB))
 
     def decode(
         self, jobs: Sequence[Job], scores: Sequence[RoleScores], constraints: Constraints
@@ -68,8 +67,7 @@ class SpanTask(PropBankTask):
             chosen = decoder.decode(
                 SpanProblem(openings, ends, job.predicate, barred, constituents)
             )
-            predicate = replace(
-                job.predicate,
+            predicate = job.predicate.changed(
                 pieces=chosen.pieces,
                 arguments=tuple(self._argument(job, span, heads) for span in chosen.arguments),
                 exact=chosen.exact,

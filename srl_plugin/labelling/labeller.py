@@ -11,16 +11,16 @@ from srl_plugin.annotation.roles import AUXILIARY_SENSES
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.annotation.text import characters_of
 from srl_plugin.errors import SrlError
-from srl_plugin.labelling import documents, queries, readings, reporting, streaming
+from srl_plugin.labelling import queries, readings, reporting, streaming, workers
 from srl_plugin.labelling.backend import Backend
 from srl_plugin.labelling.batching import batches_by_size
 from srl_plugin.labelling.jobs import map_in_groups
 from srl_plugin.labelling.queries import Query, Reader
 from srl_plugin.labelling.requests import MAX_WORDS, Request, check_length
+from srl_plugin.labelling.streaming import Unread, size_of
 from srl_plugin.language import identifying, parsing
 from srl_plugin.results import Failure, LabelledSentence, Result
 from srl_plugin.senses import word_classes
-from srl_plugin.storage.files import UTF_8
 
 # Running text, one sentence's words, a record of the JSON input, or a sentence.
 Input = str | Sequence[str] | Mapping[str, object] | Sentence
@@ -59,6 +59,7 @@ class Labeller:
         auxiliaries: bool = False,
         verbs_only: bool = False,
         threads: int = 1,
+        workers: int | None = 1,
     ) -> None:
         """
         for_chinese: labels the sentences that are in Chinese. With it, no predicates are found in
@@ -66,16 +67,21 @@ class Labeller:
         auxiliaries: also report found predicates such as "is" in "is walking".
         verbs_only: leave out found predicates that are nouns or adjectives.
         threads: how many batches `pipe` and `stream` label at once.
+        workers: how many processes take over from those on long input. None is one for each core.
         """
         if verbs_only and not backend.gives_pos:
             raise SrlError("this model gives no parts of speech, so it cannot report verbs only")
         self.backend = backend
-        self.threads = threads
+        self.threads, self._workers = threads, workers
         self.reports_auxiliaries, self._verbs_only = auxiliaries, verbs_only
         self._for_chinese = for_chinese
         self.reader = Reader.of(backend)
         if for_chinese:
             self.reader = self.reader._replace(chinese=Reader.of(for_chinese))
+
+    @property
+    def workers(self) -> int:
+        return self._workers or workers.default_count()
 
     def __call__(self, text: Input, *, find_predicates: bool = False) -> Result:
         """Label one input. Raises an `SrlError` if any of it cannot be labelled.
@@ -91,11 +97,11 @@ class Labeller:
         """One result for each input, in order. A failure is in its `errors`, with a warning."""
         if isinstance(texts, str | Mapping | Sentence):
             raise TypeError("pipe takes many inputs; call the labeller itself on one")
-        read = (
-            self.read(text, f"input {number}", find_predicates=find_predicates)
+        inputs = (
+            unread(text, f"input {number}", find_predicates)
             for number, text in enumerate(_cells(texts) if hasattr(texts, "isna") else texts)
         )
-        return (reporting.report(result, reporting.warn) for result in self.stream(read))
+        return (reporting.report(result, reporting.warn) for result in self.stream(inputs))
 
     def read(self, text: Input, place: str = "", *, find_predicates: bool = False) -> Query:
         """Read any input that Python code can give."""
@@ -115,18 +121,9 @@ class Labeller:
         backend = self._backend_of(self.reader.for_words(sentence.words))
         return queries.from_sentence(sentence, backend, find_predicates, sentence.place)
 
-    def read_document(
-        self, lines: Iterable[str], name: str, encoding: str = UTF_8
-    ) -> Iterator[Query]:
-        """Read running text of any length, as a query for each sentence."""
-        return documents.queries_of(lines, self.reader, name, encoding)
-
-    def stream(self, source: Iterable[Query | None], skip: int = 0) -> Iterator[Result]:
-        """`label` for any number of queries. None among them means that no more are ready yet.
-
-        skip: leave out this many results. The rest are the same as without it, to the last digit.
-        """
-        return streaming.in_order(self.label, source, self.threads, skip)
+    def stream(self, source: Iterable[Query | Unread | None]) -> Iterator[Result]:
+        """`label` for any number of inputs. None among them means that no more are ready yet."""
+        return streaming.in_order(self, source, _unchanged)
 
     def label(self, batch: Sequence[Query]) -> list[Result]:
         """One result for each query. No input makes this raise or warn: see `Result.problems`."""
@@ -221,6 +218,21 @@ class Labeller:
         indices = {predicate.index for predicate in sentence.predicates}
         left_out = sorted(indices - {predicate.index for predicate in kept})
         return replace(sentence, predicates=tuple(kept), left_out=tuple(left_out))
+
+
+def unread(text: Input, place: str, find_predicates: bool = False) -> Unread:
+    """It holds a copy, since the caller may change a list or a dict before it is read."""
+    copy = queries.as_json(text)
+    size = size_of(copy.text if isinstance(copy, Sentence) else copy)
+    return Unread(_read, (copy, place, find_predicates), size)
+
+
+def _read(labeller: Labeller, text: Input, place: str, find_predicates: bool) -> list[Query]:
+    return [labeller.read(text, place, find_predicates=find_predicates)]
+
+
+def _unchanged(result: Result) -> Result:
+    return result
 
 
 def _cells(column: Any) -> Iterator[Input]:

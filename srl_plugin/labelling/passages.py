@@ -12,7 +12,7 @@ from typing import NamedTuple
 from srl_plugin.annotation import cleaning, markup
 from srl_plugin.annotation.cleaned import Cleaned
 from srl_plugin.labelling.requests import MAX_CHARACTERS
-from srl_plugin.language import Language, lists, segmenting
+from srl_plugin.language import Language, layout, lists, segmenting
 
 # A paragraph is split once this many more of its characters have come.
 _STRIDE = 20_000
@@ -39,13 +39,53 @@ class Passage(NamedTuple):
     cleaned: Cleaned
 
 
-def of_parts(parts: Iterable[str], language: Language) -> Iterator[Passage]:
+class Block(NamedTuple):
+    """Lines that can be cleaned without their neighbours."""
+
+    text: str
+    ends_a_sentence: bool
+
+
+class Start(NamedTuple):
+    """Where some blocks start in their whole text."""
+
+    character: int = 0
+    line: int = 1
+
+    def after(self, text: str) -> "Start":
+        return Start(self.character + len(text), self.line + text.count("\n"))
+
+
+def blocks_of(parts: Iterable[str]) -> Iterator[Block]:
     """`parts` are the text's lines with their line breaks; a long one may come in several."""
-    return _with_lists(_sentences(_blocks(_lines(parts)), language))
+    return _blocks(_lines(parts))
+
+
+def of_blocks(blocks: Iterable[Block], language: Language, start: Start) -> Iterator[Passage]:
+    return _with_lists(_sentences(blocks, language, start))
 
 
 def of_text(text: str, language: Language) -> Iterator[Passage]:
-    return of_parts(iter(partial(io.StringIO(text).readline, _STRIDE), ""), language)
+    parts = iter(partial(io.StringIO(text).readline, _STRIDE), "")
+    return of_blocks(blocks_of(parts), language, Start())
+
+
+def is_no_item(block: Block, language: Language) -> bool:
+    """Whether a block opens with a sentence that no list before it can take."""
+    first = next(_sentences([block._replace(ends_a_sentence=True)], language, Start()), None)
+    return first is not None and layout.marker_end(first.passage.cleaned.text) is None
+
+
+def may_await_items(blocks: Iterable[Block], language: Language) -> bool:
+    """Whether a list's stem is among the blocks, with nothing after it that has ended the list."""
+    asked = []
+
+    def then_asked() -> Iterator[Block]:
+        yield from blocks
+        asked.append(True)
+
+    # A passage that comes only once the blocks have run out was being held.
+    return any(asked for _ in of_blocks(then_asked(), language, Start()))
 
 
 def _lines(parts: Iterable[str]) -> Iterator[str]:
@@ -65,14 +105,7 @@ def _lines(parts: Iterable[str]) -> Iterator[str]:
         yield line
 
 
-class _Block(NamedTuple):
-    """Lines that can be cleaned without their neighbours."""
-
-    text: str
-    ends_a_sentence: bool
-
-
-def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
+def _blocks(lines: Iterable[str]) -> Iterator[Block]:
     held: list[str] = []
     size, closer, is_whole_line = 0, None, True
     for line in lines:
@@ -85,9 +118,9 @@ def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
         # The next line may have the rest of a word, or the times of a cue.
         is_full = size >= _STRIDE and not line.rstrip().endswith(("-", "\u00ad", *"0123456789"))
         if size >= _LONGEST_MARKUP or (closer is None and (is_settled or is_full)):
-            yield _Block("".join(held), is_settled)
+            yield Block("".join(held), is_settled)
             held, size, closer = [], 0, None
-    yield _Block("".join(held), ends_a_sentence=True)
+    yield Block("".join(held), ends_a_sentence=True)
 
 
 class _Sentence(NamedTuple):
@@ -99,9 +132,9 @@ class _Sentence(NamedTuple):
 class _Source:
     """The user's text, from the end of the last sentence that was taken."""
 
-    def __init__(self) -> None:
-        self._text, self._origin, self._line = "", 0, 1
-        self.start = self.end = 0
+    def __init__(self, start: Start) -> None:
+        self._text, self._origin, self._line = "", start.character, start.line
+        self.start = self.end = start.character
 
     def add(self, text: str) -> None:
         self._text = self._text[self.start - self._origin :] + text
@@ -114,8 +147,8 @@ class _Source:
         return text, line
 
 
-def _sentences(blocks: Iterable[_Block], language: Language) -> Iterator[_Sentence]:
-    source, held, gap = _Source(), _NOTHING, ""
+def _sentences(blocks: Iterable[Block], language: Language, origin: Start) -> Iterator[_Sentence]:
+    source, held, gap = _Source(origin), _NOTHING, ""
     for block in blocks:
         cleaned = cleaning.clean(block.text, language.is_one_word, source.end)
         held = Cleaned.joined([held, cleaned])

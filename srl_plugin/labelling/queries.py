@@ -77,7 +77,7 @@ class Query:
 
 def from_python(value: object, reader: Reader, place: str) -> Query:
     """Read running text, a list of one sentence's words, or a dict of JSON input."""
-    plain = _as_json(value)
+    plain = as_json(value)
     if isinstance(plain, str):
         return _from_record({"text": plain}, reader, place)
     if isinstance(plain, list):
@@ -88,14 +88,14 @@ def from_python(value: object, reader: Reader, place: str) -> Query:
     return Query([Failure(message)], place)
 
 
-def _as_json(value: object) -> object:
+def as_json(value: object) -> object:
     """As JSON would hold it. pandas and Ray hand over tuples, and NumPy's arrays and scalars."""
     if isinstance(value, np.ndarray | np.generic):
-        return _as_json(value.tolist())
+        return as_json(value.tolist())
     if isinstance(value, Mapping):
-        return {key: item if key == "id" else _as_json(item) for key, item in value.items()}
+        return {key: item if key == "id" else as_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_as_json(item) for item in value]
+        return [as_json(item) for item in value]
     return value
 
 

@@ -1,73 +1,123 @@
-"""Labelling a stream on several threads, in order and in bounded memory."""
+"""Labelling a stream in chunks, several at once, in order and in bounded memory."""
 
 import queue
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from srl_plugin.labelling.queries import Query
+from srl_plugin.labelling.workers import Workers
+from srl_plugin.results import Result
+
+if TYPE_CHECKING:
+    from srl_plugin.labelling.labeller import Labeller
 
 T = TypeVar("T")
 
-# Enough that most sentences meet others of their length.
-_CHUNK_WORDS = 6000
+# In bytes of text. Enough that most sentences meet others of their length.
+_CHUNK_SIZE = 32_000
+# What an input counts for beside its text, so that a chunk of empty ones ends too.
+_INPUT_SIZE = 8
 _PAUSE_SECONDS = 0.05
 
 
+class Unread(NamedTuple):
+    """Input that is split into sentences and words by the thread or process that labels it."""
+
+    # Is called with a labeller and `arguments`. It is found by its name in a worker.
+    read: Callable[..., Iterable[Query]]
+    arguments: tuple[object, ...]
+    size: int
+
+
+def size_of(value: object) -> int:
+    """About how many bytes of text an input has. A Han character is three, and costs as much."""
+    if isinstance(value, str):
+        return len(value) if value.isascii() else len(value.encode("utf-8", "replace"))
+    if isinstance(value, dict):
+        return sum(map(size_of, value.values()))
+    if isinstance(value, list | tuple):
+        return sum(map(size_of, value)) + len(value)
+    if isinstance(value, Query):
+        return sum(size_of(request.sentence.text) for request in value.readable_requests())
+    return 0
+
+
+class _Chunk(NamedTuple):
+    inputs: list[Query | Unread]
+    size: int
+    # Whether nothing more is ready to be read.
+    is_pause: bool
+
+
+def queries_in(inputs: Iterable[Query | Unread], labeller: "Labeller") -> Iterator[Query]:
+    for one in inputs:
+        yield from [one] if isinstance(one, Query) else one.read(labeller, *one.arguments)
+
+
 def in_order(
-    work: Callable[[Sequence[Query]], Iterable[T]],
-    queries: Iterable[Query | None],
-    threads: int,
+    labeller: "Labeller",
+    inputs: Iterable[Query | Unread | None],
+    finish: Callable[[Result], T],
     skip: int = 0,
-) -> Iterator[T]:
-    """None among the queries means that no more are ready: all that are held get answered.
+) -> Generator[T, None, None]:
+    """What `finish` makes of each result. None among the inputs means that no more are ready.
 
-    The first `skip` answers are left out. The chunks stay as they would be, since a score's last
-    digit can depend on its neighbours.
+    The first `skip` answers are left out. The chunks do not depend on that, or on where they are
+    labelled, since a score's last digit can depend on its neighbours.
     """
-
-    def answers(chunk: Sequence[Query], first: int) -> Iterable[T]:
-        return islice(work(chunk), first, None)
-
-    pool = ThreadPoolExecutor(threads)
-    running: deque[Future[Iterable[T]]] = deque()
+    threads, workers = ThreadPoolExecutor(labeller.threads), Workers(labeller)
+    running: deque[Future[list[T]]] = deque()
     try:
-        for chunk, is_pause in _chunks(queries):
-            if is_pause and not running:
+        for chunk, size, is_pause in _chunks(inputs):
+            own_skip = skip
+            if skip:
+                chunk = [*queries_in(chunk, labeller)]
+                skip = max(skip - len(chunk), 0)
+            task = (chunk, finish, own_skip)
+            has_work = len(chunk) > own_skip
+            if has_work and is_pause and not running:
                 # Nothing else is under way, so a thread would only add to the wait.
-                yield from answers(chunk, skip) if len(chunk) > skip else ()
-            elif len(chunk) > skip:
-                running.append(pool.submit(answers, chunk, skip))
-            skip = max(skip - len(chunk), 0)
-            while running and (is_pause or len(running) > threads + 1 or running[0].done()):
-                yield from running.popleft().result()
+                yield from _answers(labeller, *task)
+            elif has_work:
+                sent = workers.submit(_answers, task, 0 if is_pause else size)
+                running.append(sent or threads.submit(_answers, labeller, *task))
+            most = 2 * labeller.workers if workers.are_ready else labeller.threads + 1
+            while running and (is_pause or len(running) > most or running[0].done()):
+                yield from workers.result_of(running.popleft())
     finally:
-        # Waiting for the batches that are under way would hold up Ctrl-C.
-        pool.shutdown(wait=False, cancel_futures=True)
+        # Waiting for the chunks that are under way would hold up Ctrl-C.
+        threads.shutdown(wait=False, cancel_futures=True)
+        workers.stop()
 
 
-def _chunks(queries: Iterable[Query | None]) -> Iterator[tuple[list[Query], bool]]:
-    chunk: list[Query] = []
+def _answers(
+    labeller: "Labeller", chunk: Sequence[Query | Unread], finish: Callable[[Result], T], skip: int
+) -> list[T]:
+    results = labeller.label(list(queries_in(chunk, labeller)))
+    return list(map(finish, islice(results, skip, None)))
+
+
+def _chunks(inputs: Iterable[Query | Unread | None]) -> Iterator[_Chunk]:
+    chunk: list[Query | Unread] = []
     # The first chunks are small, so that the first answer comes soon and every thread has work.
-    words, limit = 0, _CHUNK_WORDS // 16
+    size, limit = 0, _CHUNK_SIZE // 16
     try:
-        for query in queries:
-            if query is not None:
-                chunk.append(query)
-                words += 1 + sum(
-                    len(request.sentence.words) for request in query.readable_requests()
-                )
-            if query is None or words >= limit:
-                yield chunk, query is None
-                chunk, words, limit = [], 0, min(2 * limit, _CHUNK_WORDS)
+        for one in inputs:
+            if one is not None:
+                chunk.append(one)
+                size += _INPUT_SIZE + (one.size if isinstance(one, Unread) else size_of(one))
+            if one is None or size >= limit:
+                yield _Chunk(chunk, size, is_pause=one is None)
+                chunk, size, limit = [], 0, min(2 * limit, _CHUNK_SIZE)
     except Exception:
         # What was read before the source failed is still answered.
-        yield chunk, True
+        yield _Chunk(chunk, size, is_pause=True)
         raise
-    yield chunk, True
+    yield _Chunk(chunk, size, is_pause=True)
 
 
 def with_pauses(items: Iterable[T]) -> Iterator[T | None]:

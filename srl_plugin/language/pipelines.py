@@ -3,6 +3,7 @@
 import gc
 import json
 import re
+import threading
 from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 MAX_NEW_STRINGS = 100_000
 
 _SIZE = re.compile("_(sm|md|lg|trf)$")
+_lock = threading.Lock()
 _loaded: dict[str, tuple["Pipeline", int]] = {}
 
 
@@ -42,6 +44,11 @@ def _not_installed(name: str) -> SetupError:
 
 def load_pipeline(name: str) -> "Pipeline":
     """`name` is an installed pipeline, a folder, or "blank:" and a language."""
+    with _lock:
+        return _current_pipeline(name)
+
+
+def _current_pipeline(name: str) -> "Pipeline":
     if loaded := _loaded.get(name):
         pipeline, own_strings = loaded
         if len(pipeline.vocab.strings) - own_strings <= MAX_NEW_STRINGS:

@@ -8,7 +8,7 @@ from srl_plugin.annotation.roles import AUXILIARY_SENSES, long_spelling
 from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.scoring.scorer import Scorer
-from srl_plugin.scoring.tally import Tally
+from srl_plugin.scoring.tally import Tally, common
 
 # One thing to get right: a role, and whatever locates it.
 Item = tuple[str, Hashable]
@@ -31,35 +31,46 @@ class RoleScorer(Scorer):
         self.pipeline = Tally()
         self.perfect = Tally()
         self.senses = Tally()
-        self._gold_spelling: dict[str, str] = {}
+        # The gold data's roles as it spells them, in order of appearance.
+        self._spellings: dict[str, None] = {}
 
     @abstractmethod
     def items(self, predicate: Predicate) -> list[Item]:
         """What is counted for one predicate, with roles in their long spelling."""
 
     def add(self, gold: Sentence, predicted: Sentence, found: Sentence | None = None) -> None:
-        for predicate, answer in paired(gold, predicted):
+        pairs = self._with_items(gold, predicted)
+        for predicate, answer, wanted, given in pairs:
             if predicate is None and not (self.counts_false_predicates and gold.complete):
                 continue
-            for argument in predicate.arguments if predicate else ():
-                self._gold_spelling.setdefault(long_spelling(argument.role), argument.role)
-            wanted, given = self._items(predicate), self._items(answer)
-            for role in {role for role, _ in wanted + given}:
-                self.by_role[role].compare(
-                    (item for item in wanted if item[0] == role),
-                    (item for item in given if item[0] == role),
-                )
+            for role, _ in wanted:
+                self.by_role[role].gold += 1
+            for role, _ in given:
+                self.by_role[role].predicted += 1
+            for role, _ in common(wanted, given):
+                self.by_role[role].correct += 1
             if predicate:
-                self.perfect += Tally(set(wanted) == set(given), 1, 1)
+                self._spellings.update(dict.fromkeys([own.role for own in predicate.arguments]))
+                self.perfect.count(set(wanted) == set(given), 1, 1)
             if predicate and predicate.sense:
                 chosen = answer.sense if answer else None
-                self.senses += Tally(chosen == predicate.sense, bool(chosen), 1)
+                self.senses.count(chosen == predicate.sense, bool(chosen), 1)
 
-        for predicate, answer in paired(gold, predicted if found is None else found):
+        for predicate, answer, wanted, given in (
+            pairs if found is None else self._with_items(gold, found)
+        ):
             # Where only some predicates are annotated, one more is not known to be wrong.
             if predicate or gold.complete:
-                self.predicates += Tally(bool(predicate and answer), bool(answer), bool(predicate))
-                self.pipeline.compare(self._items(predicate), self._items(answer))
+                self.predicates.count(bool(predicate and answer), bool(answer), bool(predicate))
+                self.pipeline.compare(wanted, given)
+
+    def _with_items(
+        self, gold: Sentence, predicted: Sentence
+    ) -> list[tuple[Predicate | None, Predicate | None, list[Item], list[Item]]]:
+        return [
+            (predicate, answer, self._items(predicate), self._items(answer))
+            for predicate, answer in paired(gold, predicted)
+        ]
 
     def _items(self, predicate: Predicate | None) -> list[Item]:
         return self.items(predicate) if predicate else []
@@ -71,10 +82,8 @@ class RoleScorer(Scorer):
         return {"overall": self.overall(), "predicates": self.predicates, "pipeline": self.pipeline}
 
     def roles(self) -> dict[str, Tally]:
-        return {
-            self._gold_spelling.get(role, role): tally
-            for role, tally in sorted(self.by_role.items())
-        }
+        spelling = {long_spelling(role): role for role in reversed(self._spellings)}
+        return {spelling.get(role, role): tally for role, tally in sorted(self.by_role.items())}
 
     def summary(self) -> dict[str, float]:
         figures = {}

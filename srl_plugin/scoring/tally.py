@@ -1,8 +1,19 @@
 """Counts of right, predicted and gold items."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
+
+Item = TypeVar("Item", bound=Hashable)
+
+
+def common(gold: Sequence[Item], predicted: Sequence[Item]) -> Collection[Item]:
+    """Each item as often as both have it."""
+    distinct = set(gold)
+    if len(distinct) == len(gold):
+        return distinct.intersection(predicted)
+    return list((Counter(gold) & Counter(predicted)).elements())
 
 
 @dataclass
@@ -12,10 +23,13 @@ class Tally:
     gold: float = 0
 
     def compare(self, gold: Iterable[Hashable], predicted: Iterable[Hashable]) -> None:
-        wanted, given = Counter(gold), Counter(predicted)
-        self.correct += (wanted & given).total()
-        self.predicted += given.total()
-        self.gold += wanted.total()
+        wanted, given = list(gold), list(predicted)
+        self.count(len(common(wanted, given)), len(given), len(wanted))
+
+    def count(self, correct: float, predicted: float, gold: float) -> None:
+        self.correct += correct
+        self.predicted += predicted
+        self.gold += gold
 
     def __add__(self, other: "Tally") -> "Tally":
         return Tally(

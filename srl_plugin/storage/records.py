@@ -16,6 +16,7 @@ T = TypeVar("T")
 # In characters. One line can hold a labelled book, or a whole array.
 MAX_LINE = 64_000_000
 
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=repr, allow_nan=False)
 _ARRAY_OF_RECORDS = re.compile(r"\s*\[\s*(\{|$)")
 _KIND_NAMES = {
     str: "string",
@@ -40,10 +41,12 @@ def parse(text: str) -> Any:
 def dump(value: Any) -> str:
     """One line of readable JSON. Half an emoji has no UTF-8 form, so it stays an escape."""
     try:
-        line = json.dumps(value, ensure_ascii=False, default=repr, allow_nan=False)
+        line = _ENCODER.encode(value)
     except ValueError:
         # JSON has no NaN or Infinity, so they become strings.
         return dump(json.loads(json.dumps(value, default=repr), parse_constant=str))
+    if line.isascii():
+        return line
     line = line.encode("utf-8", "backslashreplace").decode()
     # Some programs end a line at these too.
     for separator in "\x85\u2028\u2029":
@@ -96,6 +99,8 @@ def _whole(path: str, lines: Iterable[tuple[int, str | SrlError]]) -> Any:
 
 
 def checked(value: Any, kind: type[T], name: str) -> T:
+    if type(value) is kind and (kind is not str or value.isascii()):  # type: ignore[attr-defined]
+        return value
     if isinstance(value, SrlError):
         raise value
     # JSON has one kind of number, and pandas writes 2 as 2.0.
@@ -123,13 +128,14 @@ def required(record: Record, key: str, kind: type[T]) -> T:
 
 
 def optional(record: Record, key: str, kind: type[T]) -> T | None:
-    return None if record.get(key) is None else checked(record[key], kind, key)
+    value = record.get(key)
+    return None if value is None else checked(value, kind, key)
 
 
 def optional_list(record: Record, key: str, kind: type[T]) -> tuple[T, ...] | None:
-    values = optional(record, key, list)
-    if values is None:
+    if record.get(key) is None:
         return None
+    values = checked(record[key], list, key)
     # Most lists need no look at each item.
     if set(map(type, values)) <= {kind} and (kind is not str or "".join(values).isascii()):
         return tuple(values)

@@ -102,7 +102,7 @@ def test_a_corpus_can_be_labelled_and_scored(srl, label, tmp_path):
 
 def test_csv_has_a_row_for_each_argument_and_no_formula(label, write, tmp_path):
     lines = [{"id": "@me", "text": "Dogs bark. Ana sold her bike."}]
-    lines += [{"id": [1], "words": [sign + "1", "bark"], "predicates": [1]} for sign in "=+-＝"]
+    lines += [{"id": [1], "words": [sign + "1+1", "bark"], "predicates": [1]} for sign in "=+-＝"]
     label(write("a.jsonl", "\n".join(map(json.dumps, lines))), "-o", tmp_path / "out.csv")
     with open(tmp_path / "out.csv", encoding="utf-8-sig", newline="") as stream:
         rows = list(csv.DictReader(stream))

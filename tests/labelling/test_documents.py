@@ -1,12 +1,13 @@
 import io
 from functools import partial
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from srl_plugin.labelling import documents, passages
+from srl_plugin.labelling import documents, passages, streaming
 from srl_plugin.labelling.queries import Reader, text_requests
 from srl_plugin.language import named, segmenting
 from srl_plugin.results import Failure
@@ -16,23 +17,41 @@ BITS = [
     *("Dogs bark. ", "it rained ", "Dr. Lee left!", '"Why?" ', "\n", "\n\n", " \n", " "),
     *("\n- milk", "You must not:", " (a) run;", "\n(b) hide.", "**", "<p>", "<b>", "intro-\n"),
     *("\n> ", "\nAna: ", "\u200b", "<!--", "-->", "他买书。", "[4]"),
+    *("It ended.\n", "(c) Rest.\n", "- Run!\n", "We may (a) go.\n"),
 ]
 
 
-def streamed(text, part_size, reader=ENGLISH):
+def queries_of(parts, reader=ENGLISH, watched=iter):
+    sections = documents.sections(parts, documents.Document("a.txt"), reader.language, watched)
+    return streaming.queries_in(filter(None, sections), SimpleNamespace(reader=reader))
+
+
+def streamed(text, part_size, reader=ENGLISH, watched=iter):
     parts = iter(partial(io.StringIO(text).readline, part_size), "")
-    return list(documents.queries_of(parts, reader, "a.txt"))
+    return list(queries_of(parts, reader, watched))
+
+
+def always_pausing(items):
+    return (one for item in items for one in (item, None))
 
 
 @settings(max_examples=200)
-@given(st.lists(st.sampled_from(BITS), max_size=40), st.integers(1, 30), st.integers(2, 60))
-def test_a_text_read_in_parts_splits_as_it_does_whole(bits, part_size, stride):
+@given(
+    st.lists(st.sampled_from(BITS), max_size=40),
+    st.integers(1, 30),
+    st.integers(2, 60),
+    st.sampled_from([iter, always_pausing]),
+)
+def test_a_text_read_in_sections_splits_as_it_does_whole(bits, part_size, stride, watched):
     text = "".join(bits)
-    with patch.object(passages, "_STRIDE", stride):
+    with (
+        patch.object(passages, "_STRIDE", stride),
+        patch.multiple(documents, _SHORTEST_SECTION=1, _LONGEST_SECTION=80),
+    ):
         whole = text_requests(text, ENGLISH)
-        queries = streamed(text, part_size)
+        queries = streamed(text, part_size, watched=watched)
     assert [query.requests[0] for query in queries] == whole
-    for query, (sentence, _, _) in zip(queries, whole, strict=True):
+    for query, (sentence, *_) in zip(queries, whole, strict=True):
         assert query.requests[0].sentence.char_start == sentence.char_start
         assert text[sentence.char_start : sentence.char_end] == sentence.text
         assert query.place == f"a.txt:{len(text[: sentence.char_start].split(chr(10)))}"
@@ -62,7 +81,8 @@ def test_a_sentence_is_given_as_soon_as_its_line_has_come():
         yield "Ana sold her bike.\n"
         raise AssertionError("the next line was asked for")
 
-    assert next(passages.of_parts(lines(), named("en"))).text == "Ana sold her bike."
+    first = next(queries_of(lines(), watched=always_pausing))
+    assert first.requests[0].sentence.text == "Ana sold her bike."
 
 
 def test_a_list_over_the_limit_is_one_error_and_the_text_goes_on():

@@ -1,0 +1,114 @@
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+
+import srl_plugin
+from srl_plugin.errors import SetupError
+from srl_plugin.labelling import workers
+from tests.support import FIXTURES
+
+TINY = FIXTURES / "released/export-1.tar.gz"
+TEXTS = [f"Ana sold {number} bikes. Dogs bark." for number in range(600)]
+
+
+@pytest.fixture
+def eager(monkeypatch):
+    """Workers start with the first chunk, and that chunk waits for them."""
+    start = workers.Workers._start
+
+    def start_and_wait(self):
+        start(self)
+        self._greetings[0].exception()
+
+    monkeypatch.setattr(workers.Workers, "_start", start_and_wait)
+    monkeypatch.setattr(workers, "_LEAST_SIZE", 0)
+    monkeypatch.setattr(workers, "_SIZE_FOR_ONE_CORE", 0)
+
+
+def test_workers_give_what_threads_give_in_the_same_order(eager):
+    inputs = [*TEXTS[:300], {"text": "Go.", "id": threading.Lock()}, *TEXTS[300:], 3]
+    with pytest.warns(UserWarning, match="input 601"):
+        alone = list(srl_plugin.load(TINY, workers=1).pipe(inputs))
+        together = list(srl_plugin.load(TINY, workers=2).pipe(inputs))
+    assert together == alone and not multiprocessing.active_children()
+
+
+def test_the_command_gives_the_same_bytes_with_workers(eager, srl, write, monkeypatch):
+    sent, submit = [], workers.Workers.submit
+
+    def noting(self, *arguments):
+        sent.append(submit(self, *arguments))
+        return sent[-1]
+
+    path = write("in.txt", "\n".join(TEXTS))
+    for target in ("srl_jsonl", "events"):
+        alone = srl("label", path, "--model", TINY, "--to", target, "--workers", 1)
+        with monkeypatch.context() as patch:
+            patch.setattr(workers.Workers, "submit", noting)
+            assert srl("label", path, "--model", TINY, "--to", target, "--workers", 2) == alone
+    assert sent and all(sent)
+
+
+def test_a_dead_worker_is_reported(eager):
+    def texts():
+        yield from TEXTS
+        os.kill(multiprocessing.active_children()[0].pid, signal.SIGKILL)
+        yield from TEXTS * 100
+
+    with pytest.raises(SetupError, match="a worker process died.*SIGKILL"):
+        list(srl_plugin.load(TINY, workers=2).pipe(texts()))
+
+
+def test_a_short_input_starts_no_pool(monkeypatch):
+    monkeypatch.setattr(workers.Workers, "_start", None)
+    assert len(list(srl_plugin.load(TINY, workers=32).pipe(TEXTS))) == len(TEXTS)
+
+
+def test_an_input_that_the_caller_changes_afterwards_is_read_as_it_was():
+    def reused():
+        record = {}
+        for record["sentence"] in ("Dogs bark.", "Cats purr."):
+            yield record
+
+    results = srl_plugin.load(TINY).pipe(reused())
+    assert [result.sentences[0].text for result in results] == ["Dogs bark.", "Cats purr."]
+
+
+@pytest.mark.parametrize(("limit", "expected"), [("max", 32), ("3000000000", 4), ("1000", 1)])
+def test_the_default_count_fits_a_containers_memory(monkeypatch, tmp_path, limit, expected):
+    (tmp_path / "limit").write_text(limit + "\n")
+    monkeypatch.setattr(workers, "_MEMORY_LIMIT", tmp_path / "limit")
+    monkeypatch.setattr(workers, "usable_cores", lambda: 32)
+    assert workers.default_count() == expected
+
+
+SCRIPT = """
+import itertools, multiprocessing, os, sys
+import srl_plugin
+from srl_plugin.labelling import workers
+
+sys.modules["torch"] = None
+workers._SIZE_FOR_ONE_CORE = 0
+print("started", flush=True)
+for result in srl_plugin.load(sys.argv[1], workers=2).pipe(itertools.repeat("Dogs bark. " * 9)):
+    if children := multiprocessing.active_children():
+        print(*(child.pid for child in children), flush=True)
+        sys.stdin.read()
+"""
+
+
+def test_a_script_needs_no_main_guard_and_its_workers_end_with_it(write):
+    command = [sys.executable, write("script.py", SCRIPT), TINY]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as script:
+        assert script.stdout.readline() == b"started\n"
+        assert len(script.stdout.readline().split()) == 2
+        script.kill()
+        # The workers hold the pipe open until they end, and would have printed to it.
+        assert script.communicate(timeout=60)[0] == b""

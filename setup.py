@@ -40,7 +40,7 @@ setup(
     package_dir={"srl_plugin": "srl_plugin", "srl_plugin.training_config": "training_config"},
     package_data={
         "srl_plugin": ["py.typed"],
-        "srl_plugin.pretrained": ["*.tar.gz", "README.md"],
+        "srl_plugin.pretrained": ["*.tar.gz", "*.md"],
         "srl_plugin.corpus.zh": ["labels.tsv"],
         "srl_plugin.language": ["tables/*"],
         "srl_plugin.pages": ["templates/*"],

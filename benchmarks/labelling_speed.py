@@ -24,12 +24,10 @@ from srl_plugin.joint.exported import GRAPHS
 from srl_plugin.joint.onnx_network import Graph
 from srl_plugin.storage import archives, records
 
-# As in the base install. Where PyTorch is installed, spaCy imports it, which takes seconds.
-LABEL = [sys.executable, "-c"]
-LABEL += [
-    "import sys, srl_plugin.cli.main as m; sys.modules.update(torch=None); sys.exit(m.main())"
-]
-LABEL += ["label"]
+# As in the base install.
+SRL = [sys.executable, "-c"]
+SRL += ["import sys, srl_plugin.cli.main as m; sys.modules.update(torch=None); sys.exit(m.main())"]
+LABEL = [*SRL, "label"]
 _PRODUCTS = ("MatMulIntegerToFloat", "MatMul", "FusedMatMul", "Gemm", "FusedGemm", "LSTM")
 
 
@@ -82,7 +80,10 @@ def peak_operations(size: int = 768) -> float:
 
 def profile() -> None:
     """On one thread: where the time goes, and how near the products run to the peak."""
-    labeller, lines = loading.load(threads=1), [{"sentence": text} for text in raw_sentences()]
+    labeller, lines = (
+        loading.load("en", threads=1),
+        [{"sentence": text} for text in raw_sentences()],
+    )
 
     def seconds() -> float:
         start = time.perf_counter()

@@ -52,13 +52,17 @@ def epoch_rate(loop: Any, sampler: BatchSampler) -> float:
     return 3600 / ((time.perf_counter() - starts[1]) / _STEPS * len(batches))
 
 
-def predict_rate(predictor: Predictor, texts: Sequence[str], batch_size: int) -> float:
-    """Sentences a second through the loop of `allennlp predict`, from file to file."""
+def predict_file(predictor: Predictor, texts: Sequence[str], batch_size: int) -> None:
+    """The loop of `allennlp predict`, from file to file."""
     source, output = RUNS / "speed-input.jsonl", RUNS / "speed-output.jsonl"
     source.write_text("".join(json.dumps({"sentence": text}) + "\n" for text in texts))
+    predict._PredictManager(predictor, str(source), str(output), batch_size, False, False).run()
+
+
+def predict_rate(predictor: Predictor, texts: Sequence[str], batch_size: int) -> float:
     predictor.predict_json({"sentence": "This warms it up."})
     start = time.perf_counter()
-    predict._PredictManager(predictor, str(source), str(output), batch_size, False, False).run()
+    predict_file(predictor, texts, batch_size)
     return len(texts) / (time.perf_counter() - start)
 
 

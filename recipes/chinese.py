@@ -5,7 +5,6 @@ import copy
 import logging
 import pickle
 import random
-from itertools import chain
 from pathlib import Path
 
 from allennlp.models import load_archive
@@ -23,7 +22,7 @@ from srl_plugin.storage import archives
 
 # Of the teacher's 120 attention heads, and of the 3,072 feed-forward units in each layer.
 _HEADS, _FEED_FORWARD_SIZE = 44, 512
-_WIKIPEDIA_SENTENCES = 22_000
+_WIKIPEDIA_SENTENCES = 18_000
 _EMBEDDINGS = "encoder.transformer.embeddings.word_embeddings.weight"
 
 
@@ -48,8 +47,10 @@ def stored_lessons(teacher: Path) -> dict[str, list[Lesson]]:
 
 def distil(source: Path, output: Path) -> None:
     lessons = stored_lessons(source)
-    # What is nearest to users' text, or has labels behind it, comes twice in each epoch.
-    course = [*chain(*lessons.values()), *lessons["labelled"], *lessons["everyday"]]
+    # What has labels behind it, or is nearest to users' text, comes in every pass.
+    core = [*lessons["labelled"], *lessons["everyday"]]
+    course = [*core, *lessons["other"]]
+    passes = (course, [*core, *lessons["other"][::2]], core)
     teacher = load_archive(source).model.eval()
     student = copy.deepcopy(teacher)
     noise = random.Random(0)
@@ -58,7 +59,7 @@ def distil(source: Path, output: Path) -> None:
     )
     sample = noise.sample(course, 900)
     narrowing.narrow(student, teacher, sample, known, num_heads=_HEADS, width=_FEED_FORWARD_SIZE)
-    steps = [batch for _ in range(2) for batch in imitating.batches(course, noise)]
+    steps = [batch for own in passes for batch in imitating.batches(own, noise)]
     imitating.train(student, teacher, steps)
     save(student, source, output)
 

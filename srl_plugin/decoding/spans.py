@@ -16,6 +16,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from srl_plugin.annotation.sentence import Predicate, Span
 from srl_plugin.decoding.calibration import Calibration
@@ -91,28 +92,35 @@ class SpanDecoder:
 
     def _proposals(self, problem: SpanProblem) -> list[ScoredSpan]:
         """The likeliest span of each word where one may well open."""
+        may_open = problem.openings[:, OUTSIDE] < _MOST_OUTSIDE
+        may_open[problem.predicate.index] = False
+        [starts] = may_open.nonzero()
+        # Shape: (num_starts, num_roles)
+        odds = np.exp(problem.openings[starts])
+        if problem.barred:
+            odds[:, problem.barred] = 0
+        totals = odds.sum(axis=1).tolist()
+        odds[:, OUTSIDE] = odds[:, VERB_ROLE] = 0
+        roles, lasts = odds.argmax(axis=1).tolist(), self._last_words(problem, starts)
         proposals = []
-        for start in np.flatnonzero(problem.openings[:, OUTSIDE] < _MOST_OUTSIDE).tolist():
-            if start == problem.predicate.index:
-                continue
-            odds = np.exp(problem.openings[start])
-            odds[list(problem.barred)] = 0
-            total = max(odds.sum(), 1e-30)
-            odds[OUTSIDE] = odds[VERB_ROLE] = 0
-            role, last = int(odds.argmax()), self._last_word(problem, start)
-            probability = odds.item(role) / total * math.exp(problem.ends.item(start, last))
+        for row, (start, role, last) in enumerate(zip(starts.tolist(), roles, lasts, strict=True)):
+            opens = odds.item(row, role) / max(totals[row], 1e-30)
+            probability = opens * math.exp(problem.ends.item(start, last))
             if probability >= LEAST_PROBABILITY:
                 calibrated = self._calibration.apply(probability)
                 proposals.append(ScoredSpan(start, last + 1, role, calibrated))
         return proposals
 
-    def _last_word(self, problem: SpanProblem, start: int) -> int:
-        ends = problem.ends[start]
+    def _last_words(self, problem: SpanProblem, starts: NDArray[np.intp]) -> list[int]:
+        ends = problem.ends[starts]
         if problem.constituents is not None:
-            fits = [(start, last + 1) in problem.constituents for last in range(len(ends))]
-            # A finite penalty leaves some end to choose, even where no constituent starts.
-            ends = np.where(fits, ends, ends - min(self._constraints.syntax, 1e3))
-        return int(ends.argmax())
+            for row, start in zip(ends, starts.tolist(), strict=True):
+                misfits = [
+                    (start, last + 1) not in problem.constituents for last in range(len(row))
+                ]
+                # A finite penalty leaves some end to choose, even where no constituent starts.
+                row[misfits] -= min(self._constraints.syntax, 1e3)
+        return ends.argmax(axis=1).tolist()
 
     def _constrained(
         self, spans: list[ScoredSpan], problem: SpanProblem

@@ -72,10 +72,12 @@ class PropBankTask(Task):
         candidates = self.rolesets.candidates(word, lemma)
         names = [each.sense for each in candidates]
         counts = np.log(np.array([each[1:] for each in candidates]) + 0.5)
-        features = np.column_stack([counts, [name.endswith(".01") for name in names]])
+        # A subclass's further features depend on the sentence, and start at 0.
+        features = np.zeros((len(names), len(self.feature_weights)), np.float32)
+        features[:, :2], features[:, 2] = counts, [name.endswith(".01") for name in names]
         ids = np.array([self.sense_ids.get(name, 0) for name in names], np.int64)
         needed = [self.rolesets.needed_word(word, name) for name in names]
-        return Options(names, ids, features.astype(np.float32)), needed
+        return Options(names, ids, features), needed
 
     def with_sense(self, job: Job, options: Options, logits: Scores) -> Predicate:
         sense, sense_score = None, None

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
-
 from srl_plugin.annotation.head_spans import heads_of
 from srl_plugin.annotation.sentence import Argument, Predicate
 from srl_plugin.decoding import Constraints
@@ -41,8 +39,9 @@ class SpanTask(PropBankTask):
 
     def options(self, job: Job, is_training: bool = False) -> Options:
         options = super().options(job, is_training)
-        features = np.zeros((len(options.names), len(self.feature_weights)), np.float32)
-        features[:, :-2] = options.features
+        if not any(map(self.rolesets.particle, options.names)):
+            return options
+        features = options.features.copy()
         after = job.predicate.index + 1
         following = [word.lower() for word in job.sentence.words[after : after + _PARTICLE_REACH]]
         for row, sense in enumerate(options.names):

@@ -97,7 +97,7 @@ def _word_spans(text: str, clauses: Sequence[lists.Clause], split: Splitter) -> 
 
 def _with_whole_titles(text: str, split: Splitter) -> list[Span]:
     """The words of a text, with "Sgt." as one. A model takes a lone stop for a sentence's end."""
-    spans = list(tokenize(text, split))
+    spans = tokenize(text, split)
     if ". " not in text:
         return spans
     joined = spans[:1]

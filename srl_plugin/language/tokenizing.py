@@ -1,7 +1,7 @@
 """Text -> words, as character ranges. No word is white space."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from itertools import chain
 
@@ -13,7 +13,10 @@ from srl_plugin.language.pipelines import load_pipeline
 Splitter = Callable[[str], Iterable[str]]
 
 # Tokenisers take quadratic time on a long run of symbols. Such a run is no language: keep it whole.
-_LONG_RUN = re.compile(r"([^\s\u3000-\u9fff\uff00-\uffef]{200,}|[^\w\s]{200,}|\s{200,})")
+_LONG = 200
+_LONG_RUN = re.compile(
+    rf"([^\s\u3000-\u9fff\uff00-\uffef]{{{_LONG},}}|[^\w\s]{{{_LONG},}}|\s{{{_LONG},}})"
+)
 # Any other text goes to them in stretches, which end between words wherever they can.
 _STRETCH = re.compile(r".{1,1000}(?:\Z|(?<=[\s。，]))|.{1000}", re.DOTALL)
 # spaCy does not split "café." if the accent is a character of its own, and it fails on the mark
@@ -31,8 +34,8 @@ def spacy_splitter(pipeline: str) -> Splitter:
     return partial(_spacy_words, pipeline)
 
 
-def _spacy_words(pipeline: str, text: str) -> Iterator[str]:
-    return (token.text for token in load_pipeline(pipeline).tokenizer(text))
+def _spacy_words(pipeline: str, text: str) -> list[str]:
+    return [token.text for token in load_pipeline(pipeline).tokenizer(text)]
 
 
 def jieba_words(text: str) -> Iterable[str]:
@@ -51,21 +54,23 @@ def has_glue(token: str) -> bool:
     return any(map(str.isalpha, token)) and not _ADDRESS.search(token)
 
 
-def _unglued(tokens: Iterable[str], split: Splitter) -> Iterator[str]:
-    for token in tokens:
+def _tokens(text: str, split: Splitter) -> list[str]:
+    tokens = []
+    for token in chain.from_iterable(map(split, _STRETCH.findall(text))):
         if token.isalnum() or not has_glue(token):
-            yield token
+            tokens.append(token)
             continue
         for number, part in enumerate(_GLUE.split(token)):
-            yield from [part] if number % 2 else split(part)
+            tokens += [part] if number % 2 else split(part)
+    return tokens
 
 
-def tokenize(text: str, split: Splitter) -> Iterator[Span]:
-    text, position = _NEEDS_STAND_IN.sub("e", text), 0
-    for number, part in enumerate(_LONG_RUN.split(text)):
-        tokens = [part] if number % 2 else chain.from_iterable(map(split, _STRETCH.findall(part)))
-        for token in tokens if number % 2 else _unglued(tokens, split):
-            for word in token.split():
-                start = text.index(word, position)
-                position = start + len(word)
-                yield start, position
+def tokenize(text: str, split: Splitter) -> list[Span]:
+    text, position, spans = _NEEDS_STAND_IN.sub("e", text), 0, []
+    # Looking for a long run takes time, and a short text has none.
+    for number, part in enumerate(_LONG_RUN.split(text) if len(text) >= _LONG else [text]):
+        for word in (part if number % 2 else " ".join(_tokens(part, split))).split():
+            start = text.index(word, position)
+            position = start + len(word)
+            spans.append((start, position))
+    return spans

@@ -20,6 +20,9 @@ from allennlp.common.file_utils import cached_path
 from srl_plugin.errors import SrlError
 from srl_plugin.storage import files, outputs
 
+# For our own predictor, where the user gives none and the input is not typed line by line.
+BATCH_SIZE = 256
+
 _stock_get_predictor = predict._get_predictor
 _stock_evaluate = evaluate.evaluate_from_archive
 
@@ -35,7 +38,16 @@ def get_predictor(options: argparse.Namespace) -> Any:
     if options.output_file:
         outputs.check(options.output_file, inputs)
     outputs.check(files.STANDARD_STREAM, inputs)
-    return _stock_get_predictor(options)
+    predictor = _stock_get_predictor(options)
+    # AllenNLP has parsed its options before it loads any plugin, so its default cannot be changed.
+    is_default = options.batch_size == 1 and not any(word.startswith("--b") for word in sys.argv)
+    if (
+        is_default
+        and hasattr(predictor, "read_lines")
+        and (files.is_on_disk(options.input_file) or options.use_dataset_reader)
+    ):
+        options.batch_size = BATCH_SIZE
+    return predictor
 
 
 class _Output:

@@ -1,0 +1,126 @@
+"""The commands beside an earlier checkout's, and on one core. Needs an idle Linux machine."""
+
+import argparse
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from benchmarks.labelling_speed import SRL, raw_sentences
+from benchmarks.reporting import CORPORA, ROOT, RUNS, print_table
+from srl_plugin import formats
+
+# This and `SRL` run the package of the folder that they are started in.
+_WITH_PYTORCH = [sys.executable, "-c", "import sys, srl_plugin.cli.main as m; sys.exit(m.main())"]
+
+
+def genres() -> Iterator[tuple[str, Sequence[str]]]:
+    yield "web text (EWT)", raw_sentences() * 2
+    masc = formats.read(CORPORA / "masc/half.gold_conll", "conll2012")
+    yield "letters, guides, debate (MASC)", [sentence.text for sentence in masc][::2][:3000]
+    [gum] = (CORPORA / "segmentation").glob("*.conllu")
+    yield "many genres (GUM)", [sentence.text for sentence in formats.read(gum, "conllu_srl")]
+
+
+def answer_times(command: Sequence[str], folder: Path, texts: Sequence[str]) -> list[float]:
+    """The seconds from the start to each line of output."""
+    path = RUNS / "speed-input.txt"
+    path.write_text("".join(text + "\n" for text in texts), "utf-8")
+    start = time.perf_counter()
+    command = [*command, str(path), "--from", "lines"]
+    with subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
+        return [time.perf_counter() - start for _ in process.stdout]
+
+
+def rate(times: Sequence[float]) -> float:
+    return (len(times) - 1) / (times[-1] - times[0])
+
+
+def cpu_seconds(command: Sequence[str], folder: Path) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def genre_rate(texts: Sequence[str], folder: Path) -> float:
+    return rate(answer_times([*SRL, "label"], folder, texts))
+
+
+def start_seconds(srl: Sequence[str], folder: Path) -> float:
+    runs = (answer_times([*srl, "label"], folder, ["Ana sold her bike."]) for _ in range(3))
+    return statistics.median(times[0] for times in runs)
+
+
+def against(checkout: Path) -> None:
+    gold = str(CORPORA / "ewt/conll2012/train.gold_conll")
+    measures = {
+        **{f"sentences a second, {name}": partial(genre_rate, texts) for name, texts in genres()},
+        "seconds to the first answer": partial(start_seconds, SRL),
+        "the same, with PyTorch installed": partial(start_seconds, _WITH_PYTORCH),
+        "CPU seconds of srl convert": partial(
+            cpu_seconds, [*SRL, "convert", gold, "-", "--to=srl_jsonl"]
+        ),
+        "CPU seconds of srl score": partial(cpu_seconds, [*SRL, "score", gold, gold]),
+    }
+    rows = []
+    for name, measure in measures.items():
+        earlier, now = measure(checkout), measure(ROOT)
+        rows.append([name, f"{earlier:.3g}", f"{now:.3g}", f"{now / earlier:.2f}"])
+    print_table(("", "earlier", "now", "ratio"), rows)
+
+
+def own_cpu_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def scaling(copies: int) -> None:
+    """On running text, over its last `copies` repeats, by when the workers have taken over."""
+    texts, path = raw_sentences(), RUNS / "speed-input.txt"
+    paragraphs = "".join(" ".join(texts[at : at + 4]) + "\n\n" for at in range(0, len(texts), 4))
+    cores, rows = sorted(os.sched_getaffinity(0)), []
+    for name, options, used, repeats in (
+        ("one core", ["--threads", "1"], cores[:1], 1),
+        ("threads", ["--workers", "1"], cores, 1),
+        ("workers", [], cores, 8),
+    ):
+        path.write_text(paragraphs * (repeats + copies), "utf-8")
+        command = ["taskset", "-c", ",".join(map(str, used)), *SRL, "label", str(path), *options]
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        ) as process:
+            marks = [
+                (number, time.perf_counter(), own_cpu_seconds(process.pid))
+                for number, _ in enumerate(process.stdout)
+                if number % 100 == 0
+            ]
+        first, last = marks[len(marks) * repeats // (repeats + copies)], marks[-1]
+        count, wall, own = (end - start for start, end in zip(first, last, strict=True))
+        rows.append([name, count / wall, own / (wall * len(used))])
+    print_table(
+        ("", "sentences a second", "of one core", "the main process's share of the cores"),
+        (
+            [name, f"{own:.0f}", f"{own / rows[0][1]:.2f}", f"{share:.1%}"]
+            for name, own, share in rows
+        ),
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("checkout", type=Path, nargs="?", help="without it, one core and all")
+    options = parser.parse_args()
+    RUNS.mkdir(exist_ok=True)
+    against(options.checkout) if options.checkout else scaling(copies=4)
+
+
+if __name__ == "__main__":
+    main()

@@ -101,10 +101,12 @@ def framenet() -> None:
     print_target("element F1 with gold frames", 100 * gold, 65)
 
 
-def cfn() -> None:
+def cfn(start: str | None) -> None:
     """Fold 5 is scored after the last epoch, so it chooses nothing."""
-    params = harness.config("joint_cfn", CORPORA / "cfn/fold[1-4].json", None, SRL_LEXICON_PATH="")
-    folder = harness.trained("joint_cfn", params)
+    train = CORPORA / "cfn/fold[1-4].json"
+    overrides = {"model.initializer": {"archive": start}} if start else {}
+    params = harness.config("joint_cfn", train, None, overrides, SRL_LEXICON_PATH="")
+    folder = harness.trained("joint_cfn-from-roles" if start else "joint_cfn", params)
     result = harness.evaluated(folder, CORPORA / "cfn/fold5.json")
     frames.print_groups({"fold 5": result})
     keys = ("ccl-task1", "ccl-task2", "ccl-task3", "ccl-total")
@@ -133,13 +135,14 @@ def main() -> None:
     parser.add_argument("part", choices=("small", "base", "framenet", "cfn", "ensemble"))
     parser.add_argument("--overrides", default="", help="for the ensemble's members")
     parser.add_argument("--tags", action="store_true", help="for small and base: BIO tags")
+    parser.add_argument("--start", metavar="ARCHIVE", help="for cfn: a Chinese model of roles")
     parser.add_argument("--folds", type=int, default=5)
     options = parser.parse_args()
     parts = {
         "small": lambda: english("joint_small", 80, options.tags),
         "base": lambda: english("joint", 85, options.tags),
         "framenet": framenet,
-        "cfn": cfn,
+        "cfn": lambda: cfn(options.start),
         "ensemble": lambda: ensemble(options.overrides, options.folds),
     }
     parts[options.part]()

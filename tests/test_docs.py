@@ -9,7 +9,9 @@ from tests.support import ROOT
 EXAMPLE = re.compile(r"```python\n(.*?)```\n(?:\n```text\n(.*?)```)?", re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/events.md", "docs/migrating.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "README.zh.md", "docs/events.md", "docs/migrating.md"]
+)
 def test_the_examples_print_what_the_page_shows(page, capsys):
     examples, names = EXAMPLE.findall((ROOT / page).read_text("utf-8")), {}
     assert examples

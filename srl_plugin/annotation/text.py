@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 from enum import Enum
+from itertools import accumulate
+from operator import add
 
 from srl_plugin.errors import SrlError
 
@@ -39,6 +41,10 @@ def join_words(words: Sequence[str]) -> str:
 
 def align_words(words: Sequence[str], text: str) -> tuple[tuple[int, int], ...]:
     """Each word's characters. The words must spell the text, apart from white space."""
+    if text == " ".join(words):
+        lengths = list(map(len, words))
+        starts = list(accumulate([length + 1 for length in lengths[:-1]], initial=0))
+        return tuple(zip(starts, map(add, starts, lengths), strict=False))
     offsets = []
     position = 0
     for number, word in enumerate(words):

@@ -58,10 +58,11 @@ def _reader(header: str, lines: Iterator[str], text_column: str) -> Any:
     """The delimiter is the one by which the header has the text's column, and the most others."""
 
     def names(delimiter: str) -> list[str]:
-        cells = next(csv.reader([header], delimiter=delimiter, skipinitialspace=True), [])
-        return [name.strip() for name in cells]
+        return next(csv.reader([header], delimiter=delimiter, skipinitialspace=True), [])
 
-    delimiter = max(_DELIMITERS, key=lambda own: (text_column in names(own), len(names(own))))
+    delimiter = max(
+        _DELIMITERS, key=lambda own: (bool(_matches(names(own), text_column)), len(names(own)))
+    )
     if len(names(delimiter)) == 1 and header.count('"') % 2 == 0:
         delimiter = _NO_DELIMITER
     # Someone who types a space after each comma of the header does so below it too.
@@ -69,14 +70,22 @@ def _reader(header: str, lines: Iterator[str], text_column: str) -> Any:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
 
 
+def _matches(names: Sequence[str], text_column: str) -> list[int]:
+    """The columns that have the name, or else those that have it in another case."""
+    bare = [name.strip() for name in names]
+    exact = [number for number, name in enumerate(bare) if name == text_column.strip()]
+    folded = text_column.strip().casefold()
+    return exact or [number for number, name in enumerate(bare) if name.casefold() == folded]
+
+
 def _position(names: Sequence[str], text_column: str, place: str) -> int:
-    positions = [number for number, name in enumerate(names) if name.strip() == text_column]
+    positions = _matches(names, text_column)
     if len(positions) > 1:
         raise SrlError(f"{place}: several columns are named {text_column!r}; rename all but one")
     if not positions:
         raise SrlError(
             f"{place}: no column is named {text_column!r}; give --text-column one of "
-            f"{records.dump(list(names))[:300]}"
+            f"{records.dump(list(names))[:300]}, or delete any lines above the columns' names"
         )
     return positions[0]
 

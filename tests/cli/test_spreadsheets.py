@@ -50,6 +50,7 @@ def test_text_gives_exactly_the_columns_of_an_event(srl, write):
         '\ufeffid;text\r\n1;"a, b; c"\r\n\r\n',
         "id\ttext\n1\ta, b; c",
         'sep=;\nid;text\n1;"a, b; c";;\n',
+        'id,TEXT\n1,"a, b; c"\n',
         'id, text\n1, "a, b; c"\n',
         '\n"id","text"\r"1","a, b; c"\r',
     ],

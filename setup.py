@@ -59,6 +59,8 @@ setup(
         # 1.0 has another interface, and the transformers that AllenNLP needs cannot use it.
         "tokenizers>=0.12.1,<1",
         "loky>=3.5.1",
+        # Without it, loky needs the program pgrep to end its workers.
+        "psutil>=5.9.4",
         "jinja2>=3",
         "rich>=12.6",
         "tqdm>=4.60",

@@ -19,7 +19,7 @@ from srl_plugin.storage.records import Record
 _UNUSED_OPTIONS = ("dataset_reader_to_load", "frozen", "import_plugins", "language")
 _NAMES = (None, "semantic_role_labeling", "semantic-role-labeling", "constrained_srl")
 # Each of these is a verb only where it is some verb's modal.
-_AMBIGUOUS_MODALS = ("will", "may", "can", "might", "wo", "ca", "ll", "d", "'d", "need")
+_AMBIGUOUS_MODALS = ("will", "may", "can", "must", "might", "wo", "ca", "ll", "d", "'d", "need")
 
 
 class Predictor:
@@ -47,6 +47,8 @@ class Predictor:
         if predictor_name not in _NAMES:
             raise SrlError(f"this is a predictor of semantic roles, and not {predictor_name!r}")
         options = {name: value for name, value in options.items() if name not in _UNUSED_OPTIONS}
+        if options.pop("overrides", None):
+            raise SrlError('"overrides" is not taken; give the options of srl_plugin.load')
         verbs_only = options.pop("verbs_only", True)
         labeller = load(archive_path, **{"auxiliaries": True, "device": cuda_device, **options})
         return cls(labeller, verbs_only)
@@ -92,6 +94,8 @@ def _record(inputs: Mapping[str, Any]) -> Record:
     if not isinstance(inputs, Mapping) or inputs.keys().isdisjoint(("sentence", "words")):
         raise SrlError('expected a dict with "sentence" or "words"')
     is_split = "sentence" not in inputs or "predicates" in inputs
+    if "words" not in inputs and "predicates" in inputs:
+        raise SrlError('"predicates" goes with "words"; with "sentence", give "targets"')
     keys = ("words", "predicates", "parser", *WORD_COLUMNS) if is_split else ("sentence", "targets")
     return {key: inputs[key] for key in keys if key in inputs}
 

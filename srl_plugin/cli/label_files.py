@@ -104,7 +104,11 @@ def _read_line(labeller: Labeller, line: str | SrlError, place: str, id: str | N
 def write(results: Iterable[Result], options: argparse.Namespace) -> None:
     sheet = spreadsheet.SHEETS.get(options.target)
     if sheet and options.source == SPREADSHEET:
-        with_cells = ((result.fields, own) for result in results for own in _numbered(result))
+        with_cells = (
+            (result.fields, own)
+            for result in results
+            for own in [*_numbered(result)] or [Sentence(())]
+        )
         outputs.write_chunks(spreadsheet.write_after_own_cells(sheet, with_cells), options.output)
         return
     if options.target in ("csv", "html"):

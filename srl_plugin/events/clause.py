@@ -7,7 +7,7 @@ from functools import cached_property
 from srl_plugin.annotation.head_spans import main_head
 from srl_plugin.annotation.roles import long_spelling
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
-from srl_plugin.annotation.text import join_words
+from srl_plugin.annotation.text import han_characters, join_words
 from srl_plugin.language.table import ENGLISH
 
 _COPULAS = ("be", "是")
@@ -32,7 +32,11 @@ class Clause:
         start, end = self.predicate.pieces[0]
         word = self.sentence.words[self.index]
         # In a corpus of characters, a Chinese word is the whole first piece.
-        return ENGLISH.lemmatize(word) if word.isascii() else self.text_of(start, end)
+        return self.text_of(start, end) if han_characters(word) else ENGLISH.lemmatize(word)
+
+    @property
+    def is_chinese(self) -> bool:
+        return not self.lemma.isascii() and bool(han_characters(self.lemma))
 
     @property
     def is_copula(self) -> bool:

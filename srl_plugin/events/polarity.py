@@ -6,10 +6,13 @@ from srl_plugin.annotation.sentence import Argument
 from srl_plugin.events.clause import Clause
 from srl_plugin.senses.word_classes import NOUN, annotated_class
 
-_NEGATIVE_ADVERBIAL = re.compile(r"(?:never|no longer|no more|neither|nor|at no \w+)\b|nowhere\Z")
+_NEGATIVE_ADVERBIAL = re.compile(
+    r"(?:never|no (?:longer|more)(?! than)|neither|nor|at no \w+)\b|nowhere\Z"
+)
 _NEGATIVE_SUBJECT = re.compile(
-    r"(?:no|nobody|noone|none|nothing|neither|not (?:one|a single))\b(?! (?:less|fewer|more) than)"
-    r"|[没沒]有?(?:人|谁|誰|任何|一[个個])|[无無]人"
+    r"(?:no|nobody|noone|none|nothing|neither|not (?:one|a single))\b"
+    r"(?![.-](?!one)| (?:(?:less|fewer|more|other) than|but|except)\b)"
+    r"|[没沒]有?(?:人|谁|誰|任何|一[个個])|[无無]人(?![机機车車驾駕区區岛島])"
 )
 _NOT = ("not", "n't", "nt")
 # "Not only paid" says that it was paid.
@@ -37,7 +40,7 @@ _MODAL_LEMMAS = {
 
 
 def is_negated(clause: Clause) -> bool:
-    if not clause.lemma.isascii():
+    if clause.is_chinese:
         return _chinese_negations(clause) % 2 == 1
     adverbials = clause.spans("ARGM-TMP", "ARGM-ADV", "ARGM-DIS", "ARGM-LOC")
     return (
@@ -50,7 +53,7 @@ def is_negated(clause: Clause) -> bool:
 
 def modal_of(clause: Clause) -> str | None:
     modals = [" ".join(clause.words_of(span)) for span in clause.spans("ARGM-MOD")]
-    if not clause.lemma.isascii():
+    if clause.is_chinese:
         modals = [modal.replace(" ", "") for modal in modals]
     return " ".join(_MODAL_LEMMAS.get(modal, modal) for modal in modals) or None
 

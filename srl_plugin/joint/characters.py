@@ -163,9 +163,13 @@ def _grouping(sentence: Sentence, starts_a_word: NDArray[np.bool_], offset: int)
 
 
 def _spaces(words: Sequence[str]) -> list[int]:
-    """Two Latin words or numbers in a row had a space between them, which the model cannot see."""
-    is_spaced = [word.isascii() and word.isalnum() for word in words]
-    return [index for index, pair in enumerate(pairwise(is_spaced), 1) if all(pair)]
+    """Two Latin words or two numbers had a space between them, which the model cannot see."""
+    pairs = (left[-1:] + right[:1] for left, right in pairwise(words))
+    return [
+        index
+        for index, pair in enumerate(pairs, 1)
+        if pair.isascii() and (pair.isalpha() or pair.isdigit())
+    ]
 
 
 def _grouped(sentence: Sentence, edges: Sequence[int]) -> Sentence:

@@ -163,7 +163,7 @@ class Labeller:
         for request in requests:
             parts = readings.requests_of(request)
             words = [word for part in parts for word in part.sentence.words]
-            doubt = identifying.doubt_of(words, reader.language)
+            doubt = identifying.doubt_of(words, reader.language, request.sentence.text)
             warning = doubt.reason if doubt else None
             if doubt and doubt.is_plain and self._for_chinese and request.find_predicates:
                 parts, warning = [], f"{warning}; to label it anyway, name the model"
@@ -270,7 +270,12 @@ def _in_final_words(answer: Sentence, request: Request) -> Sentence:
         return answer
     if request.split_as is None:
         return replace(answer, word_edges=())
-    neighbours = enumerate(pairwise(answer.offsets), 1)
-    spaces = [index for index, (left, right) in neighbours if left[1] < right[0]]
-    edges = regrouping.agreeing_edges(answer, [*answer.word_edges, *spaces])
-    return regrouping.joined(answer, edges)
+    edges = set(answer.word_edges)
+    for index, ((_, end), (start, _)) in enumerate(pairwise(answer.offsets), 1):
+        around = answer.text[end - 1 : start + 1]
+        if end < start:
+            edges.add(index)
+        # As in "MP3".
+        elif around.isascii() and around.isalnum():
+            edges.discard(index)
+    return regrouping.joined(answer, regrouping.agreeing_edges(answer, edges))

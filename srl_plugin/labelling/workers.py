@@ -12,7 +12,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -30,6 +30,10 @@ T = TypeVar("T")
 _LEAST_SIZE, _SIZE_FOR_ONE_CORE = 100_000, 2_000_000
 _WORKER_BYTES = 600_000_000
 _MEMORY_LIMIT = Path("/sys/fs/cgroup/memory.max")
+
+
+class _UnreadableTaskError(Exception):
+    """The input holds an object of a class that a worker lacks, such as one of `__main__`."""
 
 
 @cache
@@ -56,6 +60,7 @@ class Workers:
         self._labeller, self._size = labeller, 0
         self._pool: Any = None
         self._greetings: list[Future[None]] = []
+        self._tasks: dict[Future[Any], Callable[[], Any]] = {}
         self.are_ready = False
 
     def submit(
@@ -75,13 +80,19 @@ class Workers:
         except (pickle.PicklingError, TypeError, AttributeError):
             return None
         try:
-            return self._pool.submit(_run, task)
+            future = self._pool.submit(_run, task)
         except BrokenExecutor as error:
             raise _death(error) from None
+        self._tasks[future] = partial(work, self._labeller, *arguments)
+        return future
 
     def result_of(self, future: "Future[T]") -> T:
+        do_here = self._tasks.pop(future, None)
         try:
             return future.result()
+        except _UnreadableTaskError:
+            assert do_here
+            return do_here()
         except BrokenExecutor as error:
             raise _death(error) from None
 
@@ -144,6 +155,9 @@ def _load_models() -> None:
 
 
 def _run(task: bytes) -> Any:
-    work, arguments = pickle.loads(task)
+    try:
+        work, arguments = pickle.loads(task)
+    except Exception:
+        raise _UnreadableTaskError from None
     with rare_collections():
         return work(_labeller, *arguments)

@@ -16,6 +16,9 @@ _PARTICLES = re.compile(r"(?<=[a-z]) (?:van|von|d[aeiou]s?|del)(?: de[nr]| la)? 
 _CHINESE_ENDING = re.compile(r"[。！？]\W*\Z")
 # As in "She visited 北京大学".
 _ENGLISH_OPENING = re.compile(r"\W*[A-Z][a-z'’]* [a-z]")
+_LINK = re.compile(r"(?:https?://|www\.|(?<![\w.])[\w.]{1,64}@)[!-~]+", re.ASCII)
+# Chinese text quotes a name of several words as readily as one of a single word.
+_NAME = re.compile(r"\b[A-Z]\w*(?: [A-Z]\w*)+", re.ASCII)
 _HIRAGANA = re.compile("[\u3041-\u3096]")
 _FEWEST_WORDS = 3
 # A sentence is plainly in another script if no more than this share of it is in the model's.
@@ -30,11 +33,15 @@ class Doubt(NamedTuple):
     is_plain: bool
 
 
-def doubt_of(words: Sequence[str], language: Language) -> Doubt | None:
+def doubt_of(words: Sequence[str], language: Language, typed: str = "") -> Doubt | None:
+    """`typed` is the sentence before it was split, in which links and names are still whole."""
     text, own = " ".join(words), language.script
     if own is None:
         return None
-    if not (own is Script.LATIN and text.isascii()) and (doubt := _doubt_of_script(text, own)):
+    is_own_script = (
+        is_chinese(typed) if own is Script.HAN else own is Script.LATIN and text.isascii()
+    )
+    if not is_own_script and (doubt := _doubt_of_script(text, own)):
         return doubt
     if language is ENGLISH and is_foreign(words):
         return Doubt("this text is not in English, which the model was trained on", is_plain=True)
@@ -47,7 +54,7 @@ def is_chinese(sentence: str) -> bool:
     """Whether a sentence is Chinese with English words in it, and not the other way round."""
     if sentence.isascii():
         return False
-    counts = script_counts(sentence)
+    counts = script_counts(_NAME.sub("X", _LINK.sub("", sentence)))
     han, others = counts[Script.HAN], counts[Script.LATIN] + counts[Script.OTHER]
     if _CHINESE_ENDING.search(sentence[-20:]):
         return 2 * han > others

@@ -52,6 +52,10 @@ class Language:
     # Whether a full stop is judged as in English. Otherwise, the tokeniser knows the abbreviations.
     has_english_stops: bool = False
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """A language is told by its identity, so a pickle holds only its code."""
+        return named, (self.code,)
+
     def lemmatize(self, word: str) -> str:
         """The word's lemma, in lower case."""
         return lemmas.lemmatize(word, self.word_list)

@@ -19,9 +19,11 @@ _GRACE_SECONDS = 30
 def listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=1024)
+        bound = socket.create_server((host, port), family=family, backlog=1024)
     except (OSError, OverflowError) as error:
         raise SrlError(f"cannot listen on {host}, port {port}: {error}") from None
+    # Only if the protocol is named does asyncio send at once, and not 40 ms later.
+    return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, bound.detach())
 
 
 def serve(labeller: Labeller, listener: socket.socket, limits: Limits) -> None:

@@ -1,17 +1,20 @@
 """A Doc -> the sentences to label."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from spacy.tokens import Doc, Token
 
 from srl_plugin.annotation import cleaning
 from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.annotation.text import characters_of, han_characters
 from srl_plugin.labelling import passages, queries
 from srl_plugin.labelling.passages import Passage
 from srl_plugin.labelling.queries import Query, Reader
 from srl_plugin.labelling.requests import Request
 from srl_plugin.language import parsing
 from srl_plugin.language.segmenting import without_footnote
+from srl_plugin.language.table import CHINESE
 from srl_plugin.language.tokenizing import has_glue
 from srl_plugin.results import Failure
 
@@ -19,17 +22,50 @@ from srl_plugin.results import Failure
 def queries_of(doc: Doc, reader: Reader) -> Iterator[Query]:
     """For the Doc's own sentences. One that has none is given ours."""
     has_sentences = doc.has_annotation("SENT_START")
-    found = (
+    found = list(
         _own_passages(doc, reader) if has_sentences else passages.of_text(doc.text, reader.language)
     )
-    starts = {0}
-    for number, passage in enumerate(found):
-        first = doc.char_span(passage.start, passage.start + 1, alignment_mode="expand").start
-        starts.add(first if number else 0)
-        yield _query(_request(doc, passage, reader), first, passage.start)
-    if not has_sentences:
+    openings = (
+        [own.start_char for own in doc.sents] if has_sentences else [own.start for own in found[1:]]
+    )
+    chinese = (
+        [own for own in found if _is_chinese(own, reader)] if doc.lang_ != CHINESE.code else []
+    )
+    if _split_clauses(doc, chinese) or not has_sentences:
+        _set_sentences(doc, openings)
+    for passage in found:
+        yield _query(_request(doc, passage, reader), _token_at(doc, passage.start).i, passage.start)
+
+
+def _is_chinese(passage: Passage, reader: Reader) -> bool:
+    return reader.for_text(passage.cleaned.text).language is CHINESE
+
+
+def _token_at(doc: Doc, character: int) -> Token:
+    return doc.char_span(character, character + 1, alignment_mode="expand")[0]
+
+
+def _set_sentences(doc: Doc, openings: Iterable[int]) -> None:
+    """`openings` are characters. A parsed Doc has the sentences of its tree."""
+    if not doc.has_annotation("DEP"):
+        starts = {0, *(_token_at(doc, character).i for character in openings)}
         for token in doc:
             token.is_sent_start = token.i in starts
+
+
+def _split_clauses(doc: Doc, chinese: Iterable[Passage]) -> bool:
+    """Into characters. Another language's tokeniser leaves a Chinese clause as one token."""
+    spans = (doc.char_span(own.start, own.end, alignment_mode="expand") for own in chinese)
+    tokens = {token.i: token for span in spans for token in span if han_characters(token.text)}
+    clauses = [token for token in tokens.values() if len(token) > 1 and " " not in token.text]
+    if not clauses:
+        return False
+    with doc.retokenize() as retokenizer:
+        for token in clauses:
+            parts = characters_of(token.text)
+            heads = [(token, 0) if token.head == token else token.head] * len(parts)
+            retokenizer.split(token, parts, heads, attrs={"DEP": [token.dep_] * len(parts)})
+    return True
 
 
 def queries_with_trees(doc: Doc, parser: str | None) -> Iterator[Query]:
@@ -67,12 +103,21 @@ def _own_passages(doc: Doc, reader: Reader) -> Iterator[Passage]:
             yield Passage(start, start + len(text), line=0, text=text, cleaned=cleaned)
 
 
+def _hide_words(tokens: Sequence[str], language: str) -> bool:
+    """Chinese tokenisers may cut a Latin word into letters, and know no English."""
+    if language == CHINESE.code:
+        pairs = (left[-1] + right[0] for left, right in pairwise(tokens))
+        if any(pair.isascii() and pair.isalnum() for pair in pairs):
+            return True
+    return any(map(has_glue, tokens))
+
+
 def _request(doc: Doc, passage: Passage, reader: Reader) -> Request | Failure:
     """The model reads the Doc's own tokens, unless those would hide words from it."""
     span = doc.char_span(passage.start, passage.end) or ()
     words = tuple(token.text for token in span if not token.is_space)
     is_clean = without_footnote(passage.cleaned.text) == passage.text
-    if not (words and passage.text and is_clean) or any(map(has_glue, words)):
+    if not (words and passage.text and is_clean) or _hide_words(words, doc.lang_):
         return queries.passage_request(passage, reader)
     sentence = Sentence(words, text=passage.text, origin=passage.start)
     return queries.words_request(sentence, find_predicates=True)

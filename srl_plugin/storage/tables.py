@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ _DELIMITERS = ",;\t"
 _NO_DELIMITER = "\x1f"
 # Excel reads this line, and some programs write it.
 _DELIMITER_LINE = re.compile(r"sep=.\s*")
+_MOST_HEADER_LINES = 50
 
 
 class Row(NamedTuple):
@@ -28,46 +29,76 @@ def read(path: str, text_column: str, encoding: str, taken: Collection[str]) -> 
     """A column whose name is `taken`, or is repeated, gets "input_" in front."""
     csv.field_size_limit(records.MAX_LINE)
     with files.open_text(path, "surrogateescape", encoding, newline="") as stream:
-        lines = enumerate(stream, 1)
-        openings = (
-            pair for pair in lines if pair[1].strip() and not _DELIMITER_LINE.fullmatch(pair[1])
-        )
-        first_number, header = next(openings, (1, ""))
-        if not files.is_text(header):
-            raise SrlError(f"{path}:{first_number}: {files.not_text(encoding)}")
-        reader = _reader(header, chain([header], stream), text_column)
-        number = first_number
-        try:
-            names: list[str] = next(reader, [])
-            position = _position(names, text_column, f"{path}:{number}")
-            own_names = _free_names(names[:position] + names[position + 1 :], taken)
-            number = first_number + reader.line_num
-            for cells in reader:
-                if cells:
-                    text, others = _parted(cells, len(names), position, encoding)
-                    yield Row(f"{path}:{number}", text, dict(zip(own_names, others, strict=True)))
-                number = first_number + reader.line_num
-        except csv.Error as error:
-            raise SrlError(
-                f"{path}:{number}: this row is not valid CSV ({error}); "
-                'close its quotes, and write a quote inside them as ""'
-            ) from None
+        number, header = _header(stream)
+        if not files.is_text("".join(header)):
+            raise SrlError(f"{path}:{number}: {files.not_text(encoding)}")
+        rows = _rows(chain(header, stream), _dialect(header, text_column), path, number)
+        place, names = next(rows, (f"{path}:{number}", []))
+        position = _position(names, text_column, place)
+        own_names = _free_names(names[:position] + names[position + 1 :], taken)
+        for place, cells in rows:
+            # In a table of one column, a blank line is an empty cell.
+            if cells or len(names) == 1:
+                text, others = _parted(cells, len(names), position, encoding)
+                yield Row(place, text, dict(zip(own_names, others, strict=True)))
 
 
-def _reader(header: str, lines: Iterator[str], text_column: str) -> Any:
+def _header(lines: Iterator[str]) -> tuple[int, list[str]]:
+    """The number of the first line that has names, and the lines that those take."""
+    for number, line in enumerate(lines, 1):
+        if line.strip() and not _DELIMITER_LINE.fullmatch(line):
+            header = [line]
+            while "".join(header).count('"') % 2 and len(header) < _MOST_HEADER_LINES:
+                header.append(next(lines, ""))
+            return number, list(filter(None, header))
+    return 1, []
+
+
+def _dialect(header: Sequence[str], text_column: str) -> dict[str, Any]:
     """The delimiter is the one by which the header has the text's column, and the most others."""
 
     def names(delimiter: str) -> list[str]:
-        return next(csv.reader([header], delimiter=delimiter, skipinitialspace=True), [])
+        return next(csv.reader(header, delimiter=delimiter, skipinitialspace=True), [])
 
     delimiter = max(
         _DELIMITERS, key=lambda own: (bool(_matches(names(own), text_column)), len(names(own)))
     )
-    if len(names(delimiter)) == 1 and header.count('"') % 2 == 0:
+    if len(names(delimiter)) == 1:
         delimiter = _NO_DELIMITER
     # Someone who types a space after each comma of the header does so below it too.
-    is_spaced = 0 < header.count(delimiter + " ") == header.count(delimiter)
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
+    text = "".join(header)
+    is_spaced = 0 < text.count(delimiter + " ") == text.count(delimiter)
+    return {"delimiter": delimiter, "skipinitialspace": is_spaced}
+
+
+def _rows(
+    lines: Iterable[str], dialect: Mapping[str, Any], path: str, number: int
+) -> Iterator[tuple[str, list[str]]]:
+    """Each row's place and cells. `number` is that of the first line."""
+    own_lines: list[str] = []
+
+    def noted() -> Iterator[str]:
+        for line in lines:
+            own_lines.append(line)
+            yield line
+
+    reader = csv.reader(noted(), strict=True, **dialect)
+    while True:
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if len(own_lines) > 1 or own_lines[0].count('"') % 2:
+                raise SrlError(
+                    f"{path}:{number}: this row is not valid CSV ({error}); "
+                    'close its quotes, and write a quote inside them as ""'
+                ) from None
+            # A cell opens with a quoted word, and its quotes are part of the text.
+            [cells] = csv.reader(own_lines, quoting=csv.QUOTE_NONE, **dialect)
+        yield f"{path}:{number}", cells
+        number += len(own_lines)
+        own_lines.clear()
 
 
 def _matches(names: Sequence[str], text_column: str) -> list[int]:

@@ -71,6 +71,15 @@ def test_in_a_table_of_one_column_a_comma_parts_nothing(write):
     ]
 
 
+def test_in_a_table_of_one_column_a_blank_line_is_an_empty_cell(write):
+    assert [text for text, _ in read(write, "text\na\n\nb\n")] == ["a", "", "b"]
+
+
+def test_a_name_may_hold_a_line_break_and_a_cell_may_open_with_a_quoted_word(write):
+    rows = read(write, '"long\nname";text\n7;"Great" is it.\n8;b\n')
+    assert rows == [('"Great" is it.', {"long\nname": "7"}), ("b", {"long\nname": "8"})]
+
+
 def test_repeated_names_keep_all_their_cells(write):
     [(_, cells)] = read(write, "a,a,input_a,text\n1,2,3,x\n")
     assert cells == {"a": "1", "input_input_a": "2", "input_a": "3"}

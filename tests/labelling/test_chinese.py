@@ -87,6 +87,7 @@ def test_words_spell_the_text_and_no_word_is_two_predicates(label, text):
 
 def test_numbers_and_latin_words_stay_whole(label):
     [sentence] = label("她在 2023 年花3.5万元买了一台 MacBook Pro。").sentences
+    assert "MP3" in label("他买了一个MP3。").sentences[0].words
     assert {"2023", "MacBook", "Pro"} <= set(sentence.words)
     assert ("ARG1", "一台 MacBook Pro") in roles_of(sentence.verbs[-1])
 
@@ -105,6 +106,8 @@ def test_each_sentence_of_a_mixed_document_goes_to_its_own_model(label):
         ("我喜欢 Taylor Swift", True),
         ("他在 The New York Times Company 工作。", True),
         ("Café ouvert！", False),
+        ("详情请看 https://www.example.com/news/2024/story/index.html", True),
+        ("我买了 Apple MacBook Pro Max", True),
     ],
 )
 def test_a_sentence_with_both_scripts_is_in_the_language_of_its_grammar(sentence, expected):
@@ -134,10 +137,15 @@ def test_a_sentence_past_the_limit_is_refused_by_its_characters(label):
         label({"words": ["他们", "来了"] * 300})
 
 
-def test_it_works_in_spacy():
-    nlp = spacy.blank("zh")
-    nlp.add_pipe("srl")
-    [gave] = nlp(GAVE)._.srl
+@pytest.mark.parametrize("language", ["zh", "en"])
+@pytest.mark.parametrize("first", [[], ["sentencizer"]])
+def test_it_works_on_mixed_text_in_spacy(language, first):
+    nlp = spacy.blank(language)
+    for name in (*first, "srl"):
+        nlp.add_pipe(name)
+    doc = nlp(f"Ana sold her bike. {GAVE}")
+    sold, gave = doc._.srl
+    assert sold.span.text == "sold" and len(list(doc.sents)) == 2
     assert gave.span.text == gave.lemma == "交给"
     assert [(own.span.label_, own.span.text) for own in gave.arguments] == ROLES
 

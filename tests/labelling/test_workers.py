@@ -30,9 +30,16 @@ def eager(monkeypatch):
     monkeypatch.setattr(workers, "_SIZE_FOR_ONE_CORE", 0)
 
 
-def test_workers_give_what_threads_give_in_the_same_order(eager):
-    inputs = [*TEXTS[:300], {"text": "Go.", "id": threading.Lock()}, *TEXTS[300:], 3]
-    with pytest.warns(UserWarning, match="input 601"):
+class Key:
+    __module__ = "__main__"
+
+
+def test_workers_give_what_threads_give_in_the_same_order(eager, monkeypatch):
+    monkeypatch.setattr(sys.modules["__main__"], "Key", Key, raising=False)
+    german = "Der Hund hat gestern den Mann in der Stadt gebissen und ist dann weggelaufen."
+    unsent, unknown = ({"text": "Go.", "id": own} for own in (threading.Lock(), Key()))
+    inputs = [german, *TEXTS[:300], unsent, *TEXTS[300:], unknown, 3]
+    with pytest.warns(UserWarning, match="input (0|603)"):
         alone = list(srl_plugin.load(TINY, workers=1).pipe(inputs))
         together = list(srl_plugin.load(TINY, workers=2).pipe(inputs))
     assert together == alone and not multiprocessing.active_children()

@@ -8,7 +8,8 @@ from srl_plugin.annotation import bio
 from srl_plugin.annotation.sentence import WORD_COLUMNS, Predicate, Sentence
 from srl_plugin.errors import SrlError
 from srl_plugin.labelling import reporting
-from srl_plugin.labelling.labeller import Labeller, unread
+from srl_plugin.labelling.inputs import unread
+from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.language import learned
 from srl_plugin.loading import load
 from srl_plugin.results import Result

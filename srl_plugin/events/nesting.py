@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import permutations
 
 from srl_plugin.annotation.roles import base_role, is_core
-from srl_plugin.annotation.sentence import Argument
+from srl_plugin.annotation.sentence import Argument, Span
 from srl_plugin.events.clause import Clause
 
 _LINKS = ("ARGM-PRR", "ARGM-LVB")
@@ -75,6 +75,20 @@ def _modifies(clause: Clause, noun: int | None) -> bool:
         for span in clause.predicate.arguments
         if base_role(span.role) not in _LINKS
     )
+
+
+def alternatives_before(clause: Clause, clauses: Sequence[Clause]) -> list[Clause]:
+    """The "call" of "did not call or write", whose negation holds for both."""
+    if clause.word_at(clause.index - 1) not in ("or", "nor"):
+        return []
+    subjects = _subjects(clause)
+    earlier = [other for other in clauses if other.index < clause.index]
+    return [other for other in earlier if subjects & _subjects(other)][-1:]
+
+
+def _subjects(clause: Clause) -> set[Span]:
+    spans = clause.spans("ARG0", "ARG1")
+    return {(span.start, span.end) for span in spans if span.end <= clause.index}
 
 
 def copula_of(clause: Clause, holder: tuple[Clause, Argument] | None) -> Clause | None:

@@ -62,6 +62,7 @@ def _event(clause: Clause, clauses: Sequence[Clause]) -> Event:
     start, end = sentence.characters(*predicate.pieces[0])
     holder = nesting.holder_of(clause, clauses)
     tensed = nesting.copula_of(clause, holder) or clause
+    alternatives = nesting.alternatives_before(clause, clauses)
     arg0, arg0_head, arg0_meaning = _participant(clause, _agent(clause))
     arg1, arg1_head, arg1_meaning = _participant(clause, clause.pieces("ARG1"))
     arg2, arg2_head, arg2_meaning = _participant(clause, clause.pieces("ARG2"))
@@ -82,7 +83,7 @@ def _event(clause: Clause, clauses: Sequence[Clause]) -> Event:
         arg2=arg2,
         arg2_head=arg2_head,
         arg2_meaning=arg2_meaning,
-        negated=polarity.is_negated(clause) or polarity.is_negated(tensed),
+        negated=any(map(polarity.is_negated, {clause, tensed, *alternatives})),
         modal=polarity.modal_of(clause) or polarity.modal_of(tensed),
         time=_modifiers(clause, "ARGM-TMP"),
         place=_modifiers(clause, "ARGM-LOC"),

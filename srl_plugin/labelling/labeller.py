@@ -3,27 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from srl_plugin.annotation import regrouping
 from srl_plugin.annotation.roles import AUXILIARY_SENSES
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.annotation.text import characters_of
 from srl_plugin.errors import SrlError
-from srl_plugin.labelling import queries, readings, reporting, streaming, workers
+from srl_plugin.labelling import inputs, queries, readings, reporting, streaming, workers
 from srl_plugin.labelling.backend import Backend
 from srl_plugin.labelling.batching import batches_by_size
+from srl_plugin.labelling.found_words import in_final_words
+from srl_plugin.labelling.inputs import Input
 from srl_plugin.labelling.jobs import map_in_groups
 from srl_plugin.labelling.queries import Query, Reader
 from srl_plugin.labelling.requests import MAX_WORDS, Request, check_length
-from srl_plugin.labelling.streaming import Unread, size_of
+from srl_plugin.labelling.streaming import Unread
 from srl_plugin.language import identifying, parsing
 from srl_plugin.results import Failure, LabelledSentence, Result
 from srl_plugin.senses import word_classes
-
-# Running text, one sentence's words, a record of the JSON input, or a sentence.
-Input = str | Sequence[str] | Mapping[str, object] | Sentence
 
 # The most words, padding included, that a back end gets at once.
 _BATCH_WORDS = 8000
@@ -97,11 +94,11 @@ class Labeller:
         """One result for each input, in order. A failure is in its `errors`, with a warning."""
         if isinstance(texts, str | Mapping | Sentence):
             raise TypeError("pipe takes many inputs; call the labeller itself on one")
-        inputs = (
-            unread(text, f"input {number}", find_predicates)
-            for number, text in enumerate(_cells(texts) if hasattr(texts, "isna") else texts)
+        unread = (
+            inputs.unread(text, f"input {number}", find_predicates)
+            for number, text in enumerate(inputs.each_of(texts))
         )
-        return (reporting.report(result, reporting.warn) for result in self.stream(inputs))
+        return (reporting.report(result, reporting.warn) for result in self.stream(unread))
 
     def read(self, text: Input, place: str = "", *, find_predicates: bool = False) -> Query:
         """Read any input that Python code can give."""
@@ -179,7 +176,7 @@ class Labeller:
                 yield _Outcome(Failure.of(request.sentence, failures[0].message), None)
             elif labelled:
                 merged = readings.merged(request, labelled)
-                yield _Outcome(_in_final_words(merged, request), warning)
+                yield _Outcome(in_final_words(merged, request), warning)
             else:
                 yield _Outcome(request.sentence, warning)
 
@@ -220,26 +217,8 @@ class Labeller:
         return replace(sentence, predicates=tuple(kept), left_out=tuple(left_out))
 
 
-def unread(text: Input, place: str, find_predicates: bool = False) -> Unread:
-    """It holds a copy, since the caller may change a list or a dict before it is read."""
-    copy = queries.as_json(text)
-    size = size_of(copy.text if isinstance(copy, Sentence) else copy)
-    return Unread(_read, (copy, place, find_predicates), size)
-
-
-def _read(labeller: Labeller, text: Input, place: str, find_predicates: bool) -> list[Query]:
-    return [labeller.read(text, place, find_predicates=find_predicates)]
-
-
 def _unchanged(result: Result) -> Result:
     return result
-
-
-def _cells(column: Any) -> Iterator[Input]:
-    """A pandas column's. An empty cell is a text with no sentences."""
-    if column.ndim != 1:
-        raise TypeError('pipe takes one column of a table, such as table["text"]')
-    return ("" if is_empty else cell for cell, is_empty in zip(column, column.isna(), strict=True))
 
 
 def _with_trees(requests: Sequence[Request], parser: str | None) -> Sequence[Request]:
@@ -262,20 +241,3 @@ def _check_length(words: Sequence[str], backend: Backend) -> None:
     if backend.reads_characters:
         check_length(len(characters_of(" ".join(words))), "characters")
     check_length(len(words))
-
-
-def _in_final_words(answer: Sentence, request: Request) -> Sentence:
-    """Raw text that was read by characters gets the model's words. A user's own words stay."""
-    if not answer.word_edges:
-        return answer
-    if request.split_as is None:
-        return replace(answer, word_edges=())
-    edges = set(answer.word_edges)
-    for index, ((_, end), (start, _)) in enumerate(pairwise(answer.offsets), 1):
-        around = answer.text[end - 1 : start + 1]
-        if end < start:
-            edges.add(index)
-        # As in "MP3".
-        elif around.isascii() and around.isalnum():
-            edges.discard(index)
-    return regrouping.joined(answer, regrouping.agreeing_edges(answer, edges))

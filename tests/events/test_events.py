@@ -136,6 +136,12 @@ def test_an_adjective_has_its_copulas_negation():
     assert (happy["negated"], happy["modal"]) == (True, "will")
 
 
+def test_a_negation_reaches_across_or_but_not_across_and():
+    clauses = "call ARG0=He ARGM-NEG=not", "write ARG0=He"
+    assert column("negated", "He did not call or write", *clauses) == [True, True]
+    assert column("negated", "He did not call and write", *clauses) == [True, False]
+
+
 def test_auxiliaries_are_no_events():
     result = srl_plugin.load(auxiliaries=True)("She has been walking.")
     assert len(result.verbs) == 3 and [event["lemma"] for event in result.events()] == ["walk"]

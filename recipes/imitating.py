@@ -111,8 +111,10 @@ def _role_loss(answer: SpanLogits, wanted: SpanLogits, lengths: Tensor) -> Tenso
     return by_character[is_real].sum() + _divergence(answer.classes, wanted.classes).sum()
 
 
-def train(student: JointSrl, teacher: JointSrl, steps: Sequence[Sequence[Lesson]]) -> None:
-    """There is no dropout, since the student sees each sentence only a few times."""
+def train(
+    student: JointSrl, teacher: JointSrl, steps: Sequence[Sequence[Lesson]], pace: float = 1.0
+) -> None:
+    """`pace` scales the rates. There is no dropout, since no sentence comes often."""
     student.eval()
     encoder = student.encoder.transformer
     encoder.requires_grad_(True).embeddings.requires_grad_(False)
@@ -120,7 +122,8 @@ def train(student: JointSrl, teacher: JointSrl, steps: Sequence[Sequence[Lesson]
     groups = [{"params": encoder.encoder.parameters(), "lr": _ENCODER_RATE}, {"params": heads}]
     optimizer = torch.optim.AdamW(groups, lr=_HEAD_RATE, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / len(steps) / _WARM_UP, 1 - step / len(steps))
+        optimizer,
+        lambda step: pace * min((step + 1) / len(steps) / _WARM_UP, 1 - step / len(steps)),
     )
     losses, start = [], time.perf_counter()
     for number, batch in enumerate(steps, 1):

@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -84,7 +85,7 @@ def in_order(
                 yield from _answers(labeller, *task)
             elif has_work:
                 sent = workers.submit(_answers, task, 0 if is_pause else size)
-                running.append(sent or threads.submit(_answers, labeller, *task))
+                running.append(sent or threads.submit(partial(_answers, labeller, *task)))
             most = 2 * labeller.workers if workers.are_ready else labeller.threads + 1
             while running and (is_pause or len(running) > most or running[0].done()):
                 yield from workers.result_of(running.popleft())

@@ -7,22 +7,25 @@ import pickle
 import random
 from pathlib import Path
 
+from allennlp.data.data_loaders import SimpleDataLoader
 from allennlp.models import load_archive
 
 from benchmarks.reporting import RUNS
 from recipes import chinese_pieces, chinese_teacher, chinese_unlabelled, imitating, narrowing
 from recipes.imitating import Lesson
-from recipes.stages import rewrite_archive, stage, written
+from recipes.stages import rewrite_archive
 from srl_plugin import pretrained
 from srl_plugin.joint.characters import spelling
 from srl_plugin.joint.exported import ExportedModel
 from srl_plugin.plugin.export.exporting import export
+from srl_plugin.plugin.models.joint.calibrating import calibrate
 from srl_plugin.plugin.models.joint.model import JointSrl
 from srl_plugin.storage import archives
 
 # Of the teacher's 120 attention heads, and of the 3,072 feed-forward units in each layer.
 _HEADS, _FEED_FORWARD_SIZE = 44, 512
 _WIKIPEDIA_SENTENCES = 18_000
+_FURTHER_STEPS = 1200
 _EMBEDDINGS = "encoder.transformer.embeddings.word_embeddings.weight"
 
 
@@ -61,6 +64,8 @@ def distil(source: Path, output: Path) -> None:
     narrowing.narrow(student, teacher, sample, known, num_heads=_HEADS, width=_FEED_FORWARD_SIZE)
     steps = [batch for own in passes for batch in imitating.batches(own, noise)]
     imitating.train(student, teacher, steps)
+    further = imitating.batches(course, random.Random(1))[:_FURTHER_STEPS]
+    imitating.train(student, teacher, further, pace=0.5)
     save(student, source, output)
 
 
@@ -75,13 +80,21 @@ def save(student: JointSrl, source: Path, output: Path) -> None:
     rewrite_archive(source, output, weights, {"encoder": encoder, "tokenizer": tokenizer})
 
 
+def calibrated(source: Path) -> Path:
+    archive, output = load_archive(source), RUNS / "zh-calibrated.tar.gz"
+    model, dev = archive.model, archive.validation_dataset_reader.read(chinese_teacher.dev_file())
+    loader = SimpleDataLoader(list(dev), batch_size=64, vocab=model.vocab)
+    calibrate(model, model.task, loader)
+    rewrite_archive(source, output, model.state_dict(), {})
+    return output
+
+
 def train() -> Path:
-    """The last stage's archive."""
+    """The student's archive."""
     distilled = RUNS / "zh-distilled.tar.gz"
     if not distilled.exists():
         distil(chinese_teacher.trained_teacher(), distilled)
-    data = written("zh-labelled", chinese_teacher.labelled_sentences)
-    return stage("zh_student_labelled", data, start=distilled, dev=chinese_teacher.dev_file())
+    return calibrated(distilled)
 
 
 def main() -> None:

@@ -30,7 +30,8 @@ def run_installed(*arguments, **options):
 
 
 def without_scores(value):
-    return json.loads(json.dumps(value), object_hook=lambda each: {**each, "score": None})
+    blanks = {"score": None, "sense_score": None}
+    return json.loads(json.dumps(value), object_hook=lambda each: {**each, **blanks})
 
 
 def predicate(index, *spans, **fields):

@@ -44,6 +44,7 @@ class Table:
 
     @cached_property
     def all_columns(self) -> list[tuple[str, ...]]:
+        """Once this is read, the rows must not change."""
         try:
             return list(zip(*self.rows, strict=True))
         except ValueError:

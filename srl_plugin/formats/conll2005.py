@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import zip_longest
 
 from srl_plugin.annotation.roles import short_spelling
@@ -70,8 +71,8 @@ def read(path: str, encoding: str = UTF_8, needs_words: bool = True) -> Iterator
             raise SrlError(f"{path} and {words_path} have different numbers of sentences")
         if len(words.rows) != len(props.rows):
             raise props.error(0, f"this sentence and {words.place()} differ in length")
-        props.rows = [left + right for left, right in zip(words.rows, props.rows, strict=True)]
-        yield _sentence(props)
+        rows = [left + right for left, right in zip(words.rows, props.rows, strict=True)]
+        yield _sentence(replace(props, rows=rows))
 
 
 def _sentence(table: Table, may_lack_words: bool = False) -> Sentence:
@@ -80,8 +81,7 @@ def _sentence(table: Table, may_lack_words: bool = False) -> Sentence:
     while target > 0 and brackets.is_bracket_column(columns[target]):
         target -= 1
     if target == 0 and may_lack_words:
-        table.rows = [[NO_WORD, *row] for row in table.rows]
-        return _sentence(table)
+        return _sentence(replace(table, rows=[[NO_WORD, *row] for row in table.rows]))
     if target == 0:
         raise table.error(
             0,

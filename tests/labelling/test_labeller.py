@@ -23,6 +23,7 @@ class Unlabelling:
     """A back end that gives each sentence back as it came."""
 
     parser = None
+    reads_characters = False
 
     def __init__(self, language):
         self.language = language

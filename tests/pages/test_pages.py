@@ -59,12 +59,10 @@ def test_text_stays_text_and_nothing_is_fetched(srl, tmp_path):
         == srl("score", *paths[:2], "--report", paths[3])[0]
         == 0
     )
-    for path, scripts in zip(paths[2:], (0, 1), strict=True):
+    for path in paths[2:]:
         page = Page(path.read_text("utf-8"))
         tags = [tag for tag, _ in page.tags]
-        assert (
-            NASTY in page.texts and tags.count("script") == scripts and not {"img", "b"} & {*tags}
-        )
+        assert NASTY in page.texts and tags.count("script") == 1 and not {"img", "b"} & {*tags}
         assert {each.get("src") or each.get("href") for _, each in page.tags} == {None, "data:,"}
 
 

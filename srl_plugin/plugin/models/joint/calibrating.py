@@ -48,14 +48,16 @@ class Calibrate(TrainerCallback):
         # A run that failed or was stopped has no metrics.
         if not (metrics and is_primary and loader is not None and isinstance(task, SpanTask)):
             return
-        judged = list(_judged_arguments(model, loader))
-        if not judged:
-            return
+        calibrate(model, task, loader)
+        with outputs.replacing(os.path.join(self.serialization_dir, runs.BEST_WEIGHTS)) as scratch:
+            torch.save(model.state_dict(), scratch)
+
+
+def calibrate(model: SrlModel, task: SpanTask, loader: DataLoader) -> None:
+    if judged := list(_judged_arguments(model, loader)):
         scores, is_right = zip(*judged, strict=True)
         task.calibration = task.calibration.refitted(scores, is_right)
         logging.getLogger(__name__).info("Scores now have the %s", task.calibration)
-        with outputs.replacing(os.path.join(self.serialization_dir, runs.BEST_WEIGHTS)) as scratch:
-            torch.save(model.state_dict(), scratch)
 
 
 def _judged_arguments(model: SrlModel, loader: DataLoader) -> Iterator[tuple[float, bool]]:

@@ -36,7 +36,12 @@ setup(
     description="Semantic role labelling for English and Chinese, as an AllenNLP plugin",
     python_requires=">=3.10",
     license="Apache-2.0 AND CC-BY-SA-4.0",
-    packages=[*find_packages(include=["srl_plugin", "srl_plugin.*"]), "srl_plugin.training_config"],
+    packages=[
+        *find_packages(include=["srl_plugin", "srl_plugin.*"]),
+        # It has no __init__.py, so that `--include-package srl_plugin` does not need its extra.
+        "srl_plugin.server",
+        "srl_plugin.training_config",
+    ],
     package_dir={"srl_plugin": "srl_plugin", "srl_plugin.training_config": "training_config"},
     package_data={
         "srl_plugin": ["py.typed"],

@@ -1,5 +1,6 @@
 import ast
 import json
+import pkgutil
 import subprocess
 import sys
 
@@ -19,6 +20,11 @@ def test_nothing_outside_the_plugin_imports_torch_or_allennlp():
             if isinstance(node, ast.Import | ast.ImportFrom):
                 prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 assert not any((prefix + each.name).startswith(barred) for each in node.names), path
+
+
+def test_include_package_does_not_reach_the_server():
+    names = [module.name for module in pkgutil.walk_packages([str(PACKAGE)], "srl_plugin.")]
+    assert "srl_plugin.cli.serve" in names and not any(".server" in name for name in names)
 
 
 def test_importing_the_package_loads_neither_torch_nor_spacy():

@@ -1,1 +1,0 @@
-"""`srl serve`: a labeller behind HTTP. It needs the `serve` extra."""

@@ -21,7 +21,9 @@ def main() -> None:
         with open(gold, "wb") as stream:
             for path in sorted((CORPORA / "ewt/conll2012").iterdir()) * copies:
                 stream.write(path.read_bytes())
-        rows.append([copies, *cost("convert", gold, converted), *cost("score", gold, converted)])
+        rows.append(
+            [copies, *cost("convert", gold, converted, "--force"), *cost("score", gold, converted)]
+        )
     print_table(("copies", "convert, CPU seconds", "MB", "score, CPU seconds", "MB"), rows)
 
 

@@ -13,11 +13,12 @@ from srl_plugin.scoring.tally import Tally
 
 def main() -> None:
     """AllenNLP takes each word for a verb that en_core_web_sm tags VERB or AUX."""
-    texts = [sentence.text for sentence in bundled.treebank("dev")]
+    treebank = bundled.treebank("dev")
+    texts = [sentence.text for sentence in treebank]
     answers = Predictor.from_path("en").predict_batch_json({"sentence": text} for text in texts)
     tagger = spacy.load("en_core_web_sm", disable=["ner", "parser"])
     same, verbs, differences = Counter(), Tally(), Counter()
-    for doc, answer, gold in zip(tagger.pipe(texts), answers, bundled.treebank("dev"), strict=True):
+    for doc, answer, gold in zip(tagger.pipe(texts), answers, treebank, strict=True):
         theirs = {token.idx for token in doc if token.pos_ in ("VERB", "AUX")}
         starts = [start for start, _ in align_words(answer["words"], doc.text)]
         ours = {starts[verb["tags"].index("B-V")] for verb in answer["verbs"]}

@@ -19,7 +19,7 @@ def in_parts(predicate: Predicate, edges: Sequence[int]) -> Predicate:
         for argument in predicate.arguments
     )
     pieces = tuple((edges[start], edges[end]) for start, end in predicate.pieces)
-    return replace(predicate, index=edges[predicate.index], pieces=pieces, arguments=arguments)
+    return predicate.changed(index=edges[predicate.index], pieces=pieces, arguments=arguments)
 
 
 def in_groups(predicate: Predicate, group_of: Sequence[int]) -> Predicate:
@@ -34,7 +34,7 @@ def in_groups(predicate: Predicate, group_of: Sequence[int]) -> Predicate:
         for argument in predicate.arguments
     )
     pieces = runs(group_of[index] for index in predicate.word_indices)
-    return replace(predicate, index=group_of[predicate.index], pieces=pieces, arguments=arguments)
+    return predicate.changed(index=group_of[predicate.index], pieces=pieces, arguments=arguments)
 
 
 def group_numbers(edges: Sequence[int]) -> list[int]:

@@ -41,7 +41,7 @@ def _with_arguments_of(noun: Clause, verb: Clause) -> Clause:
         if base_role(span.role) not in {*own, *_LINKS} and not _holds(span, noun.index)
     ]
     arguments = (*noun.predicate.arguments, *further)
-    return replace(noun, predicate=replace(noun.predicate, arguments=arguments))
+    return replace(noun, predicate=noun.predicate.changed(arguments=arguments))
 
 
 def holder_of(clause: Clause, clauses: Sequence[Clause]) -> tuple[Clause, Argument] | None:

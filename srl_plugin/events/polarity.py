@@ -22,8 +22,10 @@ _CHINESE_NEGATIVE_ADVERBIAL = re.compile(
     r"(?:[从從][来來]?|[绝絕]|毫|[并並]|尚|永|再也)?(?:不|未|[没沒]有?)[再曾能会會可必用应應该該敢太]?"
     r"|[无無][法需须須]"
 )
-# Two negations that make an affirmation, and the "or not" of a question.
-_CHINESE_AFFIRMATION = re.compile(r"不得不|不能不|不由得|不禁|不但|不[仅僅]|(.)[不没沒]\1")
+# Two negations that make an affirmation, and "not only".
+_CHINESE_AFFIRMATION = re.compile("不得不|不能不|不由得|不禁|不但|不[仅僅]")
+# The "or not" of a question, as in 来不来.
+_CHINESE_OR_NOT = re.compile(r"(.)[不没沒]\1")
 # These say "not have" in one word.
 NEGATIVE_VERBS = dict.fromkeys(("没有", "沒有", "没", "沒"), "有")
 
@@ -91,7 +93,7 @@ def _chinese_negations(clause: Clause) -> int:
     for span in spans:
         text = clause.text_of(span.start, span.end)
         around = "".join(clause.sentence.words[max(span.start - 1, 0) : span.end + 1])
-        if _CHINESE_AFFIRMATION.search(text) or re.search(r"(.)[不没沒]\1", around):
+        if _CHINESE_AFFIRMATION.search(text) or any(map(_CHINESE_OR_NOT.search, (text, around))):
             continue
         is_negation = span in clause.spans("ARGM-NEG") and _CHINESE_NEGATION.search(text)
         count += bool(is_negation or _CHINESE_NEGATIVE_ADVERBIAL.fullmatch(text))

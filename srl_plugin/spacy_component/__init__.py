@@ -107,15 +107,20 @@ class SrlComponent:
     def _queries(self, doc: Doc) -> list["Query"]:
         """At least one, so that even an empty Doc has its place among the results."""
         from srl_plugin.labelling.queries import Query
-        from srl_plugin.language import pipelines
         from srl_plugin.spacy_component import sentences
 
         backend = self._labeller.backend
-        # A model that was trained on another parser's trees goes on using that parser.
-        knows_scheme = not backend.parser or pipelines.have_one_scheme(backend.parser, self._meta)
-        if backend.reads_trees and knows_scheme and doc.has_annotation("DEP"):
-            return list(sentences.queries_with_trees(doc, backend.parser)) or [Query([])]
-        return list(sentences.queries_of(doc, self._labeller.reader)) or [Query([])]
+        if backend.reads_trees and doc.has_annotation("DEP") and self._knows_scheme(backend.parser):
+            queries = sentences.queries_with_trees(doc, backend.parser)
+        else:
+            queries = sentences.queries_of(doc, self._labeller.reader)
+        return list(queries) or [Query([])]
+
+    def _knows_scheme(self, parser: str | None) -> bool:
+        """A model that was trained on another parser's trees goes on using that parser."""
+        from srl_plugin.language import pipelines
+
+        return not parser or pipelines.have_one_scheme(parser, self._meta)
 
     def _store(self, doc: Doc, results: Iterable["Result"]) -> None:
         extension.clear(doc)

@@ -1,8 +1,9 @@
 """`srl_plugin.load()`: a model's name or path -> a labeller."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from types import ModuleType
 
 from srl_plugin import extras, pretrained
 from srl_plugin.decoding import Constraints
@@ -101,7 +102,7 @@ def _opener(
     path = pretrained.resolve(model)
     if is_export(path):
         return partial(_open_export, dict(archives.members(path)), path, constraints)
-    return partial(_open_archive, path, constraints, device)
+    return partial(_open_archive, path, constraints, device, _archive_loader(path).users_modules())
 
 
 def _open_bundled(name: str, constraints: Penalties | None) -> Backend:
@@ -116,9 +117,14 @@ def _open_export(contents: dict[str, bytes], path: str, constraints: Penalties |
     return model
 
 
-def _open_archive(path: str, constraints: Penalties | None, device: str) -> Backend:
-    module = extras.load("srl_plugin.plugin.predictors.model_backend", f"the archive {path}")
-    return module.ModelBackend.from_path(path, constraints, device)
+def _open_archive(
+    path: str, constraints: Penalties | None, device: str, modules: Sequence[str]
+) -> Backend:
+    return _archive_loader(path).ModelBackend.from_path(path, constraints, device, modules)
+
+
+def _archive_loader(path: str) -> ModuleType:
+    return extras.load("srl_plugin.plugin.predictors.model_backend", f"the archive {path}")
 
 
 def _cores() -> int:

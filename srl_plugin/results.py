@@ -89,6 +89,7 @@ class Verb:
     unexpressed: tuple[tuple[str, str], ...]
     exact: bool
     id: object
+    target_is_list: bool
 
     @classmethod
     def of(cls, predicate: Predicate, sentence: LabelledSentence) -> Verb:
@@ -118,6 +119,7 @@ class Verb:
             unexpressed=predicate.unexpressed,
             exact=predicate.exact,
             id=predicate.id,
+            target_is_list=predicate.target_is_list,
         )
 
 

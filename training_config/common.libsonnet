@@ -1,9 +1,11 @@
-// What every config shares. Fields with `::` are there to be overridden, and are not output.
+// What every config shares. Fields with `::` are settings: override them in a config of your own,
+// or with -o. They are not output.
 {
   local config = self,
 
+  format:: error 'a config needs a format or a reader',
   // The reader, for training and validation alike.
-  reader:: error 'a config needs a reader',
+  reader:: { type: config.format },
   vectors:: std.extVar('SRL_VECTORS_PATH'),
   // Options of the `word_vectors` embedder.
   words:: {},

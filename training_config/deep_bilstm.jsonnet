@@ -1,6 +1,6 @@
 // He et al. (2017) on CoNLL-2012, with the paper's settings. It used 100-d lower-cased GloVe.
 (import 'common.libsonnet') {
-  reader:: { type: 'conll2012' },
+  format:: 'conll2012',
   data_loader+: { batch_sampler+: { max_predicates: 80 } },
   model+: {
     type: 'deep_bilstm_srl',
@@ -10,6 +10,8 @@
     finder_num_layers: 2,
     finder_hidden_size: 100,
     dropout: 0.1,
+    // The paper's figures are decoded with the BIO constraint alone.
+    constraints: { unique_core: 'off', continuation: 'off', predicate: 'off' },
   },
   trainer+: {
     num_epochs: 500,

@@ -1,4 +1,4 @@
 // He et al. (2017) on CoNLL-2005, with the paper's settings.
 (import 'deep_bilstm.jsonnet') {
-  reader:: { type: 'conll2005' },
+  format:: 'conll2005',
 }

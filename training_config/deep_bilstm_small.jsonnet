@@ -1,4 +1,4 @@
-// A smaller network and a faster optimiser, for a laptop.
+// A smaller network and a faster optimiser, for a laptop. It decodes with the default constraints.
 (import 'deep_bilstm.jsonnet') {
   words:: { word_dropout: 0.1 },
   data_loader+: { batch_sampler+: { max_predicates: 64 } },
@@ -7,6 +7,7 @@
     hidden_size: 192,
     dropout: 0.15,
     embedding_dropout: 0.15,
+    constraints: {},
   },
   trainer+: {
     num_epochs: 14,

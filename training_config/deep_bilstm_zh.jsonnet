@@ -1,5 +1,4 @@
 // The small deep BiLSTM on Chinese words.
-(import 'deep_bilstm_small.jsonnet') {
-  reader:: import 'chinese.libsonnet',
+(import 'deep_bilstm_small.jsonnet') + (import 'chinese.libsonnet') {
   data_loader+: { batch_sampler+: { max_predicates: 32 } },
 }

@@ -4,6 +4,7 @@
   data_loader+: { batch_sampler+: { max_predicates: 96 } },
   model+: {
     pos_dim: 32,
+    position_dim: 0,
     word_dim: 160,
     context_size: 128,
     context_layers: 2,

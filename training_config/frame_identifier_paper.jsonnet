@@ -3,7 +3,8 @@
 (import 'common.libsonnet') {
   local config = self,
   lexicon:: std.extVar('SRL_LEXICON_PATH'),
-  reader:: { type: 'cfn', parser: 'zh_core_web_sm' },
+  format:: 'cfn',
+  reader+: { parser: 'zh_core_web_sm' },
   words:: { mode: 'frozen' },
   vocabulary+: { lexicon: config.lexicon },
   data_loader+: { batch_sampler+: { max_predicates: 32 } },

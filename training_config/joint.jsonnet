@@ -11,8 +11,11 @@
   // Weights that stay as they are. The lowest layers gain little from training.
   frozen:: ['transformer\\.embeddings\\.', 'transformer\\..*layers?\\.[0-2]\\.'],
   format:: 'conll2012',
+  // PropBank's frame files, which give the roles their meanings, or a lexicon of frames.
+  lexicon:: '',
 
-  reader:: { type: config.format, token_indexers: { tokens: { type: 'word_pieces' } } },
+  reader+: { token_indexers: { tokens: { type: 'word_pieces' } } },
+  vocabulary+: if config.lexicon == '' then {} else { lexicon: config.lexicon },
   data_loader+: { batch_sampler+: { max_pieces: 512 } },
   model: {
     type: 'joint_srl',

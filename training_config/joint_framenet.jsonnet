@@ -4,7 +4,7 @@
 
   format:: 'framenet',
   frozen:: ['transformer\\.embeddings\\.', 'transformer\\..*layers?\\.[0-5]\\.'],
-  vocabulary+: { lexicon: std.extVar('SRL_LEXICON_PATH') },
+  lexicon:: std.extVar('SRL_LEXICON_PATH'),
   data_loader+: { batch_sampler+: { max_pieces: 384 } },
   model+: { network+: { frames: true, spans: false, num_layers: 2 }, syntax_weight: 0 },
   trainer+: {

@@ -94,6 +94,8 @@ class Predicate:
     sense_score: float | None = field(default=None, compare=False)
     # False where the decoder ran out of budget before it proved its answer the best.
     exact: bool = True
+    # Whether CFN wrote a target of one piece as a list, as it does from 2024 on.
+    target_is_list: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         pieces = tuple(sorted(self.pieces)) or ((self.index, self.index + 1),)
@@ -130,6 +132,7 @@ class Predicate:
             piece_pos=self.piece_pos,
             id=self.id,
             score=1.0 if self.score is None else self.score,
+            target_is_list=self.target_is_list,
         )
 
 
@@ -216,6 +219,13 @@ class Sentence:
         if self.tree is None:
             return None
         return frozenset(node[1:3] for node in trees.constituents(self.tree, len(self.words)))
+
+    @cached_property
+    def phrases(self) -> frozenset[Span] | None:
+        """What the syntax constraint allows: the spans of `tree`, or else subtrees of `heads`."""
+        if self.tree is not None or self.heads is None:
+            return self.constituents
+        return frozenset(trees.phrases(self.heads))
 
     def settled_words(self) -> list[bool]:
         """For each word, whether the annotation would say so if it were a predicate."""

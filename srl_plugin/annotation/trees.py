@@ -1,7 +1,7 @@
 """Dependency trees as lists of parents, and constituency trees as bracketed strings."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from srl_plugin.errors import SrlError
 
@@ -44,6 +44,25 @@ def path_to_root(heads: Sequence[int], word: int) -> list[int]:
         path.append(word)
         word = heads[word]
     return path
+
+
+def phrases(heads: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """The spans that a dependency tree allows as constituents.
+
+    They are each word, and what it grows to as it takes in its dependents' subtrees from the
+    nearest outwards, those on its left first. So "the man" is one in "the man who left".
+    """
+    first, last = list(range(len(heads))), list(range(len(heads)))
+    children = children_of(heads)
+    downwards = list(children[-1])
+    for word in downwards:
+        downwards += children[word]
+    for word in reversed(downwards):
+        yield word, word + 1
+        before = [child for child in reversed(children[word]) if child < word]
+        for child in before + [child for child in children[word] if child > word]:
+            first[word], last[word] = min(first[word], first[child]), max(last[word], last[child])
+            yield first[word], last[word] + 1
 
 
 # Its label, start and end, and whether it holds just one bare word, as (NN bike) does.

@@ -1,7 +1,7 @@
 """`srl train`, `srl evaluate` and `srl predict`."""
 
+import argparse
 import logging
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
@@ -10,25 +10,40 @@ from srl_plugin import extras
 from srl_plugin.cli import Commands
 from srl_plugin.errors import SrlError
 
-NAMES = ("train", "evaluate", "predict")
+NAMES = {
+    "train": "train a model, with the arguments of `allennlp train`",
+    "evaluate": "score a model on a corpus, with the arguments of `allennlp evaluate`",
+    "predict": "`allennlp predict` with the plugin loaded",
+}
 
 
 def add_to(commands: Commands) -> None:
     """Only for the help text, since AllenNLP parses their arguments."""
-    for name in NAMES:
-        commands.add_parser(name, help=f"`allennlp {name}` with the plugin loaded")
+    for name, description in NAMES.items():
+        commands.add_parser(name, help=description)
 
 
 def run(arguments: Sequence[str]) -> None:
     commands = extras.load("srl_plugin.plugin.commands", f"srl {arguments[0]}")
-    start_logging(is_quiet=arguments[0] == "predict")
+    logging.basicConfig(format="%(asctime)s - %(levelname)s - %(name)s - %(message)s")
     with plain_errors():
         commands.run(arguments)
 
 
-def start_logging(is_quiet: bool) -> None:
-    level = logging.WARNING if is_quiet else logging.INFO
-    logging.basicConfig(format="%(asctime)s - %(levelname)s - %(name)s - %(message)s", level=level)
+def add_include_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--include-package",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="import a package or module that registers your own model",
+    )
+
+
+def include_packages(options: argparse.Namespace) -> None:
+    if options.include_package:
+        commands = extras.load("srl_plugin.plugin.commands", "--include-package")
+        commands.include(options.include_package)
 
 
 @contextmanager
@@ -38,8 +53,3 @@ def plain_errors() -> Iterator[None]:
         yield
     except import_module("allennlp.common.checks").ConfigurationError as error:
         raise SrlError(str(error)) from error
-    except RuntimeError as error:
-        unset = re.search(r"undefined external variable: (\w+)", str(error))
-        if unset is None:
-            raise
-        raise SrlError(f"the config needs the environment variable {unset[1]}") from None

@@ -3,6 +3,7 @@
 import argparse
 
 from srl_plugin import pretrained
+from srl_plugin.cli import allennlp_commands
 from srl_plugin.errors import located
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.loading import load
@@ -27,6 +28,7 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     )
     add("--threads", metavar="N", type=int, help="by default, enough for the processor")
     add("--device", metavar="NAME", help="where an AllenNLP archive runs, such as cuda or cuda:1")
+    allennlp_commands.add_include_option(parser)
 
 
 def labeller_of(options: argparse.Namespace, workers: int | None = 1) -> Labeller:
@@ -34,6 +36,7 @@ def labeller_of(options: argparse.Namespace, workers: int | None = 1) -> Labelle
         constraints = records.checked(records.parse(options.constraints), dict, "the value")
     if options.confidence is not None:
         constraints["confidence"] = options.confidence
+    allennlp_commands.include_packages(options)
     return load(
         options.model,
         auxiliaries=options.auxiliaries,

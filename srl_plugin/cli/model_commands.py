@@ -1,10 +1,10 @@
-"""`srl export` and `srl ensemble`."""
+"""`srl export`, `srl ensemble` and `srl cross-validate`."""
 
 import argparse
 
 from srl_plugin import extras
 from srl_plugin.cli import Commands
-from srl_plugin.cli.allennlp_commands import plain_errors, start_logging
+from srl_plugin.cli.allennlp_commands import add_include_option, include_packages, plain_errors
 from srl_plugin.errors import SrlError
 from srl_plugin.storage import outputs, runs
 
@@ -15,6 +15,7 @@ def add_to(commands: Commands) -> None:
     parser.add_argument("output", metavar="OUT")
     parser.add_argument("--bits", type=int, choices=(8, 32), default=8, help="of each weight")
     parser.add_argument("--force", action="store_true", help="replace OUT if it exists")
+    add_include_option(parser)
     parser.set_defaults(run=export)
 
     parser = commands.add_parser("ensemble", help="join taggers into a product of experts")
@@ -26,13 +27,24 @@ def add_to(commands: Commands) -> None:
     add("--folds", type=int, default=5, help="with --train, how many members (5)")
     add("-o", "--overrides", default="", metavar="JSON", help="as for `allennlp train`")
     add("--force", action="store_true", help="replace OUT if it exists")
+    add_include_option(parser)
     parser.set_defaults(run=ensemble)
+
+    parser = commands.add_parser("cross-validate", help="train and score a config on each fold")
+    add = parser.add_argument
+    add("config", metavar="CONFIG", help="its training data is divided into folds")
+    add("-s", "--serialization-dir", metavar="DIR", required=True, help="where the runs go")
+    add("--folds", type=int, default=5, help="how many (5)")
+    add("-o", "--overrides", default="", metavar="JSON", help="as for `allennlp train`")
+    add_include_option(parser)
+    parser.set_defaults(run=cross_validate)
 
 
 def export(options: argparse.Namespace) -> None:
     outputs.check(options.output, [options.archive], options.force)
     runs.check_finished(options.archive)
     exporting = extras.load("srl_plugin.plugin.export.exporting", "srl export", also="onnx")
+    include_packages(options)
     with plain_errors():
         agreement = exporting.export(options.archive, options.output, options.bits)
     print(
@@ -48,12 +60,31 @@ def ensemble(options: argparse.Namespace) -> None:
     for member in options.members:
         runs.check_finished(member)
     ensembling = extras.load("srl_plugin.plugin.models.ensemble.ensembling", "srl ensemble")
+    include_packages(options)
     with plain_errors():
         members = options.members
         if options.train:
-            start_logging(is_quiet=False)
             members = ensembling.train_folds(
-                options.train, options.serialization_dir, options.folds, options.overrides
+                options.train,
+                options.serialization_dir,
+                options.folds,
+                options.overrides,
+                options.include_package,
             )
         ensembling.join(members, options.output)
     print(f"Wrote {options.output}, with {len(members)} members.")
+
+
+def cross_validate(options: argparse.Namespace) -> None:
+    if options.folds < 2:
+        raise SrlError("--folds is 2 or more")
+    cross_validation = extras.load("srl_plugin.plugin.cross_validation", "srl cross-validate")
+    include_packages(options)
+    with plain_errors():
+        cross_validation.run(
+            options.config,
+            options.serialization_dir,
+            options.folds,
+            options.overrides,
+            options.include_package,
+        )

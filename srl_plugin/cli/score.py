@@ -15,8 +15,6 @@ from srl_plugin.garbage import rare_collections
 from srl_plugin.language.table import ENGLISH
 from srl_plugin.pages import report
 from srl_plugin.scoring.evaluation import Evaluation
-from srl_plugin.scoring.frames import FrameScorer
-from srl_plugin.scoring.roles import RoleScorer
 from srl_plugin.senses.counting import SenseCounts
 from srl_plugin.senses.inventory import SenseInventory
 from srl_plugin.storage import files, outputs
@@ -75,14 +73,11 @@ def run(options: argparse.Namespace) -> None:
     if options.json:
         print(json.dumps(figures, indent=2))
         return
-    from srl_plugin.cli import score_tables
+    from srl_plugin.scoring import tables
 
-    if isinstance(evaluation.scorer, FrameScorer):
-        score_tables.print_frames(evaluation.scorer)
-    elif isinstance(evaluation.scorer, RoleScorer):
-        score_tables.print_roles(evaluation.scorer, task)
+    tables.print_scores(evaluation.scorer)
     if options.against:
-        score_tables.print_comparison(figures["comparison"])
+        tables.print_comparison(figures["comparison"])
 
 
 def _read(path: str, format_name: str) -> Iterator[Sentence]:

@@ -51,6 +51,9 @@ def corpus(options: argparse.Namespace) -> None:
     _write_new(built.contents(), options.folder)
     for split in built.splits:
         print(f"{options.folder / split.name}: {split.summary}")
+    if built.lexicon:
+        lexicon = (options.folder / next(iter(built.lexicon))).parent
+        print(f"{lexicon}: {len(built.lexicon):,} files of the lexicon")
 
 
 def configs(options: argparse.Namespace) -> None:
@@ -65,7 +68,8 @@ def _write_new(contents: Mapping[str, bytes], folder: Path) -> None:
     for name, content in contents.items():
         if (folder / name).exists() and (folder / name).read_bytes() != content:
             raise SrlError(f"{folder / name} exists and differs; move it, or name another folder")
-    folder.mkdir(parents=True, exist_ok=True)
+    for parent in {(folder / name).parent for name in contents}:
+        parent.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         for name, content in contents.items():
             Path(stack.enter_context(outputs.replacing(str(folder / name)))).write_bytes(content)

@@ -1,7 +1,7 @@
 """A corpus that has been joined from its sources, and is ready to write."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 SPLITS = ("train", "dev", "test")
 
@@ -19,9 +19,11 @@ class Built:
     splits: list[SplitFile]
     # Licences and credits, by the name of the file to write.
     notices: dict[str, bytes]
+    # The files of a lexicon that goes with the corpus, by their paths.
+    lexicon: dict[str, bytes] = field(default_factory=dict)
 
     def contents(self) -> dict[str, bytes]:
-        return {split.name: split.content for split in self.splits} | self.notices
+        return {split.name: split.content for split in self.splits} | self.notices | self.lexicon
 
     def digest(self) -> str:
         """The SHA-256 of the splits, one after another."""

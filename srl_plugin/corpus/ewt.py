@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
+from srl_plugin import errors
 from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.corpus import download
 from srl_plugin.corpus.built import SPLITS, Built, SplitFile
@@ -13,9 +14,11 @@ from srl_plugin.storage import files
 
 PROPBANK, UD = "propbank-release", "UD_English-EWT"
 PROPBANK_COMMIT, UD_TAG = "4abade0b53ce4a181e1d98b3518101c1a44d395a", "r2.5"
+FRAMES, FRAMES_TAG = "propbank-frames", "v3.1"
 URLS = {
     PROPBANK: f"https://github.com/propbank/{PROPBANK}/archive/{PROPBANK_COMMIT}.tar.gz",
     UD: f"https://github.com/UniversalDependencies/{UD}/archive/refs/tags/{UD_TAG}.tar.gz",
+    FRAMES: f"https://github.com/propbank/{FRAMES}/archive/refs/tags/{FRAMES_TAG}.tar.gz",
 }
 _SKELETONS, _LISTS, _TREES = "data/google/ewt/", "docs/evaluation/", "not-to-release/sources/"
 _LICENCES = {"LICENSE.propbank": f"{PROPBANK}/LICENSE", "LICENSE.ud-ewt": f"{UD}/LICENSE.txt"}
@@ -35,6 +38,7 @@ class Split:
 def fetch(sources: Path) -> None:
     download.fetch_snapshot(URLS[PROPBANK], (_SKELETONS, _LISTS, "LICENSE"), sources / PROPBANK)
     download.fetch_snapshot(URLS[UD], (_TREES, "LICENSE"), sources / UD)
+    download.fetch_snapshot(URLS[FRAMES], ("frames/", "LICENSE"), sources / FRAMES)
 
 
 def build(sources: Path) -> Built:
@@ -42,7 +46,17 @@ def build(sources: Path) -> Built:
     notices = {
         name: files.whole_text(str(sources / path)).encode() for name, path in _LICENCES.items()
     }
-    return Built(splits, notices)
+    return Built(splits, notices, _frame_files(sources / FRAMES))
+
+
+def _frame_files(checkout: Path) -> dict[str, bytes]:
+    paths = sorted(checkout.glob("frames/*.xml"))
+    if not paths:
+        errors.warn(f"{checkout} has no frames, so a model will not have the meanings of roles")
+        return {}
+    return {
+        f"frames/{path.name}": path.read_bytes() for path in [*paths, *checkout.glob("LICENSE")]
+    }
 
 
 def _split_file(name: str, split: Split) -> SplitFile:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from srl_plugin.annotation.sentence import Sentence
@@ -84,6 +85,7 @@ FORMATS = {
         capacity=losses.Capacity(losses.ALL_FIELDS),
     ),
     "ccl": Format(None, ccl.write, (".zip",)),
+    "ccl_b": Format(None, partial(ccl.write, round_name="B"), ()),
     "csv": Format(None, spreadsheet.write, (".csv",)),
     "events": Format(None, spreadsheet.write_events, ()),
     "html": Format(None, viewer.write, (".html", ".htm")),

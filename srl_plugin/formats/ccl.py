@@ -11,7 +11,8 @@ from srl_plugin.formats import cfn
 from srl_plugin.storage import records
 
 
-def write(sentences: Iterable[Sentence]) -> Iterator[bytes]:
+def write(sentences: Iterable[Sentence], round_name: str = "A") -> Iterator[bytes]:
+    """The files' names start with "A" in the first round, and with "B" in the final one."""
     frames: list[list[Any]] = []
     spans: list[list[Any]] = []
     roles: list[list[Any]] = []
@@ -29,7 +30,7 @@ def write(sentences: Iterable[Sentence]) -> Iterator[bytes]:
     with zipfile.ZipFile(buffer, "w") as submission:
         for task, rows in enumerate((frames, spans, roles), 1):
             # It has a fixed date, so that equal labels give equal files.
-            member = zipfile.ZipInfo(f"A_task{task}_test.json")
+            member = zipfile.ZipInfo(f"{round_name}_task{task}_test.json")
             member.external_attr = 0o644 << 16
             submission.writestr(member, records.dump(rows), zipfile.ZIP_DEFLATED)
     yield buffer.getvalue()

@@ -75,6 +75,7 @@ def _target(record: Record, text: str, place: str) -> Target:
         lexical_unit=GAP.join(text[start:end] for (start, end), _ in pieces),
         piece_pos=tuple(tag for _, tag in pieces),
         id=record.get("sentence_id"),
+        target_is_list=isinstance(record["target"], list) and len(pieces) == 1,
     )
     return Target(place, [characters for characters, _ in pieces], elements, predicate)
 
@@ -154,7 +155,7 @@ def _record(record_id: Any, sentence: Sentence, predicate: Predicate) -> Record:
         sentence_id=record_id,
         text=sentence.text,
         frame=predicate.sense,
-        target=pieces[0] if len(pieces) == 1 else pieces,
+        target=pieces if len(pieces) > 1 or predicate.target_is_list else pieces[0],
         cfn_spans=spans if spans or predicate.sense else None,
         complete=sentence.complete or None,
         word=[

@@ -126,6 +126,7 @@ def _predicate(verb: Record, sentence: Sentence) -> Predicate:
         pos=records.label(verb, "pos"),
         sense_score=optional(verb, "sense_score", float),
         exact=optional(verb, "exact", bool) is not False,
+        target_is_list=optional(verb, "target_is_list", bool) is True,
     )
 
 
@@ -197,6 +198,8 @@ def _verb_json(predicate: Predicate, sentence: Sentence) -> Record:
         verb["pieces"] = [list(piece) for piece in predicate.pieces]
     if predicate.piece_pos:
         verb["piece_pos"] = list(predicate.piece_pos)
+    if predicate.target_is_list:
+        verb["target_is_list"] = True
     for name in ("lemma", "pos", "lexical_unit", "sense"):
         if (value := getattr(predicate, name)) is not None:
             verb[name] = value

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
+from srl_plugin.joint.word_pieces import WordPieces
 from srl_plugin.senses.inventory import Entry
 
 
@@ -25,6 +26,11 @@ class Blueprint:
     spans: bool = False
     # Whether it reads characters, and finds the words itself. Only a model of spans can.
     characters: bool = False
+    # Whether a word is read without a first piece that is only a space.
+    drops_blank_pieces: bool = False
+
+    def word_pieces(self) -> WordPieces:
+        return WordPieces(self.tokenizer, self.window, self.drops_blank_pieces)
 
 
 @dataclass(frozen=True)

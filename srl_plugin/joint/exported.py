@@ -23,7 +23,7 @@ from srl_plugin.labelling.requests import Request, check_request
 from srl_plugin.storage import archives
 
 MODEL_TYPE = "exported_srl"
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 LABELS, TOKENIZER = "labels.json", "tokenizer.json"
 # The SRL models of allennlp-models.
 _STOCK_TYPES = ("srl", "srl_bert")
@@ -97,7 +97,11 @@ class ExportedModel:
             if isinstance(self.task, SpanTask):
                 self.task.calibration = Calibration(*settings["calibration"])
             self.constraints = Constraints().updated(settings["constraints"])
-            self._pieces = WordPieces(json.loads(contents[TOKENIZER]), settings["window"])
+            self._pieces = WordPieces(
+                json.loads(contents[TOKENIZER]),
+                settings["window"],
+                settings.get("drops_blank_pieces", False),
+            )
             self._graphs = Graphs(*(Graph(contents[name]) for name in GRAPHS))
         except (SrlError, ImportError, MemoryError):
             raise

@@ -116,7 +116,7 @@ class FrameTask(Task):
             sentence, predicate = job.sentence, job.predicate
             decoder = Decoder(self.tags_of(predicate.sense), constraints)
             own = padded[:, : len(decoder.tag_set)]
-            constituents = sentence.constituents if constraints.syntax else None
+            constituents = sentence.phrases if constraints.syntax else None
             [(spans, exact)] = decoder.decode([Problem(own, None, constituents)])
             arguments = tuple(decoder.argument(span, own) for span in spans)
             predicates.append(replace(predicate, arguments=arguments, exact=exact))

@@ -114,7 +114,7 @@ class PropBankTask(Task):
             Problem(
                 self._within_roleset(tags, job.predicate.sense),
                 job.predicate,
-                job.sentence.constituents if constraints.syntax else None,
+                job.sentence.phrases if constraints.syntax else None,
             )
             for job, [tags] in zip(jobs, scores, strict=True)
         ]

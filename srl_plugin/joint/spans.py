@@ -62,7 +62,7 @@ class SpanTask(PropBankTask):
         predicates = []
         for job, (openings, ends, heads, classes) in zip(jobs, scores, strict=True):
             barred = self.barred_roles(job.predicate.sense)
-            constituents = job.sentence.constituents if constraints.syntax else None
+            constituents = job.sentence.phrases if constraints.syntax else None
             chosen = decoder.decode(
                 SpanProblem(openings, ends, job.predicate, barred, constituents)
             )

@@ -14,6 +14,9 @@ Indices = NDArray[np.int64]
 
 # A word such as a URL is shown to the encoder by its first and last pieces, this many of each.
 _EDGE_PIECES = 6
+# A space, to SentencePiece and to a byte-level tokenizer. Most Chinese words have no piece that
+# includes the space before them, so their first piece would say nothing of them.
+_BLANK_PIECES = ("▁", "Ġ")
 # Corpora are mostly typed in ASCII, and word processors swap these in.
 _PLAIN = str.maketrans(
     {"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "‐": "-", "‑": "-", "—": "--", "…": "..."}
@@ -36,8 +39,10 @@ class Windows(NamedTuple):
 
 
 class WordPieces:
-    def __init__(self, description: dict[str, Any], window: int) -> None:
-        """`description` is the content of a tokenizer.json."""
+    def __init__(
+        self, description: dict[str, Any], window: int, drops_blank_pieces: bool = False
+    ) -> None:
+        """`description` is the content of a tokenizer.json. The rest is as in `Blueprint`."""
         from tokenizers import Tokenizer
 
         added = description["added_tokens"]
@@ -56,12 +61,16 @@ class WordPieces:
         self._room = window - len(self._opening) - len(self._closing)
         unknown = (each["id"] for each in added if "unk" in each["content"].lower())
         self.unknown = next(unknown, sample.ids[own[0]])
+        blank_ids = map(self._tokenizer.token_to_id, _BLANK_PIECES if drops_blank_pieces else ())
+        self._blank_ids = set(blank_ids) - {None}
         self.of_word = lru_cache(maxsize=50_000)(self._of_word)
 
     def _of_word(self, word: str) -> tuple[int, ...]:
         plain = unicodedata.normalize("NFC", word).translate(_PLAIN)
         # The space tells a byte-level tokenizer that a word starts here.
         ids = self._tokenizer.encode(" " + plain, add_special_tokens=False).ids
+        if len(ids) > 1 and ids[0] in self._blank_ids:
+            ids = ids[1:]
         if len(ids) > 2 * _EDGE_PIECES:
             ids = ids[:_EDGE_PIECES] + ids[-_EDGE_PIECES:]
         return tuple(ids) or (self.unknown,)

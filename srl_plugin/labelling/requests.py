@@ -32,8 +32,11 @@ def check_request(request: Request, can_find_predicates: bool, needs_tree: bool)
             "this model was trained on no sentence with all its predicates annotated, "
             'so it cannot find them: give "predicates" or "targets"'
         )
-    if needs_tree and request.sentence.tree is None:
-        raise SrlError('the syntax constraint needs a bracketed "tree": give one, or turn it off')
+    if needs_tree and request.sentence.phrases is None:
+        raise SrlError(
+            'the syntax constraint needs a bracketed "tree", or "heads" and "deps", or a reader '
+            'with a "parser": give one, or turn it off'
+        )
 
 
 def check_length(length: int, unit: str = "words") -> None:

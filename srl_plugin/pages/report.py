@@ -32,6 +32,10 @@ def write(
         views=evaluation.scorer.views(),
         roles=sorted(evaluation.scorer.roles().items(), key=lambda item: -item[1].gold),
         figures=figures,
+        scorer=evaluation.scorer,
+        frames=evaluation.frame_analysis,
+        # A system that only identifies frames has made no error of roles.
+        has_roles=not evaluation.frame_analysis or evaluation.scorer.overall().predicted > 0,
         analysis=analysis,
         confused=sorted(by_size[:_CONFUSED_ROLES]),
         kinds=[

@@ -9,6 +9,7 @@ import srl_plugin.plugin.models.dependency_path.model
 import srl_plugin.plugin.models.ensemble.model
 import srl_plugin.plugin.models.exported
 import srl_plugin.plugin.models.frame_identifier.model
+import srl_plugin.plugin.models.inverse_time
 import srl_plugin.plugin.models.joint.calibrating
 import srl_plugin.plugin.models.joint.model
 import srl_plugin.plugin.models.optimizer

@@ -1,10 +1,16 @@
 """Running one of AllenNLP's commands on given arguments. Its own `main` reads only `sys.argv`."""
 
+import argparse
+import os
 from collections.abc import Sequence
 
 from allennlp.commands import ArgumentParserWithDefaults, Subcommand
 from allennlp.common.plugins import import_plugins
 from allennlp.common.util import import_module_and_submodules
+
+from srl_plugin import pretrained
+from srl_plugin.errors import SrlError
+from srl_plugin.plugin.terminal import evaluating, training
 
 
 def run(arguments: Sequence[str]) -> None:
@@ -18,6 +24,33 @@ def run(arguments: Sequence[str]) -> None:
     # The workers of a distributed run start afresh, and import what this option lists.
     options.include_package = [*options.include_package, "srl_plugin.plugin"]
     import_plugins()
-    for package in options.include_package:
-        import_module_and_submodules(package)
-    options.func(options)
+    include(options.include_package)
+    if arguments[0] == "train":
+        _train(options)
+        return
+    if pretrained.is_bundled(options.archive_file) and not os.path.exists(options.archive_file):
+        options.archive_file = pretrained.resolve(options.archive_file)
+    if arguments[0] == "evaluate":
+        with evaluating.with_tables():
+            options.func(options)
+    else:
+        options.func(options)
+
+
+def include(packages: Sequence[str]) -> None:
+    """As AllenNLP's --include-package, which also looks in the current folder."""
+    for package in packages:
+        try:
+            import_module_and_submodules(package)
+        except ModuleNotFoundError as error:
+            raise SrlError(f"--include-package {package}: {error}") from None
+
+
+def _train(options: argparse.Namespace) -> None:
+    folder = options.serialization_dir
+    with training.watched():
+        options.func(options)
+    if options.dry_run:
+        print(f"The config and its data can be read. The log and the vocabulary are in {folder}")
+    elif options.node_rank == 0:
+        training.print_summary(folder)

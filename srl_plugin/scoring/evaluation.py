@@ -9,6 +9,7 @@ from srl_plugin.errors import located
 from srl_plugin.scoring import comparison
 from srl_plugin.scoring.analysis import Analysis
 from srl_plugin.scoring.bootstrap import PairedBootstrap
+from srl_plugin.scoring.frame_analysis import FrameAnalysis
 from srl_plugin.scoring.frames import FrameScorer
 from srl_plugin.scoring.heads import HeadScorer, by_heads
 from srl_plugin.scoring.roles import paired
@@ -18,6 +19,12 @@ from srl_plugin.scoring.tally import Tally
 from srl_plugin.senses.inventory import SenseInventory
 
 
+def task_of_scorer(scorer: Scorer) -> str:
+    if isinstance(scorer, FrameScorer):
+        return "frames"
+    return "heads" if isinstance(scorer, HeadScorer) else "spans"
+
+
 class Evaluation:
     """Scores a system's labels against gold data, by the `task` "spans", "heads" or "frames"."""
 
@@ -25,6 +32,7 @@ class Evaluation:
         self._task, self._inventory = task, inventory
         self.scorer = self._new_scorer()
         self.analysis: Analysis | None = None
+        self.frame_analysis: FrameAnalysis | None = None
         self._bootstrap: PairedBootstrap | None = None
 
     def _new_scorer(self) -> Scorer:
@@ -35,6 +43,8 @@ class Evaluation:
     def analyse(self, most_mistakes: int) -> None:
         """Have `run` analyse the errors too."""
         self.analysis = Analysis(self._task == "heads", most_mistakes)
+        if self._task == "frames":
+            self.frame_analysis = FrameAnalysis(self._inventory, most_mistakes)
 
     def run(self, gold: Iterable[Sentence], *systems: Iterable[Sentence]) -> None:
         """A second system is compared with the first."""
@@ -50,7 +60,8 @@ class Evaluation:
                     self._bootstrap.add(*(self._counts(*each) for each in aligned))
 
     def _analyse(self, analysis: Analysis, gold: Sentence, predicted: Sequence[Sentence]) -> None:
-        if self._task == "frames":
+        if self.frame_analysis:
+            self.frame_analysis.add(gold, predicted)
             for pair in comparison.frame_pairs(gold, predicted):
                 analysis.add(*pair)
         else:
@@ -68,6 +79,8 @@ class Evaluation:
         figures: dict[str, Any] = {**self.scorer.summary(), **self.scorer.details()}
         if self.analysis:
             figures["analysis"] = self.analysis.figures()
+        if self.frame_analysis:
+            figures["analysis"] |= self.frame_analysis.figures()
         if self._bootstrap:
             figures["comparison"] = self._bootstrap.figures()
         return figures

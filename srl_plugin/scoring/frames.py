@@ -30,6 +30,7 @@ class FrameScorer(Scorer):
         self.baseline: defaultdict[str, Tally] = defaultdict(Tally)
         self.spans, self.elements = Tally(), Tally()
         self.by_role: defaultdict[str, Tally] = defaultdict(Tally)
+        self._by_word: defaultdict[str, Tally] = defaultdict(Tally)
 
     @property
     def has_baseline(self) -> bool:
@@ -54,14 +55,17 @@ class FrameScorer(Scorer):
             self.by_role[role].compare(_with_role(wanted, role), _with_role(given, role))
 
     def _add_frame(self, gold: Sentence, target: Predicate, answer: Predicate) -> None:
-        known = answer.known_senses
-        if self._inventory:
-            known = tuple(self._inventory.counts(self._inventory.unit_of(gold, target)))
-        groups = {"all": True, "ambiguous": known and len(known) > 1, "unseen": known == ()}
-        for group in filter(groups.get, groups):
-            self.frames[group] += Tally(answer.sense == target.sense, 1, 1)
+        known = known_frames(gold, target, answer, self._inventory)
+        outcome = Tally(answer.sense == target.sense, 1, 1)
+        self._by_word[target_word(gold, target)] += outcome
+        for group in groups_of(known):
+            self.frames[group] += outcome
             if known is not None:
                 self.baseline[group] += Tally(known[:1] == (target.sense,), 1, 1)
+
+    def accuracy_by_word(self) -> float:
+        """The mean of each target word's own accuracy, so that a rare word counts in full."""
+        return sum(tally.recall for tally in self._by_word.values()) / max(len(self._by_word), 1)
 
     def overall(self) -> Tally:
         return self.elements
@@ -88,7 +92,8 @@ class FrameScorer(Scorer):
         return figures
 
     def details(self) -> dict[str, float]:
-        return self.ccl() if self._scores_roles else {}
+        by_word = {"accuracy-by-word": self.accuracy_by_word()}
+        return by_word | self.ccl() if self._scores_roles else by_word
 
 
 class FrameParseScorer(FrameScorer):
@@ -113,6 +118,26 @@ class FrameParseScorer(FrameScorer):
         if self.targets.gold:
             figures |= self.targets.metrics("predicates") | self.pipeline.metrics("pipeline")
         return figures
+
+
+def known_frames(
+    gold: Sentence, target: Predicate, answer: Predicate, inventory: SenseInventory | None
+) -> tuple[str, ...] | None:
+    """The target's frames in training and the lexicon, commonest first. None if nothing says."""
+    if inventory:
+        return tuple(inventory.counts(inventory.unit_of(gold, target)))
+    return answer.known_senses
+
+
+def groups_of(known: Sequence[str] | None) -> list[str]:
+    if known is None or len(known) == 1:
+        return ["all"]
+    return ["all", "ambiguous" if known else "unseen"]
+
+
+def target_word(sentence: Sentence, target: Predicate) -> str:
+    words = (sentence.words[index].lower() for index in target.word_indices)
+    return target.lexical_unit or " ".join(words)
 
 
 def answer_to(

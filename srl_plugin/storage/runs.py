@@ -2,6 +2,7 @@
 
 import io
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from srl_plugin.errors import SrlError
@@ -11,22 +12,28 @@ from srl_plugin.storage.archives import CONFIG
 ARCHIVE = "model.tar.gz"
 BEST_WEIGHTS = "best.th"
 # AllenNLP writes this only after the last epoch.
-_METRICS = "metrics.json"
+METRICS = "metrics.json"
+
+
+def members(model: str) -> Iterator[tuple[str, bytes]]:
+    """The files of an archive, or those of a run's folder that loading reads."""
+    if not os.path.isdir(model):
+        yield from archives.members(model)
+        return
+    for pattern in (CONFIG, "weights.th", BEST_WEIGHTS, "vocabulary/**/*"):
+        for path in filter(Path.is_file, sorted(Path(model).glob(pattern))):
+            yield path.relative_to(model).as_posix(), path.read_bytes()
 
 
 def packed(folder: str) -> bytes:
-    """The files of a run that loading reads, as an archive."""
-    names = (CONFIG, "weights.th", BEST_WEIGHTS, "vocabulary/**/*")
-    paths = (path for name in names for path in Path(folder).glob(name) if path.is_file())
+    """A run's folder as an archive."""
     buffer = io.BytesIO()
-    archives.pack(
-        buffer, {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
-    )
+    archives.pack(buffer, dict(members(folder)))
     return buffer.getvalue()
 
 
 def is_finished(folder: str | os.PathLike[str]) -> bool:
-    return Path(folder, _METRICS).exists() and Path(folder, ARCHIVE).exists()
+    return Path(folder, METRICS).exists() and Path(folder, ARCHIVE).exists()
 
 
 def is_half_trained(model: str | os.PathLike[str]) -> bool:
@@ -34,7 +41,7 @@ def is_half_trained(model: str | os.PathLike[str]) -> bool:
     path = Path(model)
     folder = path.parent if path.name == ARCHIVE else path
     is_run = (folder / CONFIG).is_file() and (folder / BEST_WEIGHTS).is_file()
-    return is_run and not (folder / _METRICS).exists()
+    return is_run and not (folder / METRICS).exists()
 
 
 def half_trained(model: str | os.PathLike[str]) -> str:

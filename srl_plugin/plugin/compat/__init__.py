@@ -12,7 +12,7 @@ from allennlp.training.learning_rate_schedulers import (
 )
 from allennlp.training.optimizers import Optimizer
 
-from srl_plugin.plugin.compat import model_files, predicting, training
+from srl_plugin.plugin.compat import configs, keys, model_files, predicting, training
 from srl_plugin.plugin.compat.model_files import extracted_archive
 
 __all__ = ["extracted_archive", "mend"]
@@ -36,6 +36,8 @@ class ReduceOnPlateau(ReduceOnPlateauLearningRateScheduler):
 
 
 def mend() -> None:
+    configs.mend()
+    keys.mend()
     model_files.mend()
     predicting.mend()
     training.mend()

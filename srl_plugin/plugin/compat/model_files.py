@@ -19,7 +19,6 @@ from typing import Any
 import spacy
 import torch
 from allennlp.common import Params, Registrable
-from allennlp.common.params import parse_overrides, with_overrides
 from allennlp.models import Model, archival
 from allennlp.nn.initializers import PretrainedModelInitializer
 from transformers import dynamic_module_utils
@@ -27,7 +26,7 @@ from transformers import dynamic_module_utils
 from srl_plugin import errors
 from srl_plugin.errors import SrlError
 from srl_plugin.language import pipelines
-from srl_plugin.plugin.compat import tensors
+from srl_plugin.plugin.compat import configs, keys, tensors
 from srl_plugin.storage import archives, runs
 
 _REMOTE_CODE_OPTIONS = ("trust_remote_code", "auto_map")
@@ -51,7 +50,7 @@ def extracted_archive(path: str, cleanup: bool = True) -> Iterator[str]:
     with ExitStack() as on_exit:
         folder = tempfile.mkdtemp()
         on_exit.callback(shutil.rmtree, folder, ignore_errors=True)
-        for name, content in archives.members(os.fspath(path)):
+        for name, content in runs.members(os.fspath(path)):
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_bytes(content)
         yield folder
@@ -77,9 +76,7 @@ class StoredParams(Params):
             raise SrlError(f"the model's {archives.CONFIG} is no config in plain JSON") from None
         # Nothing builds the trainer of a stored config.
         _inspect([section for name, section in config.items() if name != "trainer"])
-        text = json.dumps(overrides) if isinstance(overrides, dict) else overrides
-        changes = parse_overrides(text)
-        return Params(with_overrides(config, changes) if changes else config)
+        return Params(keys.overridden(config, configs.parsed_overrides(overrides)))
 
 
 def _without_training_sources(value: Any, is_in_list: bool = False) -> Any:

@@ -1,22 +1,76 @@
-"""What a training run leaves behind when it is stopped."""
+"""What a training run leaves behind when it fails or is stopped, and how it validates."""
 
+import functools
 import logging
 import os
+import shutil
 import tarfile
 import zipfile
 from contextlib import suppress
-from functools import partial
+from pathlib import Path
 from types import SimpleNamespace
-from typing import Optional
+from typing import Any, Optional
 from unittest import mock
 
 from allennlp.commands import train
+from allennlp.common import Params
 from allennlp.common.file_utils import hardlink_or_copy
+from allennlp.common.util import SigTermReceived
 from allennlp.models import archival
+from allennlp.training import GradientDescentTrainer
 from allennlp.training.checkpointer import Checkpointer
 from allennlp.training.trainer import Trainer, TrainerCheckpoint
 
-from srl_plugin.storage import outputs, runs
+from srl_plugin.decoding import Constraints
+from srl_plugin.storage import archives, outputs, runs
+
+# The log of a run that failed before it had any weights to recover from.
+_FAILED_LOG = "failed.log"
+
+_stock_train_model = train.train_model
+_stock_validation_loss = GradientDescentTrainer._validation_loss
+
+
+@functools.wraps(_stock_train_model)
+def train_model(params: Params, serialization_dir: str, *arguments: Any, **options: Any) -> Any:
+    """A failed start leaves only its log, which does not stand in the way of the next start."""
+    folder = Path(serialization_dir)
+    if folder.is_dir() and os.listdir(folder) == [_FAILED_LOG]:
+        (folder / _FAILED_LOG).unlink()
+    is_new = options.get("force") or not (folder.exists() and os.listdir(folder))
+    try:
+        return _stock_train_model(params, serialization_dir, *arguments, **options)
+    # A run that was told to stop can be recovered, even from its start.
+    except SigTermReceived:
+        raise
+    except Exception:
+        is_ours = is_new and not options.get("recover") and (folder / archives.CONFIG).exists()
+        if is_ours and not any(folder.glob("*.th")):
+            _leave_only_the_log(folder)
+        raise
+
+
+def _leave_only_the_log(folder: Path) -> None:
+    for handler in logging.root.handlers[:]:
+        if Path(getattr(handler, "baseFilename", "")).parent == folder.absolute():
+            handler.close()
+            logging.root.removeHandler(handler)
+    log = b"".join(path.read_bytes() for path in sorted(folder.glob("out*.log")))
+    for path in folder.iterdir():
+        if path.is_dir():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+    (folder / _FAILED_LOG).write_bytes(log)
+
+
+def validation_loss(trainer: GradientDescentTrainer, epoch: int) -> Any:
+    """An early epoch is unsure of all its answers, and the confidence would cut most of them."""
+    constraints = getattr(trainer.model, "constraints", None)
+    if not isinstance(constraints, Constraints):
+        return _stock_validation_loss(trainer, epoch)
+    with mock.patch.object(trainer.model, "constraints", constraints.updated({"confidence": 0})):
+        return _stock_validation_loss(trainer, epoch)
 
 
 def archive_finished_run(
@@ -29,7 +83,7 @@ def archive_finished_run(
         )
         return
     # Weights hardly compress, and AllenNLP would spend minutes on trying.
-    plain = SimpleNamespace(open=partial(tarfile.open, compresslevel=0))
+    plain = SimpleNamespace(open=functools.partial(tarfile.open, compresslevel=0))
     with (
         outputs.replacing(os.path.join(folder, runs.ARCHIVE)) as scratch,
         mock.patch.object(archival, "tarfile", plain),
@@ -76,5 +130,7 @@ class WholeCheckpointer(Checkpointer):
 
 
 def mend() -> None:
+    train.train_model = train_model
+    GradientDescentTrainer._validation_loss = validation_loss
     train.archive_model = archive_finished_run
     Checkpointer.register("default", exist_ok=True)(WholeCheckpointer)

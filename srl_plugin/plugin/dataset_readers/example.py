@@ -27,6 +27,10 @@ class Example:
 class ExampleField(MetadataField):
     __slots__ = ()
 
+    def __len__(self) -> int:
+        """AllenNLP's `bucket` sampler asks every field for its length."""
+        return len(self.metadata.sentence.words)
+
     def count_vocab_items(self, counter: dict[str, dict[str, int]]) -> None:
         if not self.metadata.is_held_out:
             for namespace, item in vocabulary.items_of(self.metadata.sentence):

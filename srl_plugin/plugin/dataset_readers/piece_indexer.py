@@ -24,7 +24,7 @@ class WordPieceIndexer(TokenIndexer):
     def tokens_to_indices(self, tokens: list[Token], vocab: Vocabulary) -> dict[str, Any]:
         if self._pieces is None:
             blueprint = vocabulary.blueprint(vocab)
-            self._pieces = WordPieces(blueprint.tokenizer, blueprint.window)
+            self._pieces = blueprint.word_pieces()
             self._reads_characters = blueprint.characters
         words = [token.text for token in tokens]
         return self._pieces.split(spelling(words) if self._reads_characters else words)._asdict()

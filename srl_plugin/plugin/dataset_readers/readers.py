@@ -10,6 +10,7 @@ from allennlp.data.fields import TextField
 from allennlp.data.token_indexers import SingleIdTokenIndexer
 
 from srl_plugin import errors, formats
+from srl_plugin.annotation.folds import Fold, is_in_fold
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.language import parsing, resegmenting
 from srl_plugin.language.table import CHINESE
@@ -25,6 +26,7 @@ class SrlReader(DatasetReader):
         Prediction uses it too.
     lemmas: whether to keep the corpus's lemmas. Without them a model lemmatises, as on raw text.
     segment: join a Chinese corpus's characters into the parser's words, or else jieba's.
+    leave_out, only: [k, n] leaves out fold k of n, counting from 0, or reads that fold alone.
     """
 
     format_name: str
@@ -36,6 +38,8 @@ class SrlReader(DatasetReader):
         parser: Optional[str] = None,
         lemmas: bool = True,
         segment: bool = False,
+        leave_out: Optional[Fold] = None,
+        only: Optional[Fold] = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(
@@ -44,6 +48,7 @@ class SrlReader(DatasetReader):
         self._indexers = token_indexers or {"tokens": SingleIdTokenIndexer(lowercase_tokens=True)}
         self.parser = parser or None
         self._held_out, self._lemmas, self._segments = held_out, lemmas, segment
+        self._leave_out, self._only = leave_out, only
         self._format_options: dict[str, Any] = {}
         if held_out:
             self._set_distributed_info(None)
@@ -54,6 +59,9 @@ class SrlReader(DatasetReader):
             split = CHINESE.splitter(self.parser)
             sentences = (resegmenting.in_words(sentence, split) for sentence in sentences)
         for sentence in parsing.parse(sentences, self.parser) if self.parser else sentences:
+            if self.parser and self._held_out:
+                # The syntax constraint would take the corpus's own tree over the parser's.
+                sentence = replace(sentence, tree=None)
             if not self._lemmas:
                 sentence = replace(sentence, lemmas=None)
             yield self.text_to_instance(Example(sentence, is_held_out=self._held_out))
@@ -65,7 +73,7 @@ class SrlReader(DatasetReader):
             share, shares = share + shares * worker.id, shares * worker.num_workers
         sentences = formats.read(path, self.format_name, **self._format_options)
         has_targets = has_answers = False
-        for number, sentence in enumerate(sentences):
+        for number, sentence in enumerate(filter(self._is_wanted, sentences)):
             for predicate in sentence.predicates:
                 has_targets = True
                 has_answers |= bool(predicate.arguments or predicate.lexical_unit)
@@ -76,6 +84,11 @@ class SrlReader(DatasetReader):
                 f"{path} has predicates and no roles, like a blind test file; "
                 "a model that is trained on it learns to give none"
             )
+
+    def _is_wanted(self, sentence: Sentence) -> bool:
+        if self._leave_out and is_in_fold(sentence, self._leave_out):
+            return False
+        return not self._only or is_in_fold(sentence, self._only)
 
     def text_to_instance(self, example: Example) -> Instance:
         tokens = TextField([Token(word) for word in example.sentence.words])

@@ -2,13 +2,13 @@
 
 import math
 import random
-import zlib
 from collections.abc import Iterator, Sequence
 from typing import Optional
 
 import torch
 from allennlp.data import BatchSampler, Instance
 
+from srl_plugin.annotation.folds import is_in_fold
 from srl_plugin.annotation.sentence import Sentence
 
 
@@ -47,10 +47,8 @@ class BudgetBatchSampler(BatchSampler):
         return len(self._batches(instances, random.Random(0)))
 
     def _is_used(self, sentence: Sentence) -> bool:
-        if self._leave_out is None or not sentence.is_annotated:
-            return sentence.is_annotated
-        fold, folds = self._leave_out
-        return zlib.crc32(sentence.text.encode()) % folds != fold
+        is_left_out = self._leave_out is not None and is_in_fold(sentence, self._leave_out)
+        return sentence.is_annotated and not is_left_out
 
     def _batches(self, instances: Sequence[Instance], noise: random.Random) -> list[list[int]]:
         sentences = [instance["examples"].metadata.sentence for instance in instances]

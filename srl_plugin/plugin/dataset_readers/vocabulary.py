@@ -20,6 +20,7 @@ from srl_plugin.joint import exported
 from srl_plugin.joint.blueprint import Blueprint, Labels
 from srl_plugin.language import Language, by_script, named
 from srl_plugin.plugin.compat import extracted_archive
+from srl_plugin.plugin.dataset_readers.new_labels import NewLabels
 from srl_plugin.senses.counting import SenseCounts, entries_of
 from srl_plugin.senses.inventory import Entry, SenseInventory
 from srl_plugin.senses.word_classes import annotated_class
@@ -152,8 +153,14 @@ class SrlVocabulary(Vocabulary):
         """
         earlier = stored_vocabulary(archive) if archive else Vocabulary()
         known = lexicon_files.read(lexicon) if lexicon else lexicon_files.Lexicon()
+        if archive:
+            new_labels = NewLabels(
+                listed(earlier, ROLES), [*listed(earlier, SENSES), *known.frames]
+            )
+            instances = new_labels.noting(instances)
         counts, senses = _count(instances, named(language or language_code(earlier)))
         if archive:
+            new_labels.warn()
             # A model that has looked its targets up goes on doing so: its finder is untrained.
             counts.pop(COMPLETE, None)
 

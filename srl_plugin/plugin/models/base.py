@@ -158,13 +158,17 @@ class SrlModel(Model, ABC, Generic[Encoded]):
                 "distributed validation would see only part of the data: "
                 'add a validation_dataset_reader with "held_out": true'
             )
-        if self._scorer is None:
-            self._scorer = self.new_scorer()
+        scorer = self._scorer or self.start_scoring()
         gold = [example.sentence for example in examples]
         found = self._with_own_predicates(encoded, gold, labelled, constraints)
         for sentence, with_given, with_found in zip(gold, labelled, found, strict=True):
             if sentence.is_annotated:
-                self._scorer.add(sentence, with_given, with_found)
+                scorer.add(sentence, with_given, with_found)
+
+    def start_scoring(self) -> Scorer:
+        """The scorer that counts from now until the metrics are reset."""
+        self._scorer = self.new_scorer()
+        return self._scorer
 
     def _with_own_predicates(
         self,

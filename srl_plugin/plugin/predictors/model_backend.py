@@ -1,10 +1,14 @@
 """An AllenNLP model as a back end of the labeller."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from importlib import import_module
 from typing import Optional
 
 import torch
+from allennlp.common import Registrable
 from allennlp.common.checks import ConfigurationError
+from allennlp.common.util import push_python_path
 from allennlp.data import Batch
 from allennlp.models import load_archive
 from allennlp.nn.util import move_to_device
@@ -16,6 +20,15 @@ from srl_plugin.labelling.requests import Request
 from srl_plugin.plugin.dataset_readers.example import Example
 from srl_plugin.plugin.dataset_readers.readers import SrlReader
 from srl_plugin.plugin.models.base import SrlModel
+
+_NO_PLUGINS = ("__main__", "allennlp", "srl_plugin", "torch", "transformers")
+
+
+def users_modules() -> list[str]:
+    """Those that the program has imported, and that registered something with AllenNLP."""
+    registries = Registrable._registry.values()
+    modules = {own.__module__ for registry in registries for own, _ in registry.values()}
+    return sorted(name for name in modules if name.partition(".")[0] not in _NO_PLUGINS)
 
 
 class ModelBackend:
@@ -30,8 +43,17 @@ class ModelBackend:
 
     @classmethod
     def from_path(
-        cls, path: str, constraints: Optional[Mapping[str, object]], device: str
+        cls,
+        path: str,
+        constraints: Optional[Mapping[str, object]],
+        device: str,
+        modules: Sequence[str] = (),
     ) -> "ModelBackend":
+        """`modules` are the `users_modules` of the process that first loaded the model."""
+        for module in modules:
+            # The model may not need it. If it does, loading says so.
+            with suppress(ImportError), push_python_path("."):
+                import_module(module)
         try:
             archive = load_archive(path)
         # The second is for weights that do not fit the config.

@@ -13,6 +13,7 @@ written out so that each weight's gradient is one large product, and not a small
 from typing import Any
 
 import torch
+from allennlp.modules import Seq2SeqEncoder
 from torch import Tensor, nn
 
 from srl_plugin.plugin.modules.packing import Packing
@@ -158,11 +159,15 @@ class HighwayLstmLayer(nn.Module):
             )
 
 
-class HighwayLstm(nn.Module):
+@Seq2SeqEncoder.register("highway_lstm")
+class HighwayLstm(Seq2SeqEncoder):
     """Layers that take turns in direction, each reading only the layer below."""
 
-    def __init__(self, input_size: int, hidden_size: int, num_layers: int, dropout: float) -> None:
+    def __init__(
+        self, input_size: int, hidden_size: int, num_layers: int, dropout: float = 0.0
+    ) -> None:
         super().__init__()
+        self._input_size, self._hidden_size = input_size, hidden_size
         self.layers = nn.ModuleList(
             HighwayLstmLayer(
                 hidden_size if depth else input_size, hidden_size, dropout, depth % 2 == 1
@@ -170,7 +175,26 @@ class HighwayLstm(nn.Module):
             for depth in range(num_layers)
         )
 
-    def forward(self, inputs: Tensor, packing: Packing) -> Tensor:
+    def get_input_dim(self) -> int:
+        return self._input_size
+
+    def get_output_dim(self) -> int:
+        return self._hidden_size
+
+    def is_bidirectional(self) -> bool:
+        """In AllenNLP this means that each half of the output has one direction."""
+        return False
+
+    def forward(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:
+        """(num_sequences, longest, input_size) -> (num_sequences, longest, hidden_size)"""
+        if mask is None:
+            mask = inputs.new_ones(inputs.shape[:2], dtype=torch.bool)
+        packing = Packing(mask.sum(dim=1).tolist(), inputs.device)
+        states = packing.in_sequence_order(self.packed(packing.packed(inputs[mask]), packing))
+        padded = states.new_zeros(*mask.shape, self._hidden_size)
+        return padded.masked_scatter(mask[:, :, None], states)
+
+    def packed(self, inputs: Tensor, packing: Packing) -> Tensor:
         """Packed (num_rows, input_size) -> packed (num_rows, hidden_size)."""
         num_rows = len(inputs)
         if self.training:

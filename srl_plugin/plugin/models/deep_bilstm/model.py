@@ -6,10 +6,12 @@ from functools import cache
 from typing import Any, NamedTuple, Optional
 
 import torch
+from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
-from allennlp.modules import TextFieldEmbedder
+from allennlp.modules import Seq2SeqEncoder, TextFieldEmbedder
 from allennlp.nn import InitializerApplicator
+from allennlp.nn.util import get_mask_from_sequence_lengths
 from torch import Tensor, nn
 
 from srl_plugin.annotation import bio
@@ -42,6 +44,9 @@ class DeepBiLstmSrl(Expert[Encoded]):
 
     The defaults are the paper's.
 
+    encoder: any of AllenNLP's, in place of the tagger's highway BiLSTM. It reads a word's vector
+        joined to the embedding of "is the predicate".
+    hidden_size, num_layers: of that BiLSTM.
     predicate_dim: the size of the embedding of "is the predicate".
     dropout: the rate of the mask that each sequence draws once in each layer.
     embedding_dropout: dropout on the word vectors, which the paper does not have.
@@ -60,6 +65,7 @@ class DeepBiLstmSrl(Expert[Encoded]):
         dropout: float = 0.1,
         embedding_dropout: float = 0.0,
         bfloat16: bool = True,
+        encoder: Optional[Seq2SeqEncoder] = None,
         initializer: Optional[InitializerApplicator] = None,
         **kwargs: Any,
     ) -> None:
@@ -71,8 +77,16 @@ class DeepBiLstmSrl(Expert[Encoded]):
         self.embedding_dropout = nn.Dropout(embedding_dropout)
         self.predicate_embedding = nn.Embedding(2, predicate_dim)
         nn.init.normal_(self.predicate_embedding.weight, std=0.3)
-        self.encoder = HighwayLstm(word_dim + predicate_dim, hidden_size, num_layers, dropout)
-        self.tag_projection = nn.Linear(hidden_size, len(self.tag_set))
+        input_dim = word_dim + predicate_dim
+        if encoder is None:
+            encoder = HighwayLstm(input_dim, hidden_size, num_layers, dropout)
+        if encoder.get_input_dim() != input_dim:
+            raise ConfigurationError(
+                f"model.encoder takes inputs of size {encoder.get_input_dim()}, and needs "
+                f"{input_dim}: {word_dim} for the word, and {predicate_dim} for predicate_dim"
+            )
+        self.encoder = encoder
+        self.tag_projection = nn.Linear(encoder.get_output_dim(), len(self.tag_set))
         self.finder = HighwayLstm(word_dim, finder_hidden_size, finder_num_layers, dropout)
         self.finder_projection = nn.Linear(finder_hidden_size, 2)
         if initializer is not None:
@@ -113,7 +127,7 @@ class DeepBiLstmSrl(Expert[Encoded]):
                 Problem(
                     own.numpy(),
                     job.predicate.unlabelled(),
-                    job.sentence.constituents if constraints.syntax else None,
+                    job.sentence.phrases if constraints.syntax else None,
                 )
                 for job, own in zip(batch, scores, strict=True)
             ]
@@ -128,7 +142,7 @@ class DeepBiLstmSrl(Expert[Encoded]):
     def finder_logits(self, words: Tensor, sentences: Sequence[Sentence]) -> Tensor:
         """Shape: (total_words, 2)"""
         packing = Packing([len(sentence.words) for sentence in sentences], words.device)
-        hidden = self.finder(_rows(words, packing.sequence, packing.position), packing)
+        hidden = self.finder.packed(_rows(words, packing.sequence, packing.position), packing)
         return packing.in_sequence_order(self.finder_projection(hidden))
 
     def tag_logits(self, words: Tensor, jobs: Sequence[Job]) -> Tensor:
@@ -142,9 +156,22 @@ class DeepBiLstmSrl(Expert[Encoded]):
             [_rows(words, sentence_of, packing.position), self.predicate_embedding(is_predicate)],
             dim=1,
         )
+        if not isinstance(self.encoder, HighwayLstm):
+            return self.tag_projection(
+                self._through_padding(packing.in_sequence_order(inputs), jobs)
+            )
         with fast_products(words.device, self._bfloat16 and self.training):
-            logits = self.tag_projection(self.encoder(inputs, packing))
+            logits = self.tag_projection(self.encoder.packed(inputs, packing))
         return packing.in_sequence_order(logits)
+
+    def _through_padding(self, inputs: Tensor, jobs: Sequence[Job]) -> Tensor:
+        """The states of an encoder that takes a padded batch. Shape: (total_words, output_dim)"""
+        lengths = [job.length for job in jobs]
+        padded = nn.utils.rnn.pad_sequence(list(inputs.split(lengths)), batch_first=True)
+        mask = get_mask_from_sequence_lengths(
+            torch.tensor(lengths, device=inputs.device), max(lengths)
+        )
+        return self.encoder(padded, mask)[mask]
 
     def _gold_tags(self, job: Job) -> list[int]:
         spans = bio.flat_spans(job.predicate)

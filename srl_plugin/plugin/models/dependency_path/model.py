@@ -48,12 +48,16 @@ class Encoded(NamedTuple):
     words: Tensor
     relations: Tensor
     contexts: Tensor
+    # Shape: (total_words,). 1 for a word that comes before its parent, and 0 for any other.
+    is_before_parent: Tensor
 
 
 @Model.register("dependency_path_srl")
 class DependencyPathSrl(SrlModel[Encoded]):
-    """Scores every word as an argument's head for every predicate. The defaults are LTP's.
+    """Scores every word as an argument's head for every predicate. The sizes are LTP's.
 
+    position_dim: the embedding of whether a candidate is before or after its parent. LTP has 5;
+        the default, 0, leaves it out.
     word_dim: the ReLU layer over a word's vectors, part of speech and relation.
     context_size, finder_size: each direction of the BiLSTMs for roles and for predicates.
     path_size: each of the four path LSTMs; 0 leaves the paths out.
@@ -76,6 +80,7 @@ class DependencyPathSrl(SrlModel[Encoded]):
         hidden_size: int = 100,
         pair_features: bool = False,
         dropout: float = 0.0,
+        position_dim: int = 0,
         initializer: Optional[InitializerApplicator] = None,
         **kwargs: Any,
     ) -> None:
@@ -112,6 +117,10 @@ class DependencyPathSrl(SrlModel[Encoded]):
             self.candidate_factor = nn.Linear(2 * context_size, hidden_size)
             self.distance_embedding = nn.Embedding(len(_DISTANCES) + 1, hidden_size)
             nn.init.normal_(self.distance_embedding.weight, std=0.1)
+        self._has_positions = position_dim > 0
+        if self._has_positions:
+            self.position_embedding = nn.Embedding(2, position_dim)
+            self.from_position = nn.Linear(position_dim, hidden_size, bias=False)
         self.role_projection = nn.Linear(hidden_size, len(self.tag_set.roles))
         if initializer is not None:
             initializer(self)
@@ -147,8 +156,19 @@ class DependencyPathSrl(SrlModel[Encoded]):
         inputs = torch.cat([self.dropout(vectors), self.pos_embedding(pos_ids), relations], dim=2)
         words = self.dropout(self.word_layer(inputs).relu())
         is_word = torch.as_tensor(mask, device=vectors.device)
+        is_before_parent = [
+            word < parent
+            for sentence in sentences
+            for word, parent in enumerate(sentence.heads or ())
+        ]
         return Encoded(
-            forest, is_word, words, words[is_word], relations[is_word], self.context(words, is_word)
+            forest,
+            mask=is_word,
+            padded_words=words,
+            words=words[is_word],
+            relations=relations[is_word],
+            contexts=self.context(words, is_word),
+            is_before_parent=pos_ids.new_tensor(is_before_parent),
         )
 
     def loss(self, encoded: Encoded, gold: Sequence[Sentence]) -> Tensor:
@@ -201,6 +221,9 @@ class DependencyPathSrl(SrlModel[Encoded]):
         hidden = per_word(self.from_predicate, predicates) + per_word(
             self.from_candidate, candidates
         )
+        if self._has_positions:
+            of_position = self.from_position(self.position_embedding.weight)
+            hidden = hidden + of_position[_take(encoded.is_before_parent, candidates)]
         if self._has_paths:
             inputs = (encoded.words, encoded.relations, encoded.forest)
             up, down = encoded.forest.steps_to_meet(predicates, candidates)

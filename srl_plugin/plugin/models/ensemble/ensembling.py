@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from allennlp.commands.train import train_model
 from allennlp.common import Params
 from allennlp.common.params import remove_keys_from_params
 from allennlp.models import Archive, load_archive
 
 from srl_plugin.errors import SrlError
+from srl_plugin.plugin import fold_runs
 from srl_plugin.plugin.dataset_readers.vocabulary import listed
 from srl_plugin.plugin.models.expert import Expert
 from srl_plugin.storage import archives, runs
@@ -20,28 +20,23 @@ from srl_plugin.storage import archives, runs
 _MEMBER_TYPES = ("deep_bilstm_srl", "joint_srl")
 
 
-def train_folds(config: str, folder: str, folds: int, overrides: str = "") -> list[str]:
-    """Each member leaves one fold out of its batches, though not out of the shared vocabulary.
-
-    Run again, it keeps the finished members and recovers the one that was under way.
-    """
-    paths = []
+def train_folds(
+    config: str, folder: str, folds: int, overrides: str = "", packages: Sequence[str] = ()
+) -> list[str]:
+    """Each member leaves one fold out of its batches, though not out of the shared vocabulary."""
+    members = []
     for fold in range(folds):
         params = Params.from_file(config, overrides)
         if params["model"]["type"] not in _MEMBER_TYPES:
             raise SrlError(f"{config}: a member is a {' or a '.join(_MEMBER_TYPES)}")
-        params["data_loader"]["batch_sampler"]["leave_out"] = [fold, folds]
+        sampler = params["data_loader"].get("batch_sampler") or {}
+        if sampler.get("type") != "srl_budget":
+            raise SrlError(f"{config}: to leave a fold out, the batch sampler must be srl_budget")
+        sampler["leave_out"] = [fold, folds]
         params["pytorch_seed"] = params.get("pytorch_seed", 133) + fold
-        run = os.path.join(folder, f"fold{fold + 1}")
-        paths.append(os.path.join(run, runs.ARCHIVE))
-        is_begun = os.path.exists(os.path.join(run, archives.CONFIG))
-        if is_begun and _settings(Params.from_file(f"{run}/{archives.CONFIG}")) != _settings(
-            params
-        ):
-            raise SrlError(f"{run} holds a run with other settings; name another folder")
-        if not runs.is_finished(run):
-            train_model(params, run, recover=is_begun, include_package=["srl_plugin.plugin"])
-    return paths
+        run = fold_runs.trained(params, folder, (fold, folds), packages)
+        members.append(os.path.join(run, runs.ARCHIVE))
+    return members
 
 
 def _settings(params: Params) -> dict[str, Any]:
@@ -73,7 +68,7 @@ def join(paths: Sequence[str], output: str) -> None:
     buffer = io.BytesIO()
     torch.save(weights, buffer)
     contents = {archives.CONFIG: json.dumps(config).encode(), "weights.th": buffer.getvalue()}
-    stored = archives.members(paths[0])
+    stored = runs.members(paths[0])
     archives.write(output, contents | {k: v for k, v in stored if k.startswith("vocabulary/")})
 
 

@@ -20,9 +20,10 @@ from srl_plugin.joint.network import MeanNetwork, Network
 from srl_plugin.joint.spans import SpanTask
 from srl_plugin.joint.task import LATER, NOTHING, REACH, START, stacked
 from srl_plugin.joint.tasks import task_for
-from srl_plugin.joint.word_pieces import Pieces, WordPieces
+from srl_plugin.joint.word_pieces import Pieces
 from srl_plugin.labelling.batching import batches_by_size
 from srl_plugin.labelling.jobs import Job, Predicates, jobs_of, map_in_groups
+from srl_plugin.plugin.compat import keys
 from srl_plugin.plugin.dataset_readers import vocabulary
 from srl_plugin.plugin.models.expert import Expert
 from srl_plugin.plugin.models.joint import fine_tuning, pretrained_encoder
@@ -77,12 +78,14 @@ class JointSrl(Expert[TorchNetwork]):
         self._syntax_weight, self._gold_senses = syntax_weight, gold_senses
         self._piece_dropout, self._bfloat16 = piece_dropout, bfloat16
         self._spans_set_aside = 0
+        keys.check("model.network.", network or {}, pretrained_encoder.OPTIONS)
+        keys.check("model.initializer.", initializer or {}, ["archive"])
         transformer = pretrained_encoder.build(vocab, **network or {})
         for module in transformer.modules():
             if isinstance(module, nn.Dropout) and encoder_dropout is not None:
                 module.p = encoder_dropout
         self.blueprint = plan = vocabulary.blueprint(vocab)
-        self.word_pieces = WordPieces(plan.tokenizer, plan.window)
+        self.word_pieces = plan.word_pieces()
         self.task = task_for(
             vocabulary.labels(vocab),
             frames=plan.frames,

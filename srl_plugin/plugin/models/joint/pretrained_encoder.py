@@ -1,5 +1,6 @@
 """A Hugging Face encoder: fetched once by name, and from then on rebuilt from the vocabulary."""
 
+import inspect
 import json
 import os
 from dataclasses import asdict
@@ -71,6 +72,7 @@ def build(
         frames,
         spans and not frames,
         characters,
+        drops_blank_pieces=True,
     )
     if characters and not blueprint.spans:
         raise ConfigurationError('"characters" needs "spans", and cannot be used with "frames"')
@@ -80,6 +82,10 @@ def build(
             'the vocabulary comes from a model with another "network": leave that key out'
         )
     return _without_pooler(transformer)
+
+
+# The keys of a config's "network".
+OPTIONS = list(inspect.signature(build).parameters)[1:]
 
 
 def _with_plain_attention(config: Any) -> Any:

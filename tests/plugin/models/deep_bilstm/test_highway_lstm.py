@@ -36,7 +36,7 @@ def test_values_and_gradients_equal_the_equations(dropout):
         layer.dropout.register_forward_hook(lambda _, __, mask: masks.append(mask))
     inputs = torch.randn(sum(LENGTHS), 5, dtype=torch.double, requires_grad=True)
     packing = Packing(LENGTHS, inputs.device)
-    fast = packing.in_sequence_order(lstm(packing.packed(inputs), packing))
+    fast = packing.in_sequence_order(lstm.packed(packing.packed(inputs), packing))
 
     longest_first = sorted(range(len(LENGTHS)), key=lambda number: -LENGTHS[number])
     plain = []
@@ -63,7 +63,7 @@ def test_bfloat16_gradients_are_close_to_float32():
     gradients = []
     for enabled in (False, True):
         with torch.autocast("cpu", torch.bfloat16, enabled=enabled):
-            loss = lstm(inputs, packing).float().square().sum()
+            loss = lstm.packed(inputs, packing).float().square().sum()
         each = torch.autograd.grad(loss, list(lstm.parameters()))
         gradients.append(torch.cat([gradient.flatten() for gradient in each]))
     assert 0 < (gradients[0] - gradients[1]).norm() < 0.03 * gradients[0].norm()

@@ -1,4 +1,4 @@
-"""What `srl score` prints on a terminal."""
+"""Scores as tables for a terminal."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -7,15 +7,17 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from srl_plugin.scoring.evaluation import task_of_scorer
 from srl_plugin.scoring.frames import GROUPS, FrameScorer
 from srl_plugin.scoring.roles import RoleScorer
+from srl_plugin.scoring.scorer import Scorer
 
 
-def _percent(fraction: float) -> str:
+def percent(fraction: float) -> str:
     return f"{100 * fraction:.2f}"
 
 
-def _print_table(headers: Sequence[str], *sections: Iterable[Sequence[object]]) -> None:
+def print_table(headers: Sequence[str], *sections: Iterable[Sequence[object]]) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False)
     for number, header in enumerate(headers):
         table.add_column(header, justify="right" if number else "left", overflow="fold")
@@ -27,36 +29,51 @@ def _print_table(headers: Sequence[str], *sections: Iterable[Sequence[object]]) 
     Console().print(table)
 
 
-def print_roles(scorer: RoleScorer, task: str) -> None:
+def print_scores(scorer: Scorer) -> None:
+    if isinstance(scorer, FrameScorer):
+        _print_frames(scorer)
+    elif isinstance(scorer, RoleScorer):
+        _print_roles(scorer)
+    else:
+        print_metrics(scorer.summary() | scorer.details())
+
+
+def print_metrics(metrics: Mapping[str, object]) -> None:
+    print_table(("metric", "value"), metrics.items())
+
+
+def _print_roles(scorer: RoleScorer) -> None:
+    task = task_of_scorer(scorer)
     sections = (
         [
             (name, each.correct, each.predicted, each.gold)
-            + tuple(map(_percent, (each.precision, each.recall, each.f1)))
+            + tuple(map(percent, (each.precision, each.recall, each.f1)))
             for name, each in tallies.items()
         ]
         for tallies in (scorer.views(), scorer.roles())
     )
-    _print_table((task, "correct", "predicted", "gold", "precision", "recall", "F1"), *sections)
-    print(f"Predicates that are wholly right: {_percent(scorer.perfect.recall)}%")
+    print_table((task, "correct", "predicted", "gold", "precision", "recall", "F1"), *sections)
+    print(f"Predicates that are wholly right: {percent(scorer.perfect.recall)}%")
 
 
-def print_frames(scorer: FrameScorer) -> None:
+def _print_frames(scorer: FrameScorer) -> None:
     rows = [
         (
             group,
             scorer.frames[group].gold,
-            _percent(scorer.frames[group].recall),
-            _percent(scorer.baseline[group].recall) if scorer.has_baseline else "-",
+            percent(scorer.frames[group].recall),
+            percent(scorer.baseline[group].recall) if scorer.has_baseline else "-",
         )
         for group in (GROUPS if scorer.has_baseline else ["all"])
     ]
-    _print_table(("targets", "count", "accuracy", "commonest frame"), rows)
+    print_table(("targets", "count", "accuracy", "commonest frame"), rows)
+    print(f"Accuracy, averaged over target words: {percent(scorer.accuracy_by_word())}%")
     names = ("task 1, frames", "task 2, spans", "task 3, roles", "weighted total")
-    _print_table(("CCL", "score"), zip(names, map(_percent, scorer.ccl().values()), strict=True))
+    print_table(("CCL", "score"), zip(names, map(percent, scorer.ccl().values()), strict=True))
     if not scorer.has_baseline:
         print("For the baseline, and ambiguous and unseen targets, give --train and any --lexicon.")
 
 
 def print_comparison(figures: Mapping[str, float]) -> None:
-    ours, other, difference, low, high = map(_percent, figures.values())
+    ours, other, difference, low, high = map(percent, figures.values())
     print(f"F1 {ours} against {other}: a difference of {difference}, 95% interval {low} to {high}")

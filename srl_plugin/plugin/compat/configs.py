@@ -1,0 +1,157 @@
+"""Reads a training config, with its settings: the hidden fields, such as `encoder_rate::`.
+
+AllenNLP's -o cannot reach those, and Jsonnet passes over one that is misspelt.
+"""
+
+import inspect
+import json
+import os
+import re
+from collections.abc import Mapping
+from functools import cache
+from importlib import resources
+from pathlib import Path
+from typing import Any, Optional
+
+from allennlp.commands.train import TrainModel
+from allennlp.common import Params
+from allennlp.common import params as stock
+from allennlp.common.checks import ConfigurationError
+from allennlp.common.file_utils import cached_path
+
+from srl_plugin import errors
+from srl_plugin.plugin.compat import keys
+
+# Every config that builds on common.libsonnet has these.
+_COMMON_SETTINGS = {"reader", "vectors", "words"}
+_SETTING = re.compile(r"(\w+)\+?::")
+_IS_READ = "this setting is read"
+# AllenNLP takes these out of a config before it builds the rest.
+_KEYS_OF_THE_COMMAND = ("distributed", "evaluation", "include_in_archive")
+_SEEDS = ("random_seed", "numpy_seed", "pytorch_seed")
+
+_stock_from_file = Params.from_file.__func__
+
+
+class _Jsonnet:
+    """A config file, and the settings that -o puts on top of it."""
+
+    def __init__(self, path: str, variables: Mapping[str, str]) -> None:
+        self._variables = variables
+        self._source = f"(import {json.dumps(path)})"
+        self.settings: list[str] = self._value_of(
+            f"local config = {self._source};"
+            "std.setDiff(std.objectFieldsAll(config), std.objectFields(config))"
+        )
+
+    def set(self, path: str, value: object) -> None:
+        """The path may lead into a setting, as "reader.parser" does."""
+        first, *others = map(json.dumps, path.split("."))
+        text, plus = json.dumps(value), ""
+        for key in reversed(others):
+            text, plus = f"{{{key}{plus}: {text}}}", "+"
+        self._source += f" + {{{first}{plus}:: {text}}}"
+
+    def evaluated(self) -> dict[str, Any]:
+        return self._value_of(self._source)
+
+    def reads(self, setting: str) -> bool:
+        try:
+            self._value_of(f"{self._source} + {{{json.dumps(setting)}:: error '{_IS_READ}'}}")
+        except ConfigurationError as error:
+            if _IS_READ not in str(error):
+                raise
+            return True
+        return False
+
+    def _value_of(self, source: str) -> Any:
+        try:
+            return json.loads(stock.evaluate_snippet("", source, ext_vars=self._variables))
+        except RuntimeError as error:
+            raise _plain(error) from None
+
+
+def _plain(error: RuntimeError) -> ConfigurationError:
+    if unset := re.search(r"undefined external variable: (\w+)", str(error)):
+        return ConfigurationError(f"the config needs the environment variable {unset[1]}")
+    # The cause comes first, and then its place. The rest is a stack.
+    cause_and_place = " ".join(" ".join(str(error).splitlines()[:2]).split())
+    return ConfigurationError(f"the config cannot be read: {cause_and_place}")
+
+
+@cache
+def _shipped_settings() -> set[str]:
+    files = resources.files("srl_plugin.training_config").iterdir()
+    texts = (file.read_text("utf-8") for file in files if file.name.endswith("sonnet"))
+    return {name for text in texts for name in _SETTING.findall(text)}
+
+
+def from_file(
+    cls: type[Params],
+    params_file: str | os.PathLike[str],
+    params_overrides: str | Mapping[str, Any] = "",
+    ext_vars: Optional[Mapping[str, str]] = None,
+) -> Params:
+    path = os.fspath(params_file) if os.path.isfile(params_file) else cached_path(params_file)
+    # Without the library, AllenNLP reads a config as plain JSON.
+    if stock.evaluate_snippet.__module__ == stock.__name__:
+        return _plain_json(cls, path, params_overrides)
+    variables = {**stock._environment_variables(), **(ext_vars or {})}
+    overrides = parsed_overrides(params_overrides, variables)
+    config = _Jsonnet(path, variables)
+    if not _COMMON_SETTINGS.issubset(config.settings):
+        return cls(keys.overridden(config.evaluated(), overrides))
+
+    set_paths = [key for key in overrides if key.partition(".")[0] in config.settings]
+    for key in set_paths:
+        config.set(key, overrides.pop(key))
+    evaluated = keys.overridden(config.evaluated(), overrides)
+    _check_settings(config, path, {key.partition(".")[0] for key in set_paths})
+    if "type" not in evaluated:
+        keys.check("", evaluated, {*_top_level_keys(), *config.settings})
+    return cls(evaluated)
+
+
+def parsed_overrides(
+    overrides: str | Mapping[str, Any], variables: Optional[Mapping[str, str]] = None
+) -> dict[str, Any]:
+    try:
+        text = overrides if isinstance(overrides, str) else json.dumps(overrides)
+        parsed = stock.parse_overrides(text, variables)
+    except (RuntimeError, ValueError) as error:
+        raise ConfigurationError(f"-o is no valid JSON: {str(error).strip()}") from None
+    if not isinstance(parsed, dict):
+        raise ConfigurationError('-o takes an object, such as {"trainer.num_epochs": 2}')
+    return parsed
+
+
+def _plain_json(cls: type[Params], path: str, overrides: str | Mapping[str, Any]) -> Params:
+    try:
+        return _stock_from_file(cls, path, overrides)
+    except json.JSONDecodeError:
+        raise ConfigurationError(f"{path} needs Jsonnet; run: pip install jsonnet") from None
+
+
+def _check_settings(config: _Jsonnet, path: str, overridden: set[str]) -> None:
+    """A shipped config has some settings that it does not read, so only the user's own count."""
+    shipped = _shipped_settings()
+    in_own_file = _SETTING.findall(Path(path).read_text("utf-8", errors="replace"))
+    for name in config.settings:
+        is_inherited = name in shipped and name not in in_own_file and name not in overridden
+        if is_inherited or config.reads(name):
+            continue
+        if name not in shipped:
+            raise keys.unknown_key(name, list(filter(config.reads, config.settings)), "setting")
+        if name in overridden:
+            raise ConfigurationError(f"-o sets {name}, which {path} does not use")
+        errors.warn(f"{path} sets {name}, and does not use it")
+
+
+def _top_level_keys() -> set[str]:
+    named = inspect.signature(TrainModel.from_partial_objects).parameters
+    supplied = {"serialization_dir", "local_rank", "ddp_accelerator"}
+    return {*named, *_KEYS_OF_THE_COMMAND, *_SEEDS} - supplied
+
+
+def mend() -> None:
+    Params.from_file = classmethod(from_file)

@@ -1,0 +1,1 @@
+"""What `srl train` and `srl evaluate` show."""

@@ -1,0 +1,62 @@
+"""`srl train`: AllenNLP's training, with progress and a summary in place of its log."""
+
+import json
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+from allennlp.commands import train
+from allennlp.training.callbacks import TensorBoardCallback
+
+from srl_plugin.plugin.terminal.progress import Progress, figure
+from srl_plugin.plugin.terminal.quiet import quietly
+from srl_plugin.storage import archives, runs
+
+_stock_worker, _stock_run = train._train_worker, train.TrainModel.run
+
+
+@contextmanager
+def watched() -> Iterator[None]:
+    """Any run inside shows its progress. Its config, and so its archive, are as ever."""
+    with quietly(shows_bars=False), mock.patch.object(train, "_train_worker", _worker):
+        yield
+
+
+def _worker(*arguments: Any, **options: Any) -> Any:
+    """A distributed run calls this in each of its new processes."""
+    with quietly(shows_bars=False), mock.patch.object(train.TrainModel, "run", _run):
+        return _stock_worker(*arguments, **options)
+
+
+def _run(loop: train.TrainModel) -> dict[str, Any]:
+    trainer, folder = loop.trainer, loop.serialization_dir
+    # Checkpoints hold the callbacks' states by position. With ours last, `allennlp train` can
+    # recover a run of `srl train`, and the other way round.
+    if trainer._primary and hasattr(trainer, "_callbacks"):
+        trainer._callbacks.append(Progress(folder))
+        if not any(isinstance(callback, TensorBoardCallback) for callback in trainer._callbacks):
+            trainer._callbacks.append(TensorBoardCallback(folder))
+    return _stock_run(loop)
+
+
+def print_summary(folder: str) -> None:
+    """Of a finished run."""
+    config = json.loads(Path(folder, archives.CONFIG).read_bytes())
+    metrics = json.loads(Path(folder, runs.METRICS).read_bytes())
+    tracked = config["trainer"].get("validation_metric", "-loss")
+    names = [signed[1:] for signed in ([tracked] if isinstance(tracked, str) else tracked)]
+    scores = [
+        figure(name, metrics[f"best_validation_{name}"])
+        for name in names
+        if f"best_validation_{name}" in metrics
+    ]
+    print()
+    if scores:
+        print(f"Best:    epoch {metrics['best_epoch'] + 1}, validation {', '.join(scores)}")
+    print(f"Model:   {Path(folder, runs.ARCHIVE)}")
+    print(f"Curves:  {shlex.join(['tensorboard', '--logdir', folder])}")
+    data = config.get("test_data_path") or config.get("validation_data_path") or "TEST_DATA"
+    print(f"Next:    {shlex.join(['srl', 'evaluate', folder, str(data)])}")

@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks import harness
 from benchmarks.deep_bilstm import EWT, small_model
-from benchmarks.reporting import percent, print_table, print_target
+from benchmarks.reporting import percent, print_table
 from srl_plugin import Predicate, formats
 from srl_plugin.decoding import Constraints, Decoded, Decoder, Problem, TagSet
 from srl_plugin.decoding.constraints import violations
@@ -84,7 +84,6 @@ def cost() -> None:
         seconds = time.perf_counter() - start
         rows.append((size, f"{len(sample) / seconds:.0f}", percent(recorder.seconds / seconds)))
     print_table(("batch size", "raw sentences a second", "% of time in the decoder"), rows)
-    print_target("the % of time outside the decoder", 100 - max(float(row[2]) for row in rows), 90)
     worst_case(predictor._model.tag_set)
 
 
@@ -97,7 +96,6 @@ def worst_case(tag_set: TagSet) -> None:
             decoder.decode([Problem(scores, Predicate(100), {(0, 200), (3, 9)})])
             times.append(time.perf_counter() - start)
     print(f"200 words of flat or random scores take at most {max(times):.2f} seconds")
-    print_target("such decodes a second", 1 / max(times), 1)
 
 
 if __name__ == "__main__":

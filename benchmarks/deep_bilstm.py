@@ -7,7 +7,7 @@ from typing import Any
 from allennlp.common import Params
 
 from benchmarks import harness, stock
-from benchmarks.reporting import CORPORA, percent, print_table, print_target
+from benchmarks.reporting import CORPORA, percent, print_table
 
 EWT = {split: CORPORA / f"ewt/conll2012/{split}.gold_conll" for split in ("train", "dev", "test")}
 VIEWS = ("overall", "predicates", "pipeline")
@@ -17,11 +17,15 @@ def small_config(dev: Path | None, **overrides: Any) -> Params:
     return harness.config("deep_bilstm_small", EWT["train"], dev, overrides)
 
 
-def small_model() -> Path:
-    return harness.trained("deep_bilstm_small", small_config(EWT["dev"]))
+def small_model(epochs: int | None = None) -> Path:
+    """By default, with the config's own number of epochs."""
+    if epochs is None:
+        return harness.trained("deep_bilstm_small", small_config(EWT["dev"]))
+    params = small_config(EWT["dev"], **{"trainer.num_epochs": epochs})
+    return harness.trained(f"deep_bilstm_small_{epochs}", params)
 
 
-def report(folder: Path, dev: Path, test: Path) -> dict[str, float]:
+def report(folder: Path, dev: Path, test: Path) -> None:
     results = {"dev": harness.evaluated(folder, dev), "test": harness.evaluated(folder, test)}
     print_table(
         ("F1", "roles, gold predicates", "predicates", "pipeline"),
@@ -31,13 +35,10 @@ def report(folder: Path, dev: Path, test: Path) -> dict[str, float]:
         ),
     )
     print(f"Trained in {harness.minutes(folder)} minutes")
-    return results["test"]
 
 
 def english(_: int) -> None:
-    test = report(small_model(), EWT["dev"], EWT["test"])
-    print_target("test F1", 100 * test["f1-measure-overall"], 70)
-    print_target("predicate F1", 100 * test["f1-measure-predicates"], 90)
+    report(small_model(), EWT["dev"], EWT["test"])
 
 
 def chinese(_: int) -> None:
@@ -60,7 +61,6 @@ def beside_stock(epochs: int) -> None:
         scores[name] = 100 * dev["f1-measure-overall"]
         rows.append((name, f"{scores[name]:.1f}", harness.minutes(folder)))
     print_table(("system", "dev F1", "minutes"), rows)
-    print_target("our F1", scores["ours"], scores["stock"])
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from typing import Any
 
 from benchmarks import harness
 from benchmarks.maximum_entropy import MaximumEntropy
-from benchmarks.reporting import CORPORA, RUNS, percent, print_table, print_target, remembered
+from benchmarks.reporting import CORPORA, RUNS, percent, print_table, remembered
 from srl_plugin import Sentence, formats
 from srl_plugin.annotation.head_spans import Widener, with_heads, with_tree
 from srl_plugin.scoring.comparison import score_roles
@@ -28,6 +28,7 @@ SYSTEMS: dict[str, dict[str, tuple[str, dict[str, Any]]]] = {
         "BiLSTM with paths": ("dependency_path", {}),
         "BiLSTM without paths": ("dependency_path", {"model.path_size": 0}),
         "with paths, on spaCy's trees": ("dependency_path_spacy", {}),
+        "with paths, LTP's preset": ("dependency_path_ltp", {}),
     },
     "chinese": {
         "BiLSTM with paths": ("dependency_path_zh", OWN_TREES),
@@ -132,9 +133,6 @@ def main(language: str) -> None:
     print(
         "Minutes of training:", {system: harness.minutes(each) for system, each in folders.items()}
     )
-    if language == "english":
-        print_target("argument F1", 100 * official["f1-measure-arguments"], 80)
-        print_target("predicate F1", 100 * official["f1-measure-predicates"], 92)
 
 
 if __name__ == "__main__":

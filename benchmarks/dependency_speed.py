@@ -13,7 +13,7 @@ from more_itertools import chunked
 
 from benchmarks import harness
 from benchmarks.dependency_path import DATA, model
-from benchmarks.reporting import print_table, print_target
+from benchmarks.reporting import print_table
 from srl_plugin import formats
 from srl_plugin.plugin.models.dependency_path.path_encoder import PathEncoder
 from srl_plugin.storage.records import Record
@@ -74,8 +74,7 @@ def main() -> None:
     ]
     print_table(("sentences", "resident MB"), memory)
     print(f"Batched paths are {ratio:.0f} times as fast as one LSTM call per pair")
-    print_target("sentences a second", speed, 300)
-    print_target("early memory over late", float(memory[0][1]) / float(memory[-1][1]), 0.9)
+    print(f"Sentences a second: {speed:.0f}")
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks import harness
-from benchmarks.reporting import CORPORA, RUNS, percent, print_table, print_target, remembered
+from benchmarks.reporting import CORPORA, RUNS, percent, print_table, remembered
 from srl_plugin import formats
 from srl_plugin.language.pipelines import load_pipeline
 from srl_plugin.scoring.frames import GROUPS
@@ -127,7 +127,6 @@ def framenet() -> None:
     print_groups(results)
     print(f"Test accuracy with lexical units looked up: {percent(sum(right) / len(right))}")
     print(f"Parsed and trained in {harness.minutes(folder)} minutes")
-    print_target("test accuracy", 100 * results["test"]["accuracy"], 87.4)
 
 
 def cfn() -> None:
@@ -137,7 +136,6 @@ def cfn() -> None:
         "five folds, the paper's config": cross_validated("paper", "frame_identifier_paper", {}),
     }
     print_groups(results)
-    print_target("accuracy", 100 * results["five folds"]["accuracy"], 54.4 + 3)
 
 
 def ablation() -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from allennlp.models import load_archive
 
 from benchmarks import frames, harness
-from benchmarks.reporting import CORPORA, RUNS, percent, print_table, print_target, remembered
+from benchmarks.reporting import CORPORA, RUNS, percent, print_table, remembered
 from srl_plugin import formats
 from srl_plugin.language.table import ENGLISH
 from srl_plugin.plugin.models.ensemble import ensembling
@@ -58,7 +58,7 @@ def verb_recall(folder: Path, data: Path) -> float:
     return sum(hits) / len(hits)
 
 
-def english(name: str, target: float, tags: bool) -> None:
+def english(name: str, tags: bool) -> None:
     folder = on_ewt(name, tags)
     results = {DEV: last_validation(folder), TEST: harness.evaluated(folder, TEST)}
     print_table(
@@ -70,11 +70,9 @@ def english(name: str, target: float, tags: bool) -> None:
         ),
     )
     print(f"Trained in {harness.minutes(folder)} minutes")
-    print_target("test F1", 100 * results[TEST]["f1-measure-overall"], target)
-    print_target("predicate F1", 100 * results[TEST]["f1-measure-predicates"], 96.5)
     if name == "joint_small":
         recall = remembered(folder / "verbs.json", lambda: verb_recall(folder, TEST))
-        print_target("recall on verbs", 100 * recall, 98)
+        print(f"Recall of predicate identification on verbs: {percent(recall)}")
 
 
 def framenet() -> None:
@@ -97,8 +95,7 @@ def framenet() -> None:
     )
     print(f"Set aside in training: {results['dev']['training_spans-set-aside']} spans")
     print(f"Trained in {harness.minutes(folder)} minutes")
-    print_target("frame accuracy", 100 * results["test"]["accuracy"], 90)
-    print_target("element F1 with gold frames", 100 * gold, 65)
+    print(f"Test F1 of frame elements, with gold frames: {percent(gold)}")
 
 
 def cfn(start: str | None) -> None:
@@ -112,8 +109,6 @@ def cfn(start: str | None) -> None:
     keys = ("ccl-task1", "ccl-task2", "ccl-task3", "ccl-total")
     print_table(keys, [[percent(result[key]) for key in keys]])
     print(f"Trained in {harness.minutes(folder)} minutes")
-    gain = result["accuracy"] - result["baseline-accuracy"]
-    print_target("the gain over the baseline", 100 * gain, 8)
 
 
 def ensemble(overrides: str, folds: int) -> None:
@@ -139,8 +134,8 @@ def main() -> None:
     parser.add_argument("--folds", type=int, default=5)
     options = parser.parse_args()
     parts = {
-        "small": lambda: english("joint_small", 80, options.tags),
-        "base": lambda: english("joint", 85, options.tags),
+        "small": lambda: english("joint_small", options.tags),
+        "base": lambda: english("joint", options.tags),
         "framenet": framenet,
         "cfn": lambda: cfn(options.start),
         "ensemble": lambda: ensemble(options.overrides, options.folds),

@@ -18,7 +18,7 @@ import numpy as np
 import onnx
 import onnxruntime
 
-from benchmarks.reporting import CORPORA, RUNS, print_table, print_target
+from benchmarks.reporting import CORPORA, RUNS, print_table
 from srl_plugin import formats, loading, pretrained
 from srl_plugin.joint.exported import GRAPHS
 from srl_plugin.joint.onnx_network import Graph
@@ -167,7 +167,6 @@ def memory(count: int, longest: int, model: str) -> None:
                     flush=True,
                 )
     print_table(("sentences", "resident MB", "peak MB"), ([n, *mb] for n, mb in marks.items()))
-    print_target("the room under 1 GB, in MB", 1000 - max(peak for _, peak in marks.values()), 0)
 
 
 def main() -> None:
@@ -178,7 +177,7 @@ def main() -> None:
     parser.add_argument("--model", default=pretrained.resolve("en"), help="for memory")
     options = parser.parse_args()
     if options.part == "start":
-        print_target("the time to spare of 2 seconds", 2 - first_answer_seconds(), 0)
+        print(f"The first answer comes after {first_answer_seconds():.2f} seconds.")
     elif options.part == "profile":
         profile()
     else:

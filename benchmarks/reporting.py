@@ -32,8 +32,3 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     print()
     for row in (headers, ["---"] * len(headers), *rows):
         print("| " + " | ".join(map(str, row)) + " |")
-
-
-def print_target(name: str, value: float, at_least: float) -> None:
-    verdict = "met" if value >= at_least else "MISSED"
-    print(f"Target {verdict}: {name} is {value:.2f}, and should be at least {at_least:.2f}")

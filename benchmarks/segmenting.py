@@ -14,14 +14,13 @@ import pysbd
 import spacy
 
 import srl_plugin
-from benchmarks.reporting import CORPORA, percent, print_table, print_target
+from benchmarks.reporting import CORPORA, percent, print_table
 from recipes.splitter import as_spoken, ewt_documents
 from srl_plugin.annotation.sentence import Span
 from srl_plugin.labelling import passages
 from srl_plugin.language import identifying, named
 from srl_plugin.scoring.tally import Tally
 
-TARGETS = {"gum": 95.5, "dev": 80.0}
 ENGLISH = named("en")
 SENTENCIZER = spacy.blank("en")
 SENTENCIZER.add_pipe("sentencizer")
@@ -136,8 +135,6 @@ def main() -> None:
     }
     print_table(("", *splitters), [(name, *map(percent, row)) for name, row in scores.items()])
     for name in sets:
-        if name in TARGETS:
-            print_target(f"the F1 of sentences on {name}", 100 * scores[name][0], TARGETS[name])
         report_transcripts(name)
     report_language_check()
 

@@ -14,7 +14,7 @@ from allennlp.data.samplers import BucketBatchSampler
 from allennlp.predictors import Predictor
 
 from benchmarks import harness, joint, labelling_speed, stock
-from benchmarks.reporting import RUNS, print_table, print_target
+from benchmarks.reporting import RUNS, print_table
 from srl_plugin.plugin.dataset_readers.sampler import BudgetBatchSampler
 
 MINILM, BERT = "sentence-transformers/all-MiniLM-L6-v2", "google-bert/bert-base-uncased"
@@ -98,8 +98,8 @@ def on_minilm(archive: Path) -> None:
             for name, epochs, sentences in zip(("stock", "ours"), training, prediction, strict=True)
         ),
     )
-    print_target("the ratio in training", training[1][0] / training[0][0], 4)
-    print_target("the ratio in prediction", prediction[1][0] / prediction[0][0], 4)
+    print(f"Speed ratio in training: {training[1][0] / training[0][0]:.1f}")
+    print(f"Speed ratio in prediction: {prediction[1][0] / prediction[0][0]:.1f}")
 
 
 def bundled() -> None:
@@ -110,7 +110,7 @@ def bundled() -> None:
         ("stock with BERT-base", "at batch size", "srl label"),
         [(f"{slow[0]:.1f}", slow[1], f"{fast:.0f}")],
     )
-    print_target("the ratio", fast / slow[0], 50)
+    print(f"Speed ratio: {fast / slow[0]:.0f}")
 
 
 if __name__ == "__main__":

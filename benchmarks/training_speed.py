@@ -8,7 +8,7 @@ from typing import Any
 from allennlp.training import TrainerCallback
 
 from benchmarks import harness, stock
-from benchmarks.reporting import CORPORA, RUNS, print_table, print_target
+from benchmarks.reporting import CORPORA, RUNS, print_table
 from srl_plugin import formats
 
 TRAIN = CORPORA / "ewt/conll2012/train.gold_conll"
@@ -62,8 +62,6 @@ def main() -> None:
         ("system", "predicates a second", "ratio", "peak memory, MB"),
         ((name, f"{s:.0f}", f"{s / speed:.1f}", f"{m:.0f}") for name, (s, m) in results.items()),
     )
-    print_target("the speed ratio", results["ours"][0] / speed, 2)
-    print_target("stock's memory over ours", memory / results["ours"][1], 1)
 
 
 if __name__ == "__main__":

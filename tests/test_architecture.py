@@ -2,6 +2,9 @@
 
 import json
 import re
+import subprocess
+import sys
+from pathlib import Path
 
 import srl_plugin
 from srl_plugin import formats
@@ -34,3 +37,12 @@ def test_the_example_model_trains_and_labels(tmp_path, monkeypatch):
     assert metrics_of(run)["best_validation_f1-measure-pipeline"] > 0.8
     [sold] = srl_plugin.load(run / "model.tar.gz")("Ana sold her bike.").verbs
     assert sold.description == "[ARG0: Ana] [V: sold] [ARG1: her bike] ."
+
+    # Another process imports the user's module only when it is asked to.
+    (tmp_path / "my_plugin.py").write_text(MODEL_CODE)
+    (tmp_path / ".allennlp_plugins").write_text("my_plugin\n")
+    command = [Path(sys.executable).with_name("srl"), "label", "--model", "run"]
+    options = {"cwd": tmp_path, "input": "Ana sold her bike.", "text": True, "capture_output": True}
+    assert "--include-package" in subprocess.run(command, **options).stderr
+    labelled = subprocess.run([*command, "--include-package", "my_plugin"], **options)
+    assert sold.description in labelled.stdout

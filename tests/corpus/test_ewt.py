@@ -2,6 +2,7 @@ import hashlib
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 
 import pytest
 
@@ -29,6 +30,7 @@ SOURCES = {
         **{f"docs/evaluation/ewt.{split}.txt": LISTED for split in ewt.SPLITS},
     },
     ewt.UD: {"LICENSE.txt": "two", "not-to-release/sources/email/note.xml.conllu": TREES},
+    ewt.FRAMES: {"LICENSE": "three", "frames/bark.xml": "<frameset/>", "README.md": "no"},
 }
 
 
@@ -68,7 +70,9 @@ def test_it_is_downloaded_and_joined_despite_interruptions(srl, faults, tmp_path
     faults += spoiled
     status, output, _ = srl("corpus", "ewt", tmp_path / "out")
     assert status == 0 and "1 documents with no roles, 1 sentences that do not line up" in output
-    assert {path.name: path.read_text() for path in (tmp_path / "out").iterdir()} == {
+    files = filter(Path.is_file, (tmp_path / "out").rglob("*"))
+    assert {path.relative_to(tmp_path / "out").as_posix(): path.read_text() for path in files} == {
+        **{"frames/bark.xml": "<frameset/>", "frames/LICENSE": "three"},
         **{f"{split}.gold_conll": BUILT for split in ewt.SPLITS},
         **{"LICENSE.propbank": "one", "LICENSE.ud-ewt": "two"},
     }
@@ -104,6 +108,7 @@ def test_copied_configs_are_whole_and_never_replace_an_edited_one(srl, tmp_path)
 
 @pytest.mark.corpus
 def test_the_real_sources_give_the_published_corpus(srl, corpora, tmp_path):
-    assert srl("corpus", "ewt", tmp_path, "--sources", corpora / "ewt-sources")[::2] == (0, "")
+    status, _, warning = srl("corpus", "ewt", tmp_path, "--sources", corpora / "ewt-sources")
+    assert status == 0 and warning.count("\n") == 1 and "propbank-frames has no frames" in warning
     for name in (f"{split}.gold_conll" for split in ewt.SPLITS):
         assert (tmp_path / name).read_bytes() == (corpora / "ewt/conll2012" / name).read_bytes()

@@ -136,3 +136,18 @@ def test_real_framenet_has_the_usual_numbers_of_targets(corpora):
         for part, names in split.items()
     }
     assert counts == {"train": 19_437, "dev": 2_272, "test": 6_462}
+
+
+def test_the_final_round_has_its_own_names(srl, write, tmp_path):
+    source = write("a.json", json.dumps([SPLIT_TARGET]))
+    assert srl("convert", source, tmp_path / "s.zip", "--to", "ccl_b")[0] == 0
+    with zipfile.ZipFile(tmp_path / "s.zip") as submission:
+        assert submission.namelist() == [f"B_task{task}_test.json" for task in (1, 2, 3)]
+
+
+def test_a_target_that_was_a_list_stays_a_list(srl, trained, write, tmp_path):
+    records = [SAME_TEXT, {**UNLABELLED, "target": [UNLABELLED["target"]]}]
+    source, targets = write("a.json", json.dumps(records)), [own["target"] for own in records]
+    assert [own["target"] for own in through_jsonl(source, tmp_path)] == targets
+    _, output, _ = srl("label", source, "--model", trained("joint_cfn"), "--to", "cfn")
+    assert [own["target"] for own in json.loads(output)] == targets

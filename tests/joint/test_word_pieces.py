@@ -1,7 +1,13 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from tokenizers import BertWordPieceTokenizer, ByteLevelBPETokenizer
+from tokenizers import (
+    BertWordPieceTokenizer,
+    ByteLevelBPETokenizer,
+    Tokenizer,
+    models,
+    pre_tokenizers,
+)
 from tokenizers.processors import RobertaProcessing
 
 from srl_plugin.joint.word_pieces import Pieces, WordPieces
@@ -48,3 +54,13 @@ def test_byte_level_pieces_are_those_of_running_text():
     pieces = WordPieces(records.parse(tokenizer.to_str()), window=20)
     windows = pieces.windows([pieces.split(["the", "cats", "napped"])])
     assert windows.ids.tolist() == [tokenizer.encode(" the cats napped").ids]
+
+
+def test_only_a_new_model_drops_a_first_piece_that_is_blank():
+    vocab = [(piece, -1.0) for piece in ("<unk>", "▁", "▁a", "书", "本")]
+    tokenizer = Tokenizer(models.Unigram(vocab, unk_id=0))
+    tokenizer.pre_tokenizer = pre_tokenizers.Metaspace()
+    description = records.parse(tokenizer.to_str())
+    old, new = WordPieces(description, 20), WordPieces(description, 20, drops_blank_pieces=True)
+    assert old.split(["书本", "a"]) == ([1, 3, 4, 2], [3, 1])
+    assert new.split(["书本", "a"]) == ([3, 4, 2], [2, 1])

@@ -1,0 +1,101 @@
+"""Settings, overrides, and what a misspelt key is told."""
+
+import json
+import os
+
+import pytest
+from allennlp.common import Params
+
+import srl_plugin.plugin  # noqa: F401
+from srl_plugin.errors import SrlWarning
+from tests.support import FIXTURES, ROOT
+
+NAMES = ("TRAIN_DATA", "VALIDATION_DATA", "VECTORS", "LEXICON", "ARCHIVE")
+VARIABLES = {f"SRL_{name}_PATH": "given" for name in NAMES}
+
+
+def read(name, overrides=""):
+    return Params.from_file(ROOT / f"training_config/{name}.jsonnet", overrides, VARIABLES).params
+
+
+def own_config(write, fixture, text):
+    imported = json.dumps(str(FIXTURES / fixture / "experiment.jsonnet"))
+    return write(
+        "own.jsonnet", f"(import {imported}) {{ trainer+: {{ num_epochs: 1 }} }} {{ {text} }}"
+    )
+
+
+def test_settings_are_overridden_beside_ordinary_keys():
+    settings = {"encoder": "other", "encoder_rate": 0.5, "format": "conll2005", "lexicon": "frames"}
+    config = read("joint_small", {**settings, "reader.lemmas": False, "trainer.num_epochs": 2})
+    assert config["model"]["network"]["pretrained_file"] == "other"
+    assert config["trainer"]["optimizer"]["parameter_groups"][0][1] == {"lr": 0.5}
+    assert (config["trainer"]["num_epochs"], config["vocabulary"]["lexicon"]) == (2, "frames")
+    for reader in (config["dataset_reader"], config["validation_dataset_reader"]):
+        assert (reader["type"], reader["lemmas"]) == ("conll2005", False)
+        assert "token_indexers" in reader
+
+
+@pytest.mark.parametrize(
+    "name", sorted(path.stem for path in (ROOT / "training_config").glob("*.jsonnet"))
+)
+def test_each_config_takes_a_format_and_warns_of_nothing(name, recwarn):
+    assert read(name, {"format": "ltp"})["validation_dataset_reader"]["type"] == "ltp"
+    assert not [own for own in recwarn if own.category is SrlWarning]
+
+
+def test_only_the_papers_configs_decode_with_bio_alone():
+    off = dict.fromkeys(("unique_core", "continuation", "predicate"), "off")
+    for name in ("deep_bilstm", "deep_bilstm_conll2005"):
+        assert read(name)["model"]["constraints"] == off
+    for name in ("deep_bilstm_small", "deep_bilstm_zh"):
+        assert read(name)["model"]["constraints"] == {}
+
+
+def test_a_field_that_the_config_reads_is_no_mistake(write):
+    path = own_config(write, "joint", "size:: 8, model+: { network+: { window: $.size } }")
+    assert Params.from_file(path, {"size": 12})["model"]["network"]["window"] == 12
+
+
+def test_a_setting_of_another_model_is_warned_of(write):
+    with pytest.warns(SrlWarning, match="sets encoder_rate, and does not use it"):
+        Params.from_file(own_config(write, "deep_bilstm", "encoder_rate:: 1"))
+
+
+def test_someone_elses_config_is_read_as_ever(write):
+    path = write("theirs.jsonnet", "{ spare:: 1, anything: { size: 2 } }")
+    assert Params.from_file(path, {"anything.size": 3}).params == {"anything": {"size": 3}}
+
+
+@pytest.mark.parametrize(
+    "text, overrides, message",
+    [
+        ("encoder_lr:: 1", {}, "unknown setting encoder_lr; did you mean encoder"),
+        ("", {"encoder_lr": 1}, "unknown key encoder_lr; did you mean encoder"),
+        ("", {"vectors": "a"}, "-o sets vectors, which"),
+        ("model+: { dropuot: 0 }", {}, "unknown key model.dropuot; did you mean dropout?"),
+        ("", {"model.network.windw": 9}, "model.network.windw; did you mean window?"),
+        ("", {"trainer.num_epoch": 1}, "trainer.num_epoch; did you mean num_epochs?"),
+        ("", {"trainer.optimizer.rate": 1}, "trainer.optimizer.rate. The keys there are: betas,"),
+        ("reader+: { lemma: true }", {}, "dataset_reader.lemma; did you mean lemmas?"),
+        ("", {"modle.dropout": 0}, "the config has no section modle; it has data_loader,"),
+        ("", {"trainer.num_epochs": "2"}, "trainer.num_epochs is '2'"),
+        ("model+: { a: ", {}, "the config cannot be read: STATIC ERROR"),
+    ],
+)
+def test_a_mistake_is_named_and_does_not_block_the_corrected_command(
+    srl, write, tmp_path, text, overrides, message
+):
+    run = tmp_path / "run"
+    status, _, errors = srl(
+        "train", own_config(write, "joint", text), "-s", run, "-o", json.dumps(overrides)
+    )
+    assert status == 1 and message in errors and errors.count("\n") == 1
+    assert not run.exists() or os.listdir(run) == ["failed.log"]
+    assert srl("train", own_config(write, "joint", ""), "-s", run, "--dry-run")[0] == 0
+
+
+def test_a_failed_start_removes_nothing_that_was_there(srl, write, tmp_path):
+    write("run/config.json", "mine")
+    assert srl("train", own_config(write, "joint", ""), "-s", tmp_path / "run")[0] == 1
+    assert (tmp_path / "run/config.json").read_text() == "mine"

@@ -1,0 +1,102 @@
+"""What `srl train`, `srl evaluate` and `srl cross-validate` show."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+from srl_plugin import formats
+from tests.support import CORPORA, FIXTURES, ROOT
+from tests.training import metrics_of, train
+
+ENGLISH = CORPORA / "english.gold_conll"
+DEEP_BILSTM = FIXTURES / "deep_bilstm/experiment.jsonnet"
+
+
+def test_training_prints_a_line_for_each_epoch_and_a_next_command_that_works(srl, tmp_path):
+    run = tmp_path / "my run"
+    overrides = {"trainer.num_epochs": 3, "trainer.enable_default_callbacks": True}
+    status, output, errors = srl("train", DEEP_BILSTM, "-s", run, "-o", json.dumps(overrides))
+    lines = output.splitlines()
+    assert (status, errors, len(lines)) == (0, "", 8)
+    assert [line[:9] for line in lines[:3]] == ["epoch 1/3", "epoch 2/3", "epoch 3/3"]
+    best = 100 * metrics_of(run)["best_validation_f1-measure-overall"]
+    assert lines[4].startswith("Best:") and lines[4].endswith(f"f1-measure-overall {best:.2f}")
+    assert "Batch inputs" in (run / "out.log").read_text()
+    assert any((run / "log/validation").iterdir())
+    assert srl(*shlex.split(lines[-1])[2:])[0] == 0
+
+
+def test_evaluate_prints_the_table_of_score(srl, trained, tmp_path):
+    model, labelled = trained("joint"), tmp_path / "labelled.jsonl"
+    status, output, errors = srl("evaluate", model, ENGLISH)
+    srl("label", ENGLISH, "--model", model, "-o", labelled)
+    assert (status, errors) == (0, "")
+    assert output == f"{ENGLISH}\n" + srl("score", ENGLISH, labelled)[1]
+
+
+def test_validation_does_not_depend_on_the_confidence(srl, tmp_path):
+    def scores(confidence):
+        overrides = {"trainer.num_epochs": 4, "model.constraints": {"confidence": confidence}}
+        run = train(FIXTURES / "joint/experiment.jsonnet", tmp_path / str(confidence), overrides)
+        srl("evaluate", run, ENGLISH, "--output-file", tmp_path / "scores.json")
+        evaluated = json.loads((tmp_path / "scores.json").read_text())["f1-measure-overall"]
+        return metrics_of(run)["best_validation_f1-measure-overall"], evaluated
+
+    (uncut, evaluated_uncut), (cut, evaluated_cut) = scores(0), scores(0.99)
+    assert uncut == cut > 0 and evaluated_cut < evaluated_uncut
+
+
+def test_fine_tuning_from_a_runs_folder_names_new_labels(srl, trained, write, monkeypatch):
+    verb = {"index": 1, "sense": "sel.01", "description": "[AGR0: Ana] [V: sold] [ARG1: it]"}
+    path = write("mine.jsonl", json.dumps({"words": ["Ana", "sold", "it"], "verbs": [verb]}))
+    monkeypatch.setenv("SRL_ARCHIVE_PATH", str(trained("joint")))
+    for name in ("SRL_TRAIN_DATA_PATH", "SRL_VALIDATION_DATA_PATH"):
+        monkeypatch.setenv(name, path)
+    config = ROOT / "training_config/joint_finetune.jsonnet"
+    status, _, errors = srl("train", config, "-s", path + ".run", "--dry-run")
+    assert status == 0 and "ARG1" not in errors
+    assert f"AGR0: once, at {path}:1 (the model has ARG0)" in errors
+    assert f"sel.01: once, at {path}:1 (the model has sell.01)" in errors
+
+
+def test_a_runs_folder_is_exported_and_joins_an_ensemble(srl, trained, tmp_path):
+    run, corpus = trained("joint"), FIXTURES / "demo.jsonl"
+    assert srl("export", run, tmp_path / "export.tar.gz")[0] == 0
+    assert srl("ensemble", tmp_path / "two.tar.gz", run, run)[0] == 0
+    for model in (run, tmp_path / "export.tar.gz", tmp_path / "two.tar.gz"):
+        assert "[ARG0: Ana] [V: sold]" in srl("label", corpus, "--model", model)[1]
+
+
+@pytest.mark.parametrize(
+    "name, corpus, form",
+    [
+        ("frame_identifier_cfn", CORPORA / "chinese_frames.jsonl", "srl_jsonl"),
+        ("dependency_path", CORPORA / "english.conll2009", "conll2009"),
+    ],
+)
+def test_cross_validation_labels_each_sentence_once(srl, tmp_path, name, corpus, form):
+    config, overrides = FIXTURES / name / "experiment.jsonnet", '{"trainer.num_epochs": 2}'
+    command = ("cross-validate", config, "-s", tmp_path, "--folds", 2, "-o", overrides)
+    status, output, _ = srl(*command)
+    gold, predicted = tmp_path / "gold.jsonl", tmp_path / "predictions.jsonl"
+    texts = sorted(sentence.text for sentence in formats.read(corpus, form))
+    assert status == 0 and re.search(r"\n std\. dev\. +\d", output)
+    assert sorted(sentence.text for sentence in formats.read(predicted, "srl_jsonl")) == texts
+    assert output.endswith(srl("score", gold, predicted)[1])
+    again = srl(*command)[1]
+    assert "epoch" not in again and output.endswith(again)
+
+
+def test_a_held_out_target_is_unseen_if_no_other_fold_has_it(srl, tmp_path):
+    config = FIXTURES / "frame_identifier_cfn/experiment.jsonnet"
+    srl("cross-validate", config, "-s", tmp_path, "--folds", 2, "-o", '{"trainer.num_epochs": 1}')
+    sentences = formats.read(tmp_path / "predictions.jsonl", "srl_jsonl")
+    targets = [target for sentence in sentences for target in sentence.predicates]
+    units = [target.lexical_unit for target in targets]
+    lone = [target for target in targets if units.count(target.lexical_unit) == 1]
+    assert lone and all(target.known_senses == () for target in lone)
+    # The fixture validates on its training data.
+    validated = [metrics_of(tmp_path / f"fold{n}")["validation_targets"] for n in (1, 2)]
+    assert sum(validated) == len(targets)

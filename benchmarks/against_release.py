@@ -1,6 +1,7 @@
 """The commands beside an earlier checkout's, and on one core. Needs an idle Linux machine."""
 
 import argparse
+import compileall
 import os
 import resource
 import statistics
@@ -45,7 +46,9 @@ def rate(times: Sequence[float]) -> float:
 
 def cpu_seconds(command: Sequence[str], folder: Path) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(
+        command, cwd=folder, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
@@ -60,19 +63,27 @@ def start_seconds(srl: Sequence[str], folder: Path) -> float:
 
 
 def against(checkout: Path) -> None:
-    gold = str(CORPORA / "ewt/conll2012/train.gold_conll")
+    # As `pip install` does.
+    for folder in (checkout, ROOT):
+        compileall.compile_dir(folder / "srl_plugin", quiet=1)
+    gold, converted = str(CORPORA / "ewt/conll2012"), RUNS / "speed-converted.jsonl"
+    formats.write(formats.read(gold, "conll2012"), converted, "srl_jsonl")
     measures = {
         **{f"sentences a second, {name}": partial(genre_rate, texts) for name, texts in genres()},
         "seconds to the first answer": partial(start_seconds, SRL),
         "the same, with PyTorch installed": partial(start_seconds, _WITH_PYTORCH),
         "CPU seconds of srl convert": partial(
-            cpu_seconds, [*SRL, "convert", gold, "-", "--to=srl_jsonl"]
+            cpu_seconds, [*SRL, "convert", gold, "-", "--from=conll2012", "--to=srl_jsonl"]
         ),
-        "CPU seconds of srl score": partial(cpu_seconds, [*SRL, "score", gold, gold]),
+        "CPU seconds of srl score": partial(
+            cpu_seconds, [*SRL, "score", gold, str(converted), "--from=conll2012"]
+        ),
     }
     rows = []
     for name, measure in measures.items():
-        earlier, now = measure(checkout), measure(ROOT)
+        # In turns, since the machine's speed drifts.
+        rounds = [(measure(checkout), measure(ROOT)) for _ in range(3)]
+        earlier, now = map(statistics.median, zip(*rounds, strict=True))
         rows.append([name, f"{earlier:.3g}", f"{now:.3g}", f"{now / earlier:.2f}"])
     print_table(("", "earlier", "now", "ratio"), rows)
 

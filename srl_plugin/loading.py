@@ -13,10 +13,8 @@ from srl_plugin.joint.exported import ExportedModel, is_export
 from srl_plugin.labelling.backend import Backend
 from srl_plugin.labelling.deferred import DeferredBackend
 from srl_plugin.labelling.labeller import Labeller
+from srl_plugin.labelling.streaming import default_threads
 from srl_plugin.storage import archives
-
-# Part of the work is Python's, which runs on one thread at a time.
-_MOST_THREADS = 6
 
 # Penalties by the name of their constraint.
 Penalties = Mapping[str, object]
@@ -65,7 +63,7 @@ def load(
     if workers is None and (threads or is_on_pytorch):
         workers = 1
     if threads is None:
-        threads = 1 if is_on_pytorch else min(_cores() + 1, _MOST_THREADS)
+        threads = 1 if is_on_pytorch else default_threads()
     return Labeller(
         backend,
         for_chinese=for_chinese,
@@ -125,7 +123,3 @@ def _open_archive(
 
 def _archive_loader(path: str) -> ModuleType:
     return extras.load("srl_plugin.plugin.predictors.model_backend", f"the archive {path}")
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

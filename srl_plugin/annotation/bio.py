@@ -11,23 +11,26 @@ from srl_plugin.errors import SrlError
 _OPENING = re.compile(r"\[([^\[\]\s][^\[\]:]*(?::[^\[\]\s:]+)*):\s*")
 _CLOSING = re.compile(r"\s*\]")
 _SPACE = re.compile(r"\s*")
+_START = attrgetter("start")
 
 
 def verb_spans(predicate: Predicate) -> list[Argument]:
     """The predicate's own words as spans: V, then C-V for each later piece."""
-    return [
-        plain_argument(VERB_CONTINUATION if number else VERB, start, end)
-        for number, (start, end) in enumerate(predicate.pieces)
-    ]
+    spans = [plain_argument(VERB, *predicate.pieces[0])]
+    for start, end in predicate.pieces[1:]:
+        spans.append(plain_argument(VERB_CONTINUATION, start, end))
+    return spans
 
 
 def with_spans(predicate: Predicate, spans: Sequence[Argument]) -> Predicate:
     """The reverse of `verb_spans`: V and C-V become pieces, and the rest arguments."""
-    own = (VERB, VERB_CONTINUATION)
-    return predicate.changed(
-        pieces=tuple([(span.start, span.end) for span in spans if span.role in own]),
-        arguments=tuple([span for span in spans if span.role not in own]),
-    )
+    pieces, arguments = [], []
+    for span in spans:
+        if span.role in (VERB, VERB_CONTINUATION):
+            pieces.append((span.start, span.end))
+        else:
+            arguments.append(span)
+    return predicate.changed(pieces=tuple(pieces), arguments=tuple(arguments))
 
 
 def outermost(spans: Iterable[Argument]) -> list[Argument]:
@@ -39,12 +42,19 @@ def outermost(spans: Iterable[Argument]) -> list[Argument]:
                 break
         else:
             kept.append(span)
-    return sorted(kept, key=attrgetter("start"))
+    return sorted(kept, key=_START)
 
 
 def flat_spans(predicate: Predicate) -> list[Argument]:
     """The spans that one row of tags can hold: the predicate, then the outermost arguments."""
-    return outermost([*verb_spans(predicate), *predicate.arguments])
+    spans = [*verb_spans(predicate), *predicate.arguments]
+    in_order, end = sorted(spans, key=_START), 0
+    # Spans seldom overlap, and one look at each shows it.
+    for span in in_order:
+        if span.start < end:
+            return outermost(spans)
+        end = span.end
+    return in_order
 
 
 def spans_to_tags(spans: Iterable[Argument], num_words: int) -> list[str]:

@@ -111,8 +111,11 @@ class Predicate:
             object.__setattr__(self, "arguments", tuple(sorted(self.arguments, key=_outer_first)))
 
     def changed(self, **fields: Any) -> Predicate:
-        """As `dataclasses.replace`, in half the time."""
-        return Predicate(**{**vars(self), **fields})
+        """As `dataclasses.replace`, without a frozen class's slow setting of each field."""
+        predicate = object.__new__(Predicate)
+        vars(predicate).update(vars(self), **fields)
+        predicate.__post_init__()
+        return predicate
 
     @property
     def word_indices(self) -> list[int]:

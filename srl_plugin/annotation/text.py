@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from enum import Enum
-from itertools import accumulate
+from itertools import accumulate, repeat
 from operator import add
 
 from srl_plugin.errors import SrlError
@@ -29,6 +29,10 @@ def unescape(word: str) -> str:
     return _UNESCAPED.get(word, word)
 
 
+def unescaped(words: Sequence[str]) -> tuple[str, ...]:
+    return tuple(words if _UNESCAPED.keys().isdisjoint(words) else map(unescape, words))
+
+
 def join_words(words: Sequence[str]) -> str:
     """Words with spaces between them, except beside Chinese characters."""
     if (spaced := " ".join(words)).isascii():
@@ -43,7 +47,7 @@ def align_words(words: Sequence[str], text: str) -> tuple[tuple[int, int], ...]:
     """Each word's characters. The words must spell the text, apart from white space."""
     if text == " ".join(words):
         lengths = list(map(len, words))
-        starts = list(accumulate([length + 1 for length in lengths[:-1]], initial=0))
+        starts = list(accumulate(map(add, lengths[:-1], repeat(1)), initial=0))
         return tuple(zip(starts, map(add, starts, lengths), strict=False))
     offsets = []
     position = 0

@@ -1,9 +1,10 @@
 """The bracket columns of CoNLL-2005 and 2012: `(ARG0*` opens a span, and `*)` closes it."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import repeat, starmap
+from itertools import accumulate, starmap
 
 from srl_plugin.annotation import bio, trees
 from srl_plugin.annotation.roles import VERB, VERB_CONTINUATION
@@ -16,10 +17,13 @@ from srl_plugin.formats.columns import UNKNOWN_SENSE, Table, predicates_by_row
 _CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")
 _NOT_IN_A_LABEL = frozenset("()*")
 _LEAF_ESCAPES = str.maketrans({**BRACKET_ESCAPES, " ": "_", "\t": "_"})
+_NEEDS_ESCAPE = re.compile(r"[() \t]")
 
 
 def is_bracket_column(cells: Sequence[str]) -> bool:
     """By majority, so that a damaged cell is reported as one and does not shift the layout."""
+    if cells.count("-") == len(cells):
+        return False
     return 2 * sum(["*" in cell or cell[0] == "(" for cell in cells]) >= len(cells)
 
 
@@ -90,14 +94,42 @@ def read_tree(
     pieces = table.all_columns[column]
     if set(pieces) <= {"*", "-", "_"}:
         return None
-    _extents(table, column)  # For its checks.
-    return " ".join(map(_subtree, pieces, pos or repeat("XX"), words))
+    if not _is_balanced(pieces):
+        _extents(table, column)  # For its checks, which name the row.
+    tags = _as_leaves(pos or ["XX"] * len(words))
+    subtrees = [
+        f"{opening}({tag} {word}){closing}"
+        for (opening, closing), tag, word in zip(
+            map(_around_the_star, pieces), tags, _as_leaves(words), strict=True
+        )
+    ]
+    return " ".join(subtrees)
 
 
-@lru_cache(maxsize=50_000)
-def _subtree(piece: str, tag: str, word: str) -> str:
-    leaf = f" ({tag.translate(_LEAF_ESCAPES)} {word.translate(_LEAF_ESCAPES)})"
-    return piece.replace("(", " (").replace("*", leaf).lstrip()
+def _as_leaves(texts: Sequence[str]) -> Sequence[str]:
+    if _NEEDS_ESCAPE.search("".join(texts)):
+        return [text.translate(_LEAF_ESCAPES) for text in texts]
+    return texts
+
+
+def _is_balanced(cells: Sequence[str]) -> bool:
+    depths = list(accumulate(map(_change_of_depth, cells)))
+    return min(depths) == depths[-1] == 0
+
+
+@lru_cache(maxsize=20_000)
+def _change_of_depth(cell: str) -> float:
+    """A cell that needs a closer look, as one that names what it closes does, unbalances all."""
+    brackets = _brackets_in(cell)
+    if brackets is None or any(brackets[1]):
+        return -math.inf
+    return len(brackets[0]) - len(brackets[1])
+
+
+@lru_cache(maxsize=20_000)
+def _around_the_star(cell: str) -> tuple[str, str]:
+    opening, _, closing = cell.partition("*")
+    return f"{opening.replace('(', ' (')} ".lstrip(), closing
 
 
 def span_column(spans: Iterable[tuple[str, int, int]], num_words: int) -> list[str]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from srl_plugin.annotation.cleaning import clean_word, holds_line_break
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.errors import SrlError
-from srl_plugin.storage.files import UTF_8, numbered_lines
+from srl_plugin.storage.files import UTF_8, lines_or_errors
 
 UNKNOWN_SENSE = "XX"
 # A file with no blank line would otherwise be held whole.
@@ -22,7 +22,8 @@ _UNFIT = {" ": re.compile(r"[ \t\n\r\0]|\A\Z"), "\t": re.compile(r"[\t\n\r\0]|\A
 
 def split_on_blanks(line: str) -> list[str]:
     # Of all white space, only the plain space is printable.
-    return line.split() if line.replace("\t", " ").isprintable() else _CELL.findall(line)
+    is_plain = line.isprintable() or line.replace("\t", " ").isprintable()
+    return line.split() if is_plain else _CELL.findall(line)
 
 
 @dataclass
@@ -79,7 +80,9 @@ def read_tables(
     """`starts_sentence` knows a first row by its number, so that a blank line may be missing."""
     table = Table(path)
     num_lines = 0
-    for number, line in numbered_lines(path, encoding):
+    for number, line in lines_or_errors(path, encoding):
+        if isinstance(line, SrlError):
+            raise SrlError(f"{path}:{number}: {line}")
         is_remark = is_comment is not None and "#" in line and is_comment(line)
         cells = [] if is_remark or not line or line.isspace() else split(line)
         ends = starts_sentence(cells) if cells and starts_sentence else not cells
@@ -107,7 +110,7 @@ def read_tables(
 
 def known(column: Sequence[str], blanks: Iterable[str] = ("-", "_")) -> tuple[str, ...] | None:
     """A column, or None if it holds only placeholders."""
-    return None if set(column) <= set(blanks) else tuple(column)
+    return None if set(blanks).issuperset(column) else tuple(column)
 
 
 def predicates_by_row(sentence: Sentence) -> dict[int, Predicate]:

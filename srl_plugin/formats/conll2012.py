@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from srl_plugin.annotation.roles import long_spelling
 from srl_plugin.annotation.sentence import Sentence
-from srl_plugin.annotation.text import unescape
+from srl_plugin.annotation.text import unescaped
 from srl_plugin.errors import located
 from srl_plugin.formats import blind, brackets, losses
 from srl_plugin.formats.columns import (
@@ -31,6 +31,7 @@ CAPACITY = losses.Capacity(
     brackets.changes,
 )
 
+_USUAL_NUMBERS = tuple(map(str, range(200)))
 _FILE_NAME = re.compile(r"(.*?)(gold_parse|gold|auto|)_(conll|skel)(?:\.gz)?")
 _BEST_FIRST = ("gold", "", "gold_parse", "auto")
 
@@ -61,7 +62,10 @@ def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
         return cells[0] != document or len(cells) < 8
 
     tables = read_tables(
-        path, encoding, is_comment=is_remark, starts_sentence=lambda row: row[2:3] == ["0"]
+        path,
+        encoding,
+        is_comment=is_remark,
+        starts_sentence=lambda row: len(row) > 2 and row[2] == "0",
     )
     last_number = None
     for table in tables:
@@ -75,13 +79,15 @@ def _check_numbers(table: Table, before: int | None) -> int:
 
     before: the last word number of the sentence before.
     """
-    previous = -1
-    for row, cell in enumerate(table.all_columns[2]):
+    cells, previous = table.all_columns[2], -1
+    if cells == _USUAL_NUMBERS[: len(cells)]:
+        return len(cells) - 1
+    for row, cell in enumerate(cells):
         if not cell.isdecimal() or len(cell) > 9 or (number := int(cell)) <= previous:
             raise table.error(row, f"expected word number {previous + 1} or more, found {cell!r}")
         previous = number
     opens_a_tree = table.rows[0][5].startswith("(")
-    if int(table.rows[0][2]) - 1 == before and not opens_a_tree:
+    if int(cells[0]) - 1 == before and not opens_a_tree:
         raise table.error(0, "the word numbers go on from the sentence before; join the two")
     return previous
 
@@ -89,7 +95,7 @@ def _check_numbers(table: Table, before: int | None) -> int:
 def _sentence(table: Table) -> Sentence:
     columns = table.columns(8, "CoNLL-2012")
     documents, parts, numbers, forms, tags, _, lemmas, senses = columns[:8]
-    if set(forms) == {"[WORD]"}:
+    if forms.count("[WORD]") == len(forms):
         raise table.error(
             0,
             "this is a skeleton file, with [WORD] in place of the words; "
@@ -103,7 +109,7 @@ def _sentence(table: Table) -> Sentence:
         predicate_columns, part = range(8, len(columns)), 0
     else:
         table.columns(11, "CoNLL-2012")
-        has_coreference = not all("*" in cell for cell in columns[-1])
+        has_coreference = not all("*" in cell for cell in set(columns[-1]))
         predicate_columns = range(11, len(columns) - has_coreference)
         part = int(parts[0]) if parts[0].isdecimal() else 0
         extras.update(zip(_LEADING_EXTRAS, columns[8:11], strict=True))
@@ -126,7 +132,7 @@ def _sentence(table: Table) -> Sentence:
         other_lemmas[row] = "-"
     extras["other lemmas"] = tuple(other_lemmas)
 
-    words = tuple(map(unescape, forms))
+    words = unescaped(forms)
     pos = known(tags, ("-", "_", "XX"))
     sentence = Sentence(
         words,

@@ -1,5 +1,6 @@
 """Labelling a stream in chunks, several at once, in order and in bounded memory."""
 
+import os
 import queue
 import threading
 from collections import deque
@@ -23,6 +24,8 @@ _CHUNK_SIZE = 32_000
 # What an input counts for beside its text, so that a chunk of empty ones ends too.
 _INPUT_SIZE = 8
 _PAUSE_SECONDS = 0.05
+# Part of the work is Python's, which runs on one thread at a time.
+_MOST_THREADS = 6
 
 
 class Unread(NamedTuple):
@@ -32,6 +35,11 @@ class Unread(NamedTuple):
     read: Callable[..., Iterable[Query]]
     arguments: tuple[object, ...]
     size: int
+
+
+def default_threads() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min((cores or 1) + 1, _MOST_THREADS)
 
 
 def size_of(value: object) -> int:

@@ -16,7 +16,7 @@ T = TypeVar("T")
 # In characters. One line can hold a labelled book, or a whole array.
 MAX_LINE = 64_000_000
 
-_ENCODER = json.JSONEncoder(ensure_ascii=False, default=repr, allow_nan=False)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=repr, allow_nan=False, check_circular=False)
 _ARRAY_OF_RECORDS = re.compile(r"\s*\[\s*(\{|$)")
 _KIND_NAMES = {
     str: "string",

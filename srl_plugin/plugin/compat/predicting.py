@@ -21,7 +21,7 @@ from srl_plugin.errors import SrlError
 from srl_plugin.storage import files, outputs
 
 # For our own predictor, where the user gives none and the input is not typed line by line.
-BATCH_SIZE = 256
+BATCH_SIZE = 2048
 
 _stock_get_predictor = predict._get_predictor
 _stock_evaluate = evaluate.evaluate_from_archive

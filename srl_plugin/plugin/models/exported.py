@@ -1,5 +1,6 @@
 """Lets `allennlp predict` and `allennlp evaluate` take a file from `srl export`."""
 
+import copy
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,12 @@ class ExportedSrl(SrlModel[Network]):
         model = cls(ExportedModel({path.name: path.read_bytes() for path in files}, "the archive"))
         model.constraints = Constraints().updated(config["model"]["constraints"].as_dict(True))
         return model
+
+    def backend(self, constraints: Constraints) -> ExportedModel:
+        """Labels with no instances or tensors in between."""
+        backend = copy.copy(self._exported)
+        backend.constraints = constraints
+        return backend
 
     def new_scorer(self) -> Scorer:
         return self._exported.task.new_scorer()

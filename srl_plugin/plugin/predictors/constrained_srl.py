@@ -1,6 +1,6 @@
 """The predictor of every model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any, Optional
 
 from allennlp.data import Instance
@@ -8,10 +8,13 @@ from allennlp.predictors import Predictor
 
 from srl_plugin.errors import SrlError
 from srl_plugin.labelling import reporting
+from srl_plugin.labelling.backend import Backend
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
+from srl_plugin.labelling.streaming import default_threads
 from srl_plugin.plugin.dataset_readers.readers import SrlReader
 from srl_plugin.plugin.models.base import SrlModel
+from srl_plugin.plugin.models.exported import ExportedSrl
 from srl_plugin.plugin.predictors.model_backend import ModelBackend
 from srl_plugin.storage import records
 from srl_plugin.storage.records import Record
@@ -52,10 +55,18 @@ class ConstrainedSrlPredictor(Predictor):
                 '{"constraints": {"reference": "hard"}, "find_predicates": true}'
             )
         super().__init__(model, dataset_reader, frozen)
-        backend = ModelBackend(model, dataset_reader, model.constraints.updated(constraints))
-        self._labeller = Labeller(backend, auxiliaries=auxiliaries, verbs_only=verbs_only)
+        penalties = model.constraints.updated(constraints)
+        backend: Backend
+        # PyTorch spreads each batch over the cores itself.
+        if isinstance(model, ExportedSrl) and not dataset_reader.parser:
+            backend, threads = model.backend(penalties), default_threads()
+        else:
+            backend, threads = ModelBackend(model, dataset_reader, penalties), 1
+        self._labeller = Labeller(
+            backend, auxiliaries=auxiliaries, verbs_only=verbs_only, threads=threads
+        )
         # A corpus is labelled in order to be scored, and scoring counts auxiliaries.
-        self._corpus_labeller = Labeller(backend, auxiliaries=True)
+        self._corpus_labeller = Labeller(backend, auxiliaries=True, threads=threads)
         self._find_predicates = find_predicates
         self._has_failed = self._has_labelled = False
 
@@ -77,7 +88,7 @@ class ConstrainedSrlPredictor(Predictor):
 
     def predict_batch_json(self, inputs: list[Record]) -> list[Record]:
         lines = [each if isinstance(each, _Line) else _Line("", each) for each in inputs]
-        queries = [self._labeller.read_json(line.value, line.place) for line in lines]
+        queries = (self._labeller.read_json(line.value, line.place) for line in lines)
         return self._records(self._labeller, queries)
 
     def predict_instance(self, instance: Instance) -> Record:
@@ -102,8 +113,11 @@ class ConstrainedSrlPredictor(Predictor):
     def dump_line(self, outputs: Record) -> str:
         return records.dump(outputs) + "\n"
 
-    def _records(self, labeller: Labeller, queries: Sequence[Query]) -> list[Record]:
-        results = labeller.label(queries)
-        self._has_failed |= any(result.errors for result in results)
-        self._has_labelled |= any(result.sentences for result in results)
-        return [reporting.report(result, reporting.to_stderr).to_json() for result in results]
+    def _records(self, labeller: Labeller, queries: Iterable[Query]) -> list[Record]:
+        answers = []
+        results = labeller.stream(queries) if labeller.threads > 1 else labeller.label([*queries])
+        for result in results:
+            self._has_failed |= bool(result.errors)
+            self._has_labelled |= bool(result.sentences)
+            answers.append(reporting.report(result, reporting.to_stderr).to_json())
+        return answers

@@ -8,7 +8,8 @@ _INIT = Path(__file__).parent / "srl_plugin" / "__init__.py"
 
 # AllenNLP's own pins resolve only on Python 3.10. Later Pythons get what it imports, and then
 # `pip install --no-deps allennlp==2.10.1`.
-STOCK = ["allennlp==2.10.1", "numpy<2", "setuptools<81"]
+# It leaves jsonnet out on Windows, where there was once no wheel.
+STOCK = ["allennlp==2.10.1", "numpy<2", "setuptools<81", "jsonnet"]
 CURRENT = [
     "torch>=2.3",
     "torchvision",

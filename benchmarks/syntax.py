@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Sequence
-from dataclasses import replace
 
 import srl_plugin
 from benchmarks import bundled
@@ -13,10 +12,6 @@ from srl_plugin.language.parsing import parse
 
 PARSER = "en_core_web_sm"
 PENALTIES = (0.5, 1, 2, 3, 5, 20)
-
-
-def with_predicted_trees(sentences: Sequence[Sentence]) -> list[Sentence]:
-    return [replace(sentence, tree=None) for sentence in parse(sentences, PARSER)]
 
 
 def f1(model: str, gold: Sequence[Sentence], penalty: float) -> float:
@@ -43,7 +38,7 @@ def main() -> None:
         ("trees", "penalty", "dev F1", "test F1"),
         [
             ("none", 0, *(percent(f1(model, split, 0)) for split in splits)),
-            (PARSER, *row(model, *map(with_predicted_trees, splits))),
+            (PARSER, *row(model, *(list(parse(split, PARSER)) for split in splits))),
             ("gold", *row(model, *splits)),
         ],
     )

@@ -225,8 +225,8 @@ class Sentence:
 
     @cached_property
     def phrases(self) -> frozenset[Span] | None:
-        """What the syntax constraint allows: the spans of `tree`, or else subtrees of `heads`."""
-        if self.tree is not None or self.heads is None:
+        """What the syntax constraint allows: by a parser's `heads`, else `tree`, else `heads`."""
+        if self.heads is None or (self.tree is not None and not self.parser):
             return self.constituents
         return frozenset(trees.phrases(self.heads))
 

@@ -41,7 +41,10 @@ class HeadDecoder:
     ) -> list[Predicate]:
         """`scores[i]` has the shape (num_words, num_roles), with role 0 for "none"."""
         widener = Widener(sentence)
-        constituents = sentence.phrases if self._decoder.constraints.syntax else None
+        constituents = None
+        if self._decoder.constraints.syntax:
+            # These spans come from the dependency tree, so a bracketed tree says more.
+            constituents = sentence.constituents or sentence.phrases
         candidates, problems = [], []
         for predicate, own in zip(predicates, scores, strict=True):
             wanting = np.flatnonzero(own.argmax(axis=1) > VERB_CONTINUATION_ROLE).tolist()

@@ -52,5 +52,6 @@ def _train(options: argparse.Namespace) -> None:
         options.func(options)
     if options.dry_run:
         print(f"The config and its data can be read. The log and the vocabulary are in {folder}")
+        print("To train there, give --force in place of --dry-run.")
     elif options.node_rank == 0:
         training.print_summary(folder)

@@ -1,6 +1,7 @@
 """`srl cross-validate`: each sentence is labelled by a model that never saw it."""
 
 import os
+import shlex
 import statistics
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -52,12 +53,15 @@ def run(config: str, folder: str, num_folds: int, overrides: str, packages: Sequ
         [sentence for fold in folds for sentence in fold.gold],
         [sentence for fold in folds for sentence in fold.predicted],
     )
-    formats.write(pooled.gold, os.path.join(folder, GOLD), "srl_jsonl")
-    formats.write(pooled.predicted, os.path.join(folder, PREDICTIONS), "srl_jsonl")
+    gold, predictions = os.path.join(folder, GOLD), os.path.join(folder, PREDICTIONS)
+    formats.write(pooled.gold, gold, "srl_jsonl")
+    formats.write(pooled.predicted, predictions, "srl_jsonl")
     print()
     _print_folds(folds)
     print("\nAll folds, pooled:")
     tables.print_scores(pooled.evaluation().scorer)
+    command = ["srl", "score", gold, predictions, "--task", pooled.task, "--report", "errors.html"]
+    print(f"\nNext: {shlex.join(command)}")
 
 
 def _fold_config(config: str, overrides: str, fold: Fold) -> Params:
@@ -65,7 +69,7 @@ def _fold_config(config: str, overrides: str, fold: Fold) -> Params:
     variables = {_VALIDATION_DATA: os.environ.get(_VALIDATION_DATA, "")}
     params = Params.from_file(config, overrides, variables)
     for reader in ("dataset_reader", "validation_dataset_reader"):
-        if reader in params:
+        if params.get(reader):
             params[reader]["leave_out"] = list(fold)
     if not params.get("validation_data_path"):
         params.pop("validation_data_path", None)
@@ -77,8 +81,8 @@ def _held_out(model_folder: str, fold: Fold) -> HeldOut:
     model, config = archive.model.eval(), archive.config
     if not isinstance(model, SrlModel):
         raise SrlError(f"{model_folder}: this is no model of srl_plugin")
-    settings = config.get("validation_dataset_reader", config["dataset_reader"]).duplicate()
-    settings.update(leave_out=None, only=list(fold), held_out=True)
+    settings = (config.get("validation_dataset_reader") or config["dataset_reader"]).duplicate()
+    settings.update(only=list(fold), held_out=True)
     reader = DatasetReader.from_params(settings)
     instances = reader.read(config["train_data_path"])
     sentences = (instance["examples"].metadata.sentence for instance in instances)

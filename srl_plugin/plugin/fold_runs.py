@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 
 from allennlp.commands import train
 from allennlp.common import Params
@@ -21,7 +22,8 @@ def trained(params: Params, folder: str, fold: Fold, packages: Sequence[str]) ->
     if is_begun and Params.from_file(stored).as_dict(quiet=True) != params.as_dict(quiet=True):
         raise SrlError(f"{run} holds a run with other settings; name another folder")
     if not runs.is_finished(run):
-        print(f"Fold {number + 1} of {count}", flush=True)
+        with suppress(OSError):
+            print(f"Fold {number + 1} of {count}", flush=True)
         with watched():
             included = [*packages, "srl_plugin.plugin"]
             train.train_model(params, run, recover=is_begun, include_package=included)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from hypothesis import given
 
 from srl_plugin import Sentence
@@ -20,6 +22,7 @@ def test_a_noun_is_a_phrase_without_its_relative_clause():
     assert longer == {(0, 2), (2, 4), (0, 4)}
 
 
-def test_a_bracketed_tree_comes_before_a_dependency_tree():
+def test_a_bracketed_tree_comes_before_any_dependency_tree_but_a_parsers():
     both = Sentence(tuple("abc"), heads=(1, -1, 1), deps=tuple("xyz"), tree="(S a (VP b c))")
     assert both.phrases == {(0, 3), (1, 3)}
+    assert (1, 3) not in replace(both, parser="en_core_web_sm").phrases

@@ -57,6 +57,11 @@ def test_a_field_that_the_config_reads_is_no_mistake(write):
     assert Params.from_file(path, {"size": 12})["model"]["network"]["window"] == 12
 
 
+def test_two_colons_may_remove_a_key_or_serve_another_branch(write):
+    text = "validation_data_path:: null, big:: false, size:: 9, random_seed: if $.big then $.size"
+    assert "validation_data_path" not in Params.from_file(own_config(write, "joint", text), None)
+
+
 def test_a_setting_of_another_model_is_warned_of(write):
     with pytest.warns(SrlWarning, match="sets encoder_rate, and does not use it"):
         Params.from_file(own_config(write, "deep_bilstm", "encoder_rate:: 1"))
@@ -65,6 +70,7 @@ def test_a_setting_of_another_model_is_warned_of(write):
 def test_someone_elses_config_is_read_as_ever(write):
     path = write("theirs.jsonnet", "{ spare:: 1, anything: { size: 2 } }")
     assert Params.from_file(path, {"anything.size": 3}).params == {"anything": {"size": 3}}
+    assert Params.from_file(write("call.jsonnet", "function(a=1) { b: a }")).params == {"b": 1}
 
 
 @pytest.mark.parametrize(

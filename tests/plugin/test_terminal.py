@@ -84,7 +84,10 @@ def test_cross_validation_labels_each_sentence_once(srl, tmp_path, name, corpus,
     texts = sorted(sentence.text for sentence in formats.read(corpus, form))
     assert status == 0 and re.search(r"\n std\. dev\. +\d", output)
     assert sorted(sentence.text for sentence in formats.read(predicted, "srl_jsonl")) == texts
-    assert output.endswith(srl("score", gold, predicted)[1])
+    assert srl(*shlex.split(output.splitlines()[-1])[2:-2])[1] in output
+    assert sorted(sentence.text for sentence in formats.read(gold, "srl_jsonl")) == texts
+    answers = srl("predict", tmp_path / "fold1", corpus, "--use-dataset-reader")[1]
+    assert answers.count("prediction: ") == len(texts)
     again = srl(*command)[1]
     assert "epoch" not in again and output.endswith(again)
 
@@ -100,3 +103,22 @@ def test_a_held_out_target_is_unseen_if_no_other_fold_has_it(srl, tmp_path):
     # The fixture validates on its training data.
     validated = [metrics_of(tmp_path / f"fold{n}")["validation_targets"] for n in (1, 2)]
     assert sum(validated) == len(targets)
+
+
+def test_training_outlives_whoever_read_its_output(srl, tmp_path, monkeypatch):
+    def closed(*_, **__):
+        raise BrokenPipeError
+
+    monkeypatch.setattr("srl_plugin.plugin.terminal.progress.tqdm.write", closed)
+    assert srl("train", DEEP_BILSTM, "-s", tmp_path, "-o", '{"trainer.num_epochs": 2}')[0] == 0
+    assert (tmp_path / "model.tar.gz").exists()
+
+
+def test_a_recovered_run_keeps_its_way_of_splitting_words(tmp_path):
+    config, overrides = FIXTURES / "joint/experiment.jsonnet", {"trainer.num_epochs": 1}
+    stored = train(config, tmp_path, overrides) / "vocabulary/blueprint_labels.txt"
+    blueprint = json.loads(stored.read_text())
+    assert blueprint.pop("drops_blank_pieces")
+    stored.write_text(json.dumps(blueprint))
+    train(config, tmp_path, overrides, recover=True)
+    assert not json.loads(stored.read_text())["drops_blank_pieces"]

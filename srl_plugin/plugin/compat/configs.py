@@ -41,6 +41,7 @@ class _Jsonnet:
         self._source = f"(import {json.dumps(path)})"
         self.settings: list[str] = self._value_of(
             f"local config = {self._source};"
+            "if std.type(config) != 'object' then [] else "
             "std.setDiff(std.objectFieldsAll(config), std.objectFields(config))"
         )
 
@@ -100,9 +101,12 @@ def from_file(
     overrides = parsed_overrides(params_overrides, variables)
     config = _Jsonnet(path, variables)
     if not _COMMON_SETTINGS.issubset(config.settings):
-        return cls(keys.overridden(config.evaluated(), overrides))
+        return cls(
+            keys.overridden(json.loads(stock.evaluate_file(path, ext_vars=variables)), overrides)
+        )
 
-    set_paths = [key for key in overrides if key.partition(".")[0] in config.settings]
+    settings = set(config.settings) - _top_level_keys()
+    set_paths = [key for key in overrides if key.partition(".")[0] in settings]
     for key in set_paths:
         config.set(key, overrides.pop(key))
     evaluated = keys.overridden(config.evaluated(), overrides)
@@ -115,6 +119,8 @@ def from_file(
 def parsed_overrides(
     overrides: str | Mapping[str, Any], variables: Optional[Mapping[str, str]] = None
 ) -> dict[str, Any]:
+    if not overrides:
+        return {}
     try:
         text = overrides if isinstance(overrides, str) else json.dumps(overrides)
         parsed = stock.parse_overrides(text, variables)
@@ -135,8 +141,14 @@ def _plain_json(cls: type[Params], path: str, overrides: str | Mapping[str, Any]
 def _check_settings(config: _Jsonnet, path: str, overridden: set[str]) -> None:
     """A shipped config has some settings that it does not read, so only the user's own count."""
     shipped = _shipped_settings()
-    in_own_file = _SETTING.findall(Path(path).read_text("utf-8", errors="replace"))
+    text = Path(path).read_text("utf-8", errors="replace")
+    in_own_file = _SETTING.findall(text)
     for name in config.settings:
+        # Two colons also take an ordinary key out, and a setting may be read on one branch alone.
+        if name in _top_level_keys() or (
+            name not in shipped and re.search(rf"\.{re.escape(name)}\b", text)
+        ):
+            continue
         is_inherited = name in shipped and name not in in_own_file and name not in overridden
         if is_inherited or config.reads(name):
             continue

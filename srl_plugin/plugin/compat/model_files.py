@@ -74,6 +74,10 @@ class StoredParams(Params):
             config["model"] = _without_training_sources(config["model"])
         except (ValueError, KeyError, TypeError, RecursionError):
             raise SrlError(f"the model's {archives.CONFIG} is no config in plain JSON") from None
+        # A fold that training left out must not be left out of a corpus that is scored later.
+        for reader in map(config.get, ("dataset_reader", "validation_dataset_reader")):
+            if isinstance(reader, dict):
+                reader.pop("leave_out", None)
         # Nothing builds the trainer of a stored config.
         _inspect([section for name, section in config.items() if name != "trainer"])
         return Params(keys.overridden(config, configs.parsed_overrides(overrides)))

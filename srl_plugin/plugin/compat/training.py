@@ -5,6 +5,7 @@ import logging
 import os
 import shutil
 import tarfile
+import traceback
 import zipfile
 from contextlib import suppress
 from pathlib import Path
@@ -61,7 +62,7 @@ def _leave_only_the_log(folder: Path) -> None:
             shutil.rmtree(path)
         else:
             path.unlink()
-    (folder / _FAILED_LOG).write_bytes(log)
+    (folder / _FAILED_LOG).write_bytes(log + traceback.format_exc().encode(errors="replace"))
 
 
 def validation_loss(trainer: GradientDescentTrainer, epoch: int) -> Any:

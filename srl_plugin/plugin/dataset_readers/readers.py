@@ -59,9 +59,6 @@ class SrlReader(DatasetReader):
             split = CHINESE.splitter(self.parser)
             sentences = (resegmenting.in_words(sentence, split) for sentence in sentences)
         for sentence in parsing.parse(sentences, self.parser) if self.parser else sentences:
-            if self.parser and self._held_out:
-                # The syntax constraint would take the corpus's own tree over the parser's.
-                sentence = replace(sentence, tree=None)
             if not self._lemmas:
                 sentence = replace(sentence, lemmas=None)
             yield self.text_to_instance(Example(sentence, is_held_out=self._held_out))

@@ -4,6 +4,7 @@ import math
 import sys
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, Optional
 
 from allennlp.training import GradientDescentTrainer, TrainerCallback
@@ -63,8 +64,10 @@ class Progress(TrainerCallback):
             if f"validation_{name}" in metrics
         ]
         is_best = bool(scores) and metrics["best_epoch"] == epoch
-        tqdm.write("  ".join([*parts, *scores, *["(best so far)"] * is_best]))
-        sys.stdout.flush()
+        # The run matters more than a reader that has gone, such as `head`.
+        with suppress(OSError):
+            tqdm.write("  ".join([*parts, *scores, "(best so far)" if is_best else ""]).rstrip())
+            sys.stdout.flush()
         self._epoch_start = now
 
     def on_end(self, trainer: GradientDescentTrainer, **kwargs: Any) -> None:

@@ -1,6 +1,7 @@
 """`srl train`: AllenNLP's training, with progress and a summary in place of its log."""
 
 import json
+import re
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,10 +11,14 @@ from unittest import mock
 
 from allennlp.commands import train
 from allennlp.training.callbacks import TensorBoardCallback
+from torch.multiprocessing import ProcessRaisedException
 
+from srl_plugin.errors import SrlError
 from srl_plugin.plugin.terminal.progress import Progress, figure
 from srl_plugin.plugin.terminal.quiet import quietly
 from srl_plugin.storage import archives, runs
+
+_USERS_MISTAKE = re.compile(r"^[\w.]+\.(?:Configuration|Srl|Setup)Error: (.*)", re.MULTILINE)
 
 _stock_worker, _stock_run = train._train_worker, train.TrainModel.run
 
@@ -21,8 +26,14 @@ _stock_worker, _stock_run = train._train_worker, train.TrainModel.run
 @contextmanager
 def watched() -> Iterator[None]:
     """Any run inside shows its progress. Its config, and so its archive, are as ever."""
-    with quietly(shows_bars=False), mock.patch.object(train, "_train_worker", _worker):
-        yield
+    try:
+        with quietly(shows_bars=False), mock.patch.object(train, "_train_worker", _worker):
+            yield
+    # A distributed worker's error comes as the text of its traceback.
+    except ProcessRaisedException as error:
+        if mistake := _USERS_MISTAKE.search(str(error)):
+            raise SrlError(mistake[1].strip()) from None
+        raise
 
 
 def _worker(*arguments: Any, **options: Any) -> Any:

@@ -91,7 +91,7 @@ def test_a_newer_or_damaged_export_is_refused(exported, write, tmp_path):
     for damaged in (bytes(flipped), whole[:-9], b""):
         with pytest.raises(SrlError, match="damaged"):
             srl_plugin.load(write("damaged", damaged))
-    newer = contents["config.json"].replace(b'"format_version":3', b'"format_version":4')
+    newer = contents["config.json"].replace(b'"format_version":', b'"format_version":1')
     for name, content, cause in (
         ("config.json", newer, "upgrade"),
         ("roles.onnx", b"x", "damaged"),

@@ -80,7 +80,7 @@ class JointSrl(Expert[TorchNetwork]):
         self._spans_set_aside = 0
         keys.check("model.network.", network or {}, pretrained_encoder.OPTIONS)
         keys.check("model.initializer.", initializer or {}, ["archive"])
-        transformer = pretrained_encoder.build(vocab, **network or {})
+        transformer = pretrained_encoder.build(vocab, self.serialization_dir, **network or {})
         for module in transformer.modules():
             if isinstance(module, nn.Dropout) and encoder_dropout is not None:
                 module.p = encoder_dropout

@@ -3,11 +3,13 @@
 import inspect
 import json
 import os
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any, Optional
 
 import transformers
 from allennlp.common.checks import ConfigurationError
+from allennlp.common.util import is_distributed
 from allennlp.data import Vocabulary
 
 from srl_plugin.joint.blueprint import Blueprint
@@ -16,6 +18,7 @@ from srl_plugin.plugin.dataset_readers import vocabulary
 
 def build(
     vocab: Vocabulary,
+    run_folder: Optional[str],
     pretrained_file: Optional[str] = None,
     encoder_layers: Optional[int] = None,
     window: int = 192,
@@ -76,16 +79,29 @@ def build(
     )
     if characters and not blueprint.spans:
         raise ConfigurationError('"characters" needs "spans", and cannot be used with "frames"')
-    vocab.add_token_to_namespace(json.dumps(asdict(blueprint)), vocabulary.BLUEPRINT)
-    if len(vocabulary.listed(vocab, vocabulary.BLUEPRINT)) > 1:
-        raise ConfigurationError(
-            'the vocabulary comes from a model with another "network": leave that key out'
-        )
+    _store(blueprint, vocab, run_folder)
     return _without_pooler(transformer)
 
 
+def _store(blueprint: Blueprint, vocab: Vocabulary, run_folder: Optional[str]) -> None:
+    """Weights that were trained with blank pieces, before or in this run, go on reading them."""
+    if vocabulary.listed(vocab, vocabulary.BLUEPRINT):
+        earlier = vocabulary.blueprint(vocab)
+        if replace(blueprint, drops_blank_pieces=earlier.drops_blank_pieces) != earlier:
+            raise ConfigurationError(
+                'the vocabulary comes from a model with another "network": leave that key out'
+            )
+        return
+    # A recovered run builds its vocabulary afresh, unless it is distributed.
+    recovered = Path(run_folder or "", "vocabulary", f"{vocabulary.BLUEPRINT}.txt")
+    if run_folder and recovered.exists() and not is_distributed():
+        earlier = Blueprint(**json.loads(recovered.read_bytes()))
+        blueprint = replace(blueprint, drops_blank_pieces=earlier.drops_blank_pieces)
+    vocab.add_token_to_namespace(json.dumps(asdict(blueprint)), vocabulary.BLUEPRINT)
+
+
 # The keys of a config's "network".
-OPTIONS = list(inspect.signature(build).parameters)[1:]
+OPTIONS = list(inspect.signature(build).parameters)[2:]
 
 
 def _with_plain_attention(config: Any) -> Any:

@@ -32,7 +32,7 @@ def test_the_example_model_trains_and_labels(tmp_path, monkeypatch):
     monkeypatch.setenv("SRL_VECTORS_PATH", "")
     config = tmp_path / "pairs.jsonnet"
     common = json.dumps(str(ROOT / "training_config/common.libsonnet"))
-    config.write_text(CONFIG.replace("'training_config/common.libsonnet'", common))
+    config.write_text(CONFIG.replace("'configs/common.libsonnet'", common))
     run = train(config, tmp_path / "run")
     assert metrics_of(run)["best_validation_f1-measure-pipeline"] > 0.8
     [sold] = srl_plugin.load(run / "model.tar.gz")("Ana sold her bike.").verbs

@@ -1,20 +1,90 @@
-"""The Python examples of a page, run in order. Each prints the text block that follows it."""
+"""The manual's examples that need no corpus, and its links.
 
+A page's `python` and `console` blocks run in order, in an empty folder. A `python` block prints the
+`text` block that follows it. In what a page shows, "..." stands for anything.
+"""
+
+import os
 import re
+import subprocess
+import sys
+from contextlib import redirect_stdout, suppress
+from io import StringIO
+from pathlib import Path
 
 import pytest
 
 from tests.support import ROOT
 
-EXAMPLE = re.compile(r"```python\n(.*?)```\n(?:\n```text\n(.*?)```)?", re.DOTALL)
-
-
-@pytest.mark.parametrize(
-    "page", ["README.md", "README.zh.md", "docs/events.md", "docs/migrating.md"]
+EXAMPLE = re.compile(
+    r"```python\n(?P<code>.*?)```\n(?:\n```text\n(?P<printed>.*?)```)?|```console\n(?P<session>.*?)```",
+    re.DOTALL,
 )
-def test_the_examples_print_what_the_page_shows(page, capsys):
-    examples, names = EXAMPLE.findall((ROOT / page).read_text("utf-8")), {}
-    assert examples
-    for code, shown in examples:
-        exec(code, names)
-        assert capsys.readouterr().out == shown
+COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("srl_plugin/pretrained/*.md")]
+# test_architecture.py runs that page's.
+WITH_EXAMPLES = [
+    page
+    for page in sorted(PAGES)
+    if EXAMPLE.search(page.read_text("utf-8")) and page.name != "architecture.md"
+]
+
+
+def on_a_terminal(command):
+    pty = pytest.importorskip("pty")
+    ours, theirs = pty.openpty()
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    options = {"stdout": theirs, "stderr": subprocess.STDOUT if "2>&1" in command else None}
+    environment = {**os.environ, "PATH": path, "TERM": "dumb", "COLUMNS": "100"}
+    with subprocess.Popen(["bash", "-c", command], env=environment, **options) as process:
+        os.close(theirs)
+        output = b""
+        # Linux reports the end of a terminal's output as an error.
+        with suppress(OSError):
+            while part := os.read(ours, 1 << 16):
+                output += part
+    os.close(ours)
+    assert process.returncode == 0, command
+    return output.decode("utf-8").replace("\r\n", "\n").replace("\ufeff", "")
+
+
+def outputs_of(page):
+    """For each example, what it prints and what the page shows."""
+    names = {}
+    for example in EXAMPLE.finditer(page.read_text("utf-8")):
+        for command, shown in COMMAND.findall(example["session"] or ""):
+            yield on_a_terminal(command), shown
+        if example["code"]:
+            with redirect_stdout(StringIO()) as printed:
+                exec(example["code"], names)
+            yield printed.getvalue(), example["printed"] or ""
+
+
+def comparable(text):
+    """A score's last digit depends on the processor."""
+    lines = (line.rstrip() for line in text.strip("\n").splitlines())
+    return re.sub(r"\b[01]\.\d+\b", "SCORE", "\n".join(lines))
+
+
+@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
+def test_the_examples_print_what_the_page_shows(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for printed, shown in outputs_of(page):
+        pattern = ".*".join(map(re.escape, comparable(shown).split("...")))
+        assert re.fullmatch(pattern, comparable(printed), re.DOTALL), f"{printed}\n{shown}"
+
+
+def anchors(page):
+    prose = re.sub(r"```.*?```", "", page.read_text("utf-8"), flags=re.DOTALL)
+    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere():
+    broken = []
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text("utf-8")):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert not broken

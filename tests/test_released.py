@@ -1,4 +1,4 @@
-"""Files written by release 0.1.0. Every later release has to open them and answer as it did."""
+"""Files written by each release. Every later one has to open them, and answer as they record."""
 
 import json
 

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import sys
 from collections.abc import Sequence
 
 from allennlp.commands import ArgumentParserWithDefaults, Subcommand
@@ -48,6 +49,9 @@ def include(packages: Sequence[str]) -> None:
 
 def _train(options: argparse.Namespace) -> None:
     folder = options.serialization_dir
+    # The progress bar comes only with the first batch.
+    if sys.stderr.isatty():
+        print("Reading the data and building the model...", file=sys.stderr)
     with training.watched():
         options.func(options)
     if options.dry_run:

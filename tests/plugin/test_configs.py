@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 
 import pytest
 from allennlp.common import Params
 
 import srl_plugin.plugin  # noqa: F401
 from srl_plugin.errors import SrlWarning
+from srl_plugin.plugin.compat.configs import SHIPPED_SETTINGS
 from tests.support import FIXTURES, ROOT
 
 NAMES = ("TRAIN_DATA", "VALIDATION_DATA", "VECTORS", "LEXICON", "ARCHIVE")
@@ -42,6 +44,13 @@ def test_settings_are_overridden_beside_ordinary_keys():
 def test_each_config_takes_a_format_and_warns_of_nothing(name, recwarn):
     assert read(name, {"format": "ltp"})["validation_dataset_reader"]["type"] == "ltp"
     assert not [own for own in recwarn if own.category is SrlWarning]
+
+
+def test_the_manual_and_the_check_know_every_setting():
+    texts = [path.read_text() for path in (ROOT / "training_config").glob("*sonnet")]
+    assert {name for text in texts for name in re.findall(r"(\w+)::", text)} == SHIPPED_SETTINGS
+    page = (ROOT / "docs/configs.md").read_text("utf-8")
+    assert all(f"`{name}`" in page for name in SHIPPED_SETTINGS)
 
 
 def test_only_the_papers_configs_decode_with_bio_alone():

@@ -8,8 +8,6 @@ import json
 import os
 import re
 from collections.abc import Mapping
-from functools import cache
-from importlib import resources
 from pathlib import Path
 from typing import Any, Optional
 
@@ -24,6 +22,9 @@ from srl_plugin.plugin.compat import keys
 
 # Every config that builds on common.libsonnet has these.
 _COMMON_SETTINGS = {"reader", "vectors", "words"}
+SHIPPED_SETTINGS = _COMMON_SETTINGS | set(
+    "format lexicon archive encoder encoder_rate head_rate mixing_rate frozen".split()
+)
 _SETTING = re.compile(r"(\w+)\+?::")
 _IS_READ = "this setting is read"
 # AllenNLP takes these out of a config before it builds the rest.
@@ -80,13 +81,6 @@ def _plain(error: RuntimeError) -> ConfigurationError:
     return ConfigurationError(f"the config cannot be read: {cause_and_place}")
 
 
-@cache
-def _shipped_settings() -> set[str]:
-    files = resources.files("srl_plugin.training_config").iterdir()
-    texts = (file.read_text("utf-8") for file in files if file.name.endswith("sonnet"))
-    return {name for text in texts for name in _SETTING.findall(text)}
-
-
 def from_file(
     cls: type[Params],
     params_file: str | os.PathLike[str],
@@ -140,19 +134,16 @@ def _plain_json(cls: type[Params], path: str, overrides: str | Mapping[str, Any]
 
 def _check_settings(config: _Jsonnet, path: str, overridden: set[str]) -> None:
     """A shipped config has some settings that it does not read, so only the user's own count."""
-    shipped = _shipped_settings()
     text = Path(path).read_text("utf-8", errors="replace")
-    in_own_file = _SETTING.findall(text)
-    for name in config.settings:
-        # Two colons also take an ordinary key out, and a setting may be read on one branch alone.
-        if name in _top_level_keys() or (
-            name not in shipped and re.search(rf"\.{re.escape(name)}\b", text)
-        ):
+    given = {*_SETTING.findall(text), *overridden}
+    # Two colons can also take an ordinary key out.
+    for name in sorted(set(config.settings) - _top_level_keys()):
+        is_shipped = name in SHIPPED_SETTINGS
+        # A field of the user's own may be read only on a branch that is not taken.
+        is_excused = name not in given if is_shipped else re.search(rf"\.{re.escape(name)}\b", text)
+        if is_excused or config.reads(name):
             continue
-        is_inherited = name in shipped and name not in in_own_file and name not in overridden
-        if is_inherited or config.reads(name):
-            continue
-        if name not in shipped:
+        if not is_shipped:
             raise keys.unknown_key(name, list(filter(config.reads, config.settings)), "setting")
         if name in overridden:
             raise ConfigurationError(f"-o sets {name}, which {path} does not use")

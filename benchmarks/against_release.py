@@ -26,6 +26,8 @@ def genres() -> Iterator[tuple[str, Sequence[str]]]:
     yield "letters, guides, debate (MASC)", [sentence.text for sentence in masc][::2][:3000]
     [gum] = (CORPORA / "segmentation").glob("*.conllu")
     yield "many genres (GUM)", [sentence.text for sentence in formats.read(gum, "conllu_srl")]
+    whole = formats.read(CORPORA / "ewt/conllu", "conllu_srl")
+    yield "all of EWT", [sentence.text for sentence in whole]
 
 
 def answer_times(command: Sequence[str], folder: Path, texts: Sequence[str]) -> list[float]:
@@ -62,7 +64,7 @@ def start_seconds(srl: Sequence[str], folder: Path) -> float:
     return statistics.median(times[0] for times in runs)
 
 
-def against(checkout: Path) -> None:
+def against(checkout: Path, num_rounds: int) -> None:
     # As `pip install` does.
     for folder in (checkout, ROOT):
         compileall.compile_dir(folder / "srl_plugin", quiet=1)
@@ -82,7 +84,7 @@ def against(checkout: Path) -> None:
     rows = []
     for name, measure in measures.items():
         # In turns, since the machine's speed drifts.
-        rounds = [(measure(checkout), measure(ROOT)) for _ in range(3)]
+        rounds = [(measure(checkout), measure(ROOT)) for _ in range(num_rounds)]
         earlier, now = map(statistics.median, zip(*rounds, strict=True))
         rows.append([name, f"{earlier:.3g}", f"{now:.3g}", f"{now / earlier:.2f}"])
     print_table(("", "earlier", "now", "ratio"), rows)
@@ -128,9 +130,10 @@ def scaling(copies: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkout", type=Path, nargs="?", help="without it, one core and all")
+    parser.add_argument("--rounds", type=int, default=3, help="the median of this many counts")
     options = parser.parse_args()
     RUNS.mkdir(exist_ok=True)
-    against(options.checkout) if options.checkout else scaling(copies=4)
+    against(options.checkout, options.rounds) if options.checkout else scaling(copies=4)
 
 
 if __name__ == "__main__":

@@ -126,15 +126,16 @@ def profile() -> None:
                     )
                     operations += 2 * inputs[-1] * int(np.prod(outputs))
     integer, lstm, _ = (by_kind.pop(key) for key in (_PRODUCTS[0], "LSTM", "other"))
-    shares = {"8-bit products": integer, "LSTMs": lstm, "other products": by_kind.total()}
+    shares = {"8-bit matrix multiplication": integer, "LSTMs": lstm}
+    shares["other matrix multiplication"] = by_kind.total()
     shares["the rest of the network"] = sum(in_network) - sum(shares.values())
     shares["Python: words, decoding, JSON"] = total - sum(shares.values())
     print_table(("part", "share"), ((name, f"{t / total:.0%}") for name, t in shares.items()))
     peak = peak_operations()
     print(f"One thread labels {len(lines) / total:.0f} sentences a second.")
     print(f"The peak is {peak / 1e9:.0f} billion 8-bit operations a second on one core.")
-    print(f"The 8-bit products run at {operations / integer / peak:.0%} of that.")
-    print(f"Over the whole time, they come to {operations / total / peak:.0%} of it.")
+    print(f"8-bit matrix multiplication runs at {operations / integer / peak:.0%} of that.")
+    print(f"Over the whole time, it comes to {operations / total / peak:.0%} of it.")
 
 
 def endless_text(count: int, longest: int) -> Iterator[str]:

@@ -62,7 +62,7 @@ def main() -> None:
             waits = (f"{1000 * centiles[number]:.1f}" for number in (49, 98))
             rows.append([num_clients, f"{rate:.0f}", f"{rate / baseline:.2f}", *waits])
     print_table(
-        ("clients", "sentences a second", "of srl label", "median ms", "99th centile ms"), rows
+        ("clients", "sentences a second", "of srl label", "median ms", "99th percentile ms"), rows
     )
     print(f"srl label: {baseline:.0f} sentences a second")
 

@@ -1,26 +1,21 @@
 """Builds the bundled Chinese model: a teacher, a narrower copy that imitates it, and its export."""
 
 import argparse
-import copy
 import logging
 import pickle
 import random
 from pathlib import Path
 
-from allennlp.data.data_loaders import SimpleDataLoader
 from allennlp.models import load_archive
 
 from benchmarks.reporting import RUNS
 from recipes import chinese_pieces, chinese_teacher, chinese_unlabelled, imitating, narrowing
 from recipes.imitating import Lesson
-from recipes.stages import rewrite_archive
-from srl_plugin import pretrained
+from recipes.stages import calibrated, exported_model, rewrite_archive
+from srl_plugin import Sentence, pretrained
 from srl_plugin.joint.characters import spelling
-from srl_plugin.joint.exported import ExportedModel
 from srl_plugin.plugin.export.exporting import export
-from srl_plugin.plugin.models.joint.calibrating import calibrate
 from srl_plugin.plugin.models.joint.model import JointSrl
-from srl_plugin.storage import archives
 
 # Of the teacher's 120 attention heads, and of the 3,072 feed-forward units in each layer.
 _HEADS, _FEED_FORWARD_SIZE = 44, 512
@@ -33,9 +28,7 @@ def stored_lessons(teacher: Path) -> dict[str, list[Lesson]]:
     """By the kind of their text."""
     path = RUNS / "zh-lessons.pickle"
     if not path.exists():
-        exported = str(teacher.with_name("export.tar.gz"))
-        export(str(teacher), exported)
-        model = ExportedModel(dict(archives.members(exported)), exported)
+        model = exported_model(teacher)
         labelled = [tuple(spelling(own.words)) for own in chinese_teacher.labelled_sentences()]
         others = random.Random(0).sample(chinese_unlabelled.wikipedia(), _WIKIPEDIA_SENTENCES)
         texts = {
@@ -43,7 +36,10 @@ def stored_lessons(teacher: Path) -> dict[str, list[Lesson]]:
             "everyday": set(chinese_unlabelled.everyday()).difference(labelled),
             "other": {*chinese_unlabelled.news(), *others}.difference(labelled),
         }
-        lessons = {kind: imitating.lessons(model, sorted(own)) for kind, own in texts.items()}
+        lessons = {
+            kind: imitating.lessons(model, list(map(Sentence, sorted(own))))
+            for kind, own in texts.items()
+        }
         path.write_bytes(pickle.dumps(lessons))
     return pickle.loads(path.read_bytes())
 
@@ -55,16 +51,13 @@ def distil(source: Path, output: Path) -> None:
     course = [*core, *lessons["other"]]
     passes = (course, [*core, *lessons["other"][::2]], core)
     teacher = load_archive(source).model.eval()
-    student = copy.deepcopy(teacher)
-    noise = random.Random(0)
-    known = narrowing.importance(
-        student, teacher, imitating.batches(noise.sample(course, 400), noise)
+    student = narrowing.narrowed(
+        teacher, course, num_heads=_HEADS, width=_FEED_FORWARD_SIZE, sample_size=900
     )
-    sample = noise.sample(course, 900)
-    narrowing.narrow(student, teacher, sample, known, num_heads=_HEADS, width=_FEED_FORWARD_SIZE)
-    steps = [batch for own in passes for batch in imitating.batches(own, noise)]
+    noise = random.Random(0)
+    steps = [batch for own in passes for batch in imitating.batches(teacher, own, noise)]
     imitating.train(student, teacher, steps)
-    further = imitating.batches(course, random.Random(1))[:_FURTHER_STEPS]
+    further = imitating.batches(teacher, course, random.Random(1))[:_FURTHER_STEPS]
     imitating.train(student, teacher, further, pace=0.5)
     save(student, source, output)
 
@@ -74,19 +67,8 @@ def save(student: JointSrl, source: Path, output: Path) -> None:
     tokenizer, rows = chinese_pieces.reduced(student.blueprint.tokenizer, student.word_pieces)
     weights = student.state_dict()
     weights[_EMBEDDINGS] = weights[_EMBEDDINGS][rows]
-    config = student.encoder.transformer.config
-    sizes = {"intermediate_size": config.intermediate_size, "pruned_heads": config.pruned_heads}
-    encoder = {**student.blueprint.encoder, **sizes, "vocab_size": len(rows)}
+    encoder = {**narrowing.shape_of(student), "vocab_size": len(rows)}
     rewrite_archive(source, output, weights, {"encoder": encoder, "tokenizer": tokenizer})
-
-
-def calibrated(source: Path) -> Path:
-    archive, output = load_archive(source), RUNS / "zh-calibrated.tar.gz"
-    model, dev = archive.model, archive.validation_dataset_reader.read(chinese_teacher.dev_file())
-    loader = SimpleDataLoader(list(dev), batch_size=64, vocab=model.vocab)
-    calibrate(model, model.task, loader)
-    rewrite_archive(source, output, model.state_dict(), {})
-    return output
 
 
 def train() -> Path:
@@ -94,7 +76,7 @@ def train() -> Path:
     distilled = RUNS / "zh-distilled.tar.gz"
     if not distilled.exists():
         distil(chinese_teacher.trained_teacher(), distilled)
-    return calibrated(distilled)
+    return calibrated(distilled, chinese_teacher.dev_file())
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""Trains a joint model of characters to give its teacher's vectors and probabilities.
+"""Trains a joint model of spans to give its teacher's vectors and probabilities.
 
 The teacher's encoder runs once, and its vectors are stored. Its heads are cheap, and run each time.
 """
@@ -17,54 +17,60 @@ from torch import Tensor, nn
 from srl_plugin import Predicate, Sentence
 from srl_plugin.decoding.tag_set import OUTSIDE
 from srl_plugin.joint.exported import ExportedModel
-from srl_plugin.joint.task import START
+from srl_plugin.joint.task import START, stacked
 from srl_plugin.labelling.batching import batches_by_size
-from srl_plugin.labelling.jobs import jobs_of
+from srl_plugin.labelling.jobs import Job, jobs_of
 from srl_plugin.plugin.models.joint.model import JointSrl
 from srl_plugin.plugin.models.joint.span_tagger import SpanLogits
 from srl_plugin.plugin.models.joint.torch_network import TorchNetwork
 
-# How much each part of the loss counts for one character, beside its roles.
+# How much each part of the loss counts for one word, beside its roles.
 _VECTOR_WEIGHT, _FINDER_WEIGHT, _HEAD_WEIGHT = 2.0, 3.0, 0.01
-# A character that the teacher gives this probability is taught as a predicate.
+# How much a sentence's own labels count, beside the teacher's probabilities.
+_LABEL_WEIGHT = 0.5
+# In a sentence without labels, a word that the teacher gives this probability is a predicate.
 _LEAST_PREDICATE = 0.3
-_BATCH_CHARACTERS = 768
+_BATCH_PIECES = 768
 _ENCODER_RATE, _HEAD_RATE = 2e-4, 3e-4
 _WARM_UP = 0.03
 
 
 class Lesson(NamedTuple):
-    characters: tuple[str, ...]
-    # The teacher's. Shape: (num_characters, word_dim), in half precision.
+    # For a model of characters, each character is a word.
+    sentence: Sentence
+    # The teacher's. Shape: (num_words, word_dim), in half precision.
     vectors: np.ndarray
 
 
-def lessons(teacher: ExportedModel, sentences: Sequence[tuple[str, ...]]) -> list[Lesson]:
+def lessons(teacher: ExportedModel, sentences: Sequence[Sentence]) -> list[Lesson]:
+    lengths = [len(sentence.words) for sentence in sentences]
+
     def of_batch(positions: list[int]) -> list[Lesson]:
         own = [sentences[position] for position in positions]
-        vectors = teacher.encode(list(map(Sentence, own))).words.astype(np.float16)
-        return list(map(Lesson, own, np.split(vectors, np.cumsum(list(map(len, own)))[:-1])))
+        vectors = teacher.encode(own).words.astype(np.float16)
+        ends = np.cumsum([lengths[position] for position in positions])
+        return list(map(Lesson, own, np.split(vectors, ends[:-1])))
 
     with ThreadPoolExecutor(torch.get_num_threads()) as pool:
-        batches = pool.map(of_batch, batches_by_size(list(map(len, sentences)), 4000))
+        batches = pool.map(of_batch, batches_by_size(lengths, 4000))
         return [lesson for batch in batches for lesson in batch]
 
 
-def batches(course: Sequence[Lesson], noise: random.Random) -> list[list[Lesson]]:
+def batches(model: JointSrl, course: Sequence[Lesson], noise: random.Random) -> list[list[Lesson]]:
     """Shuffled, and each of sentences of about one length."""
     shuffled = noise.sample(list(course), len(course))
-    sizes = [len(lesson.characters) + 2 for lesson in shuffled]
+    sizes = [len(model.word_pieces.split(lesson.sentence.words).ids) + 2 for lesson in shuffled]
     groups = [
         [shuffled[position] for position in group]
-        for group in batches_by_size(sizes, _BATCH_CHARACTERS)
+        for group in batches_by_size(sizes, _BATCH_PIECES)
     ]
     return noise.sample(groups, len(groups))
 
 
 def loss(student: JointSrl, teacher: JointSrl, batch: Sequence[Lesson]) -> Tensor:
-    """The student's distance from the teacher, for each character of a full batch."""
-    pieces = student.word_pieces
-    windows = pieces.windows([pieces.split(lesson.characters) for lesson in batch])
+    """The student's distance from the teacher, for each piece of a full batch."""
+    pieces, sentences = student.word_pieces, [lesson.sentence for lesson in batch]
+    windows = pieces.windows([pieces.split(sentence.words) for sentence in sentences])
     answer = _network(student, student.encoder(*map(torch.as_tensor, windows)))
     with torch.no_grad():
         vectors = np.concatenate([lesson.vectors for lesson in batch])
@@ -72,12 +78,22 @@ def loss(student: JointSrl, teacher: JointSrl, batch: Sequence[Lesson]) -> Tenso
         finder = wanted.finder_logits()
     total = _VECTOR_WEIGHT * (answer.words - wanted.words).square().mean(dim=1).sum()
     total = total + _FINDER_WEIGHT * _divergence(answer.finder_logits(), finder).sum()
-    if jobs := jobs_of(list(_with_predicates(batch, finder.softmax(dim=1)[:, START]))):
+
+    has_labels = any(sentence.predicates for sentence in sentences)
+    if not has_labels:
+        sentences = list(_with_predicates(sentences, finder.softmax(dim=1)[:, START]))
+    jobs = jobs_of(sentences)
+    if has_labels:
+        total = total + _sense_loss(student, answer, wanted, jobs)
+    if jobs := [job for job in jobs if student.task.has_roles(job.predicate)]:
         with torch.no_grad():
-            roles = SpanLogits(*wanted.role_outputs(jobs))
-        lengths = torch.tensor([job.length for job in jobs])
-        total = total + _role_loss(SpanLogits(*answer.role_outputs(jobs)), roles, lengths)
-    return total / _BATCH_CHARACTERS
+            wanted_roles = SpanLogits(*wanted.role_outputs(jobs))
+        roles = SpanLogits(*answer.role_outputs(jobs))
+        total = total + _role_loss(roles, wanted_roles, torch.tensor([job.length for job in jobs]))
+        if has_labels:
+            spans = [student.task.gold_spans(job.predicate)[0] for job in jobs]
+            total = total + _LABEL_WEIGHT * student.tagger.loss(roles, jobs, spans)
+    return total / _BATCH_PIECES
 
 
 def _network(model: JointSrl, vectors: Tensor) -> TorchNetwork:
@@ -86,11 +102,11 @@ def _network(model: JointSrl, vectors: Tensor) -> TorchNetwork:
     )
 
 
-def _with_predicates(batch: Sequence[Lesson], probabilities: Tensor) -> Iterator[Sentence]:
-    by_lesson = probabilities.split([len(lesson.characters) for lesson in batch])
-    for lesson, own in zip(batch, by_lesson, strict=True):
+def _with_predicates(sentences: Sequence[Sentence], probabilities: Tensor) -> Iterator[Sentence]:
+    by_sentence = probabilities.split([len(sentence.words) for sentence in sentences])
+    for sentence, own in zip(sentences, by_sentence, strict=True):
         indices = (own > _LEAST_PREDICATE).nonzero().flatten().tolist()
-        yield Sentence(lesson.characters, tuple(map(Predicate, indices)))
+        yield sentence.with_predicates(list(map(Predicate, indices)))
 
 
 def _divergence(logits: Tensor, wanted: Tensor) -> Tensor:
@@ -99,16 +115,29 @@ def _divergence(logits: Tensor, wanted: Tensor) -> Tensor:
     return (target.exp() * (target - own)).sum(dim=-1)
 
 
+def _sense_loss(
+    student: JointSrl, answer: TorchNetwork, wanted: TorchNetwork, jobs: Sequence[Job]
+) -> Tensor:
+    options = list(map(student.task.options, jobs))
+    inputs = stacked(options)
+    counts = torch.tensor([len(own.names) for own in options])
+    is_padding = torch.arange(counts.max()) >= counts[:, None]
+    with torch.no_grad():
+        wanted_logits = wanted.sense_outputs(jobs, *inputs).masked_fill(is_padding, -1e4)
+    logits = answer.sense_outputs(jobs, *inputs).masked_fill(is_padding, -1e4)
+    return _divergence(logits, wanted_logits).sum()
+
+
 def _role_loss(answer: SpanLogits, wanted: SpanLogits, lengths: Tensor) -> Tensor:
     is_real = torch.arange(wanted.heads.shape[1]) < lengths[:, None]
     # Where a span ends matters as much as it is likely to open.
     opens = 1 - wanted.openings.softmax(dim=-1)[..., OUTSIDE]
-    by_character = (
+    by_word = (
         _divergence(answer.openings, wanted.openings)
         + opens * _divergence(answer.ends, wanted.ends)
         + _HEAD_WEIGHT * (answer.heads - wanted.heads).square()
     )
-    return by_character[is_real].sum() + _divergence(answer.classes, wanted.classes).sum()
+    return by_word[is_real].sum() + _divergence(answer.classes, wanted.classes).sum()
 
 
 def train(

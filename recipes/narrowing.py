@@ -6,6 +6,8 @@ up for what the layers below it lost. The units that stay are chosen one at a ti
 error that it removes, where error is measured by how much the loss depends on each direction.
 """
 
+import copy
+import random
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -28,7 +30,25 @@ class Importance(NamedTuple):
     directions: Tensor
 
 
-def importance(
+def narrowed(
+    teacher: JointSrl, course: Sequence[Lesson], *, num_heads: int, width: int, sample_size: int
+) -> JointSrl:
+    """A copy with `num_heads` in all, and `width` feed-forward units in each layer."""
+    student, noise = copy.deepcopy(teacher), random.Random(0)
+    steps = imitating.batches(teacher, noise.sample(course, sample_size * 4 // 9), noise)
+    known = _importance(student, teacher, steps)
+    _narrow(student, teacher, noise.sample(course, sample_size), known, num_heads, width)
+    return student
+
+
+def shape_of(model: JointSrl) -> dict[str, Any]:
+    """The encoder's settings for its blueprint, once it is narrowed."""
+    config = model.encoder.transformer.config
+    sizes = {"intermediate_size": config.intermediate_size, "pruned_heads": config.pruned_heads}
+    return {**model.blueprint.encoder, **sizes}
+
+
+def _importance(
     student: JointSrl, teacher: JointSrl, steps: Sequence[Sequence[Lesson]]
 ) -> Importance:
     """`student` is still a copy of the teacher, so dropout supplies the errors."""
@@ -64,16 +84,14 @@ def _layers(model: JointSrl) -> Any:
 
 
 @torch.no_grad()
-def narrow(
+def _narrow(
     student: JointSrl,
     teacher: JointSrl,
     sample: Sequence[Lesson],
     known: Importance,
-    *,
     num_heads: int,
     width: int,
 ) -> None:
-    """Leaves `num_heads` in all, and `width` feed-forward units in each layer."""
     transformer = student.encoder.transformer
     transformer.prune_heads(_heads_to_drop(known.heads, num_heads))
     transformer.config.intermediate_size = width
@@ -111,7 +129,7 @@ def _heads_to_drop(scores: Tensor, num_kept: int) -> dict[int, list[int]]:
 def _ids_by_length(model: JointSrl, sample: Sequence[Lesson]) -> list[Tensor]:
     groups = defaultdict(list)
     for lesson in sample:
-        pieces = model.word_pieces.split(lesson.characters)
+        pieces = model.word_pieces.split(lesson.sentence.words)
         groups[len(pieces.ids)].append(pieces)
     return [torch.as_tensor(model.word_pieces.windows(group).ids) for group in groups.values()]
 

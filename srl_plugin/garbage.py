@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 # How many new objects it takes to start a collection. Python's own number is 700 or 2,000.
-_RARELY = 100_000
+_RARELY = 1_000_000
 
 
 @contextmanager

@@ -15,6 +15,7 @@ import srl_plugin
 from srl_plugin import extras
 from srl_plugin.cli import allennlp_commands
 from srl_plugin.errors import SetupError, SrlError, SrlWarning, printable
+from srl_plugin.garbage import rare_collections
 
 # Each has an `add_to`. They are imported late, so that an early Ctrl-C is as quiet as any other.
 _MODULES = ("label", "serve", "allennlp_commands", "score", "convert", "model_commands", "starters")
@@ -56,8 +57,9 @@ def _run(arguments: list[str]) -> int:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     # A command that has a module of its own need not wait for the others' to be imported.
     has_own = arguments[:1] in (["label"], ["serve"], ["convert"], ["score"])
-    for module in arguments[:1] if has_own else _MODULES:
-        import_module(f"srl_plugin.cli.{module}").add_to(commands)
+    with rare_collections():
+        for module in arguments[:1] if has_own else _MODULES:
+            import_module(f"srl_plugin.cli.{module}").add_to(commands)
     options = parser.parse_args(arguments)
     return options.run(options) or 0
 

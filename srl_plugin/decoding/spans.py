@@ -16,7 +16,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from srl_plugin.annotation.sentence import Predicate, Span
 from srl_plugin.decoding.calibration import Calibration
@@ -71,14 +70,17 @@ class SpanDecoder:
         least = max(constraints.confidence, 1e-9)
         self._cuts = [least if can_cut else UNCUT_PROBABILITY for can_cut in tag_set.can_cut]
 
-    def decode(self, problem: SpanProblem) -> Chosen:
+    def decode(self, problems: Sequence[SpanProblem]) -> list[Chosen]:
+        return list(map(self._chosen, problems, self._proposals(problems))) if problems else []
+
+    def _chosen(self, problem: SpanProblem, proposals: list[ScoredSpan]) -> Chosen:
         predicate = problem.predicate
         pieces = list(predicate.pieces)
         if predicate.is_one_word:
             pieces = [(predicate.index, int(problem.ends[predicate.index].argmax()) + 1)]
 
         taken, arguments = pieces.copy(), []
-        for span in sorted(self._proposals(problem), key=lambda span: -span.probability):
+        for span in sorted(proposals, key=lambda span: -span.probability):
             if any(span.start < end and start < span.end for start, end in taken):
                 continue
             taken.append((span.start, span.end))
@@ -90,37 +92,47 @@ class SpanDecoder:
                 pieces.append((span.start, span.end))
         return Chosen(tuple(pieces), *self._constrained(sorted(arguments), problem))
 
-    def _proposals(self, problem: SpanProblem) -> list[ScoredSpan]:
-        """The likeliest span of each word where one may well open."""
-        may_open = problem.openings[:, OUTSIDE] < _MOST_OUTSIDE
-        may_open[problem.predicate.index] = False
-        [starts] = may_open.nonzero()
-        # Shape: (num_starts, num_roles)
-        odds = np.exp(problem.openings[starts])
-        if problem.barred:
-            odds[:, problem.barred] = 0
+    def _proposals(self, problems: Sequence[SpanProblem]) -> list[list[ScoredSpan]]:
+        """The likeliest span of each word where one may well open.
+
+        All the problems' words are taken together, since one has too few to be worth NumPy's time.
+        """
+        lengths = [len(problem.openings) for problem in problems]
+        firsts = np.cumsum(lengths) - lengths
+        openings = np.concatenate([problem.openings for problem in problems])
+        may_open = openings[:, OUTSIDE] < _MOST_OUTSIDE
+        may_open[firsts + [problem.predicate.index for problem in problems]] = False
+        [words] = may_open.nonzero()
+        owners = np.searchsorted(firsts, words, side="right") - 1
+
+        is_barred = np.zeros((len(problems), openings.shape[1]), bool)
+        barred = [(row, role) for row, problem in enumerate(problems) for role in problem.barred]
+        is_barred[tuple(np.array(barred, int).reshape(-1, 2).T)] = True
+        # Shape: (num_words_that_may_open, num_roles)
+        odds = np.where(is_barred[owners], 0, np.exp(openings[words]))
         totals = odds.sum(axis=1).tolist()
         odds[:, OUTSIDE] = odds[:, VERB_ROLE] = 0
-        roles, lasts = odds.argmax(axis=1).tolist(), self._last_words(problem, starts)
-        proposals = []
-        for row, (start, role, last) in enumerate(zip(starts.tolist(), roles, lasts, strict=True)):
-            opens = odds.item(row, role) / max(totals[row], 1e-30)
+        best_roles, best_odds = odds.argmax(axis=1).tolist(), odds.max(axis=1).tolist()
+
+        proposals: list[list[ScoredSpan]] = [[] for _ in problems]
+        starts = (words - firsts[owners]).tolist()
+        for row, (owner, start) in enumerate(zip(owners.tolist(), starts, strict=True)):
+            problem = problems[owner]
+            last = self._last_word(problem, start)
+            opens = best_odds[row] / max(totals[row], 1e-30)
             probability = opens * math.exp(problem.ends.item(start, last))
             if probability >= LEAST_PROBABILITY:
                 calibrated = self._calibration.apply(probability)
-                proposals.append(ScoredSpan(start, last + 1, role, calibrated))
+                proposals[owner].append(ScoredSpan(start, last + 1, best_roles[row], calibrated))
         return proposals
 
-    def _last_words(self, problem: SpanProblem, starts: NDArray[np.intp]) -> list[int]:
-        ends = problem.ends[starts]
+    def _last_word(self, problem: SpanProblem, start: int) -> int:
+        ends = problem.ends[start]
         if problem.constituents is not None:
-            for row, start in zip(ends, starts.tolist(), strict=True):
-                misfits = [
-                    (start, last + 1) not in problem.constituents for last in range(len(row))
-                ]
-                # A finite penalty leaves some end to choose, even where no constituent starts.
-                row[misfits] -= min(self._constraints.syntax, 1e3)
-        return ends.argmax(axis=1).tolist()
+            misfits = [(start, last + 1) not in problem.constituents for last in range(len(ends))]
+            # A finite penalty leaves some end to choose, even where no constituent starts.
+            ends = np.where(misfits, ends - min(self._constraints.syntax, 1e3), ends)
+        return int(ends.argmax())
 
     def _constrained(
         self, spans: list[ScoredSpan], problem: SpanProblem

@@ -22,7 +22,7 @@ from srl_plugin.scoring.spans import SpanScorer
 from srl_plugin.senses.inventory import form_at
 from srl_plugin.senses.rolesets import Rolesets
 
-_NUMBERED = [f"ARG{number}" for number in range(6)]
+NUMBERED = [f"ARG{number}" for number in range(6)]
 # In nats. It is finite, so that a word whose whole probability is barred can still be normalised.
 _BARRED = 30.0
 
@@ -130,10 +130,10 @@ class PropBankTask(Task):
 
     def _barred_roles_of(self, sense: str | None) -> list[int]:
         """A sense that the lexicon has takes only the numbered roles that it or training gives."""
-        if not any((sense, role) in self._meanings for role in _NUMBERED):
+        if not any((sense, role) in self._meanings for role in NUMBERED):
             return []
         bases = [base_role(role) for role in self.tag_set.roles]
-        barred = {role for role in _NUMBERED if (sense, role) not in self._elements}
+        barred = {role for role in NUMBERED if (sense, role) not in self._elements}
         return [number for number, base in enumerate(bases) if base in barred]
 
     def meaning(self, sense: str | None, role: str) -> str | None:

@@ -59,13 +59,19 @@ class SpanTask(PropBankTask):
         self, jobs: Sequence[Job], scores: Sequence[RoleScores], constraints: Constraints
     ) -> list[Predicate]:
         decoder = SpanDecoder(self.tag_set, constraints, self.calibration)
-        predicates = []
-        for job, (openings, ends, heads, classes) in zip(jobs, scores, strict=True):
-            barred = self.barred_roles(job.predicate.sense)
-            constituents = job.sentence.phrases if constraints.syntax else None
-            chosen = decoder.decode(
-                SpanProblem(openings, ends, job.predicate, barred, constituents)
+        problems = [
+            SpanProblem(
+                openings,
+                ends,
+                job.predicate,
+                self.barred_roles(job.predicate.sense),
+                job.sentence.phrases if constraints.syntax else None,
             )
+            for job, (openings, ends, _, _) in zip(jobs, scores, strict=True)
+        ]
+        predicates = []
+        for job, chosen, own in zip(jobs, decoder.decode(problems), scores, strict=True):
+            _, _, heads, classes = own
             predicate = job.predicate.changed(
                 pieces=chosen.pieces,
                 arguments=tuple(self._argument(job, span, heads) for span in chosen.arguments),

@@ -21,6 +21,8 @@ T = TypeVar("T")
 
 # In bytes of text. Enough that most sentences meet others of their length.
 _CHUNK_SIZE = 32_000
+# Larger chunks are a little faster, but leave cores idle at the end. So only long input gets them.
+_LARGE_CHUNK_SIZE, _LONG_INPUT_SIZE = 64_000, 400_000
 # What an input counts for beside its text, so that a chunk of empty ones ends too.
 _INPUT_SIZE = 8
 _PAUSE_SECONDS = 0.05
@@ -113,7 +115,7 @@ def _answers(
 def _chunks(inputs: Iterable[Query | Unread | None]) -> Iterator[_Chunk]:
     chunk: list[Query | Unread] = []
     # The first chunks are small, so that the first answer comes soon and every thread has work.
-    size, limit = 0, _CHUNK_SIZE // 16
+    size, total, limit = 0, 0, _CHUNK_SIZE // 16
     try:
         for one in inputs:
             if one is not None:
@@ -121,7 +123,9 @@ def _chunks(inputs: Iterable[Query | Unread | None]) -> Iterator[_Chunk]:
                 size += _INPUT_SIZE + (one.size if isinstance(one, Unread) else size_of(one))
             if one is None or size >= limit:
                 yield _Chunk(chunk, size, is_pause=one is None)
-                chunk, size, limit = [], 0, min(2 * limit, _CHUNK_SIZE)
+                total += size
+                largest = _LARGE_CHUNK_SIZE if total >= _LONG_INPUT_SIZE else _CHUNK_SIZE
+                chunk, size, limit = [], 0, min(2 * limit, largest)
     except Exception:
         # What was read before the source failed is still answered.
         yield _Chunk(chunk, size, is_pause=True)

@@ -65,6 +65,9 @@ def _current_pipeline(name: str) -> "Pipeline":
         raise _not_installed(name) from None
     except ImportError as error:
         raise SetupError(f"the spaCy pipeline {name} needs another package: {error}") from None
+    if name.startswith("blank:"):
+        # It only splits text, so a new word's shape, norm and the like need not be worked out.
+        pipeline.vocab.lex_attr_getters = {}
     _loaded[name] = pipeline, len(pipeline.vocab.strings)
     return pipeline
 

@@ -25,14 +25,14 @@ def problem(size, predicate, *spans, **fields):
 
 
 def decoded(problem, **settings):
-    chosen = SpanDecoder(TAGS, Constraints().updated(settings), Calibration()).decode(problem)
+    [chosen] = SpanDecoder(TAGS, Constraints().updated(settings), Calibration()).decode([problem])
     return [(TAGS.roles[span.role], span.start, span.end) for span in chosen.arguments]
 
 
 def test_a_spans_score_is_that_it_opens_times_that_it_ends_there():
     scores = problem(3, Predicate(2), ("ARG0", 0, 2, 0.8))
     scores.ends[0] = np.log([0.25, 0.75, 1e-12])
-    [span] = SpanDecoder(TAGS, Constraints(), Calibration()).decode(scores).arguments
+    [span] = SpanDecoder(TAGS, Constraints(), Calibration()).decode([scores])[0].arguments
     assert (span.start, span.end, span.probability) == (0, 2, pytest.approx(0.6))
     assert decoded(scores, confidence=0.59) and not decoded(scores, confidence=0.61)
 
@@ -45,9 +45,9 @@ def test_of_two_overlapping_spans_the_likelier_stays_and_none_covers_the_predica
 def test_particles_become_pieces_unless_the_pieces_were_given():
     spans = ("V", 1, 3, 1), ("C-V", 0, 1, 0.9), ("C-V", 4, 5, 0.9)
     decoder = SpanDecoder(TAGS, Constraints(), Calibration())
-    assert decoder.decode(problem(6, Predicate(1), *spans)).pieces == ((1, 3), (4, 5))
+    assert decoder.decode([problem(6, Predicate(1), *spans)])[0].pieces == ((1, 3), (4, 5))
     whole = Predicate(1, pieces=((1, 2), (5, 6)))
-    assert decoder.decode(problem(6, whole, *spans)).pieces == whole.pieces
+    assert decoder.decode([problem(6, whole, *spans)])[0].pieces == whole.pieces
 
 
 def test_a_barred_roles_probability_goes_to_the_others():

@@ -20,6 +20,7 @@ from allennlp.common.util import SigTermReceived
 from allennlp.models import archival
 from allennlp.training import GradientDescentTrainer
 from allennlp.training.checkpointer import Checkpointer
+from allennlp.training.metric_tracker import MetricTracker
 from allennlp.training.trainer import Trainer, TrainerCheckpoint
 
 from srl_plugin.decoding import Constraints
@@ -70,8 +71,15 @@ def validation_loss(trainer: GradientDescentTrainer, epoch: int) -> Any:
     constraints = getattr(trainer.model, "constraints", None)
     if not isinstance(constraints, Constraints):
         return _stock_validation_loss(trainer, epoch)
+    tracker = trainer._metric_tracker
+    tracker.combined_score = functools.partial(_score_with_tie_break, tracker)
     with mock.patch.object(trainer.model, "constraints", constraints.updated({"confidence": 0})):
         return _stock_validation_loss(trainer, epoch)
+
+
+def _score_with_tie_break(tracker: MetricTracker, metrics: dict[str, float]) -> float:
+    """On little data epochs tie, and AllenNLP would keep the first, which is the least sure."""
+    return MetricTracker.combined_score(tracker, metrics) - 1e-10 * metrics.get("loss", 0.0)
 
 
 def archive_finished_run(

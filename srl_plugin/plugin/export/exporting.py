@@ -8,10 +8,12 @@ from dataclasses import asdict, replace
 
 from allennlp.models import load_archive
 
+from srl_plugin.annotation.roles import base_role
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.errors import SrlError
 from srl_plugin.joint import exported
 from srl_plugin.joint.blueprint import Labels
+from srl_plugin.joint.propbank import NUMBERED
 from srl_plugin.joint.spans import SpanTask
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
@@ -83,12 +85,23 @@ def export(archive_path: str, path: str, bits: int = 8) -> float:
 
 
 def _needed_labels(model: JointSrl) -> Labels:
-    """Rolesets are counted by word, so their counts by lemma would only slow the loading."""
+    """The rest would only slow the loading.
+
+    Rolesets are counted by word, and not by lemma. Of the roles that training saw with a sense,
+    only the numbered ones matter, and only if the lexicon lacks them.
+    """
     labels = model.task.labels
     if model.blueprint.frames:
         return labels
+    listed = {(sense, role) for sense, role, meaning in labels.elements if meaning}
     return replace(
-        labels, units=[(unit, sense, 0) for unit, sense, count in labels.units if not count]
+        labels,
+        units=[(unit, sense, 0) for unit, sense, count in labels.units if not count],
+        elements=[
+            (sense, role, meaning)
+            for sense, role, meaning in labels.elements
+            if meaning or (base_role(role) in NUMBERED and (sense, base_role(role)) not in listed)
+        ],
     )
 
 

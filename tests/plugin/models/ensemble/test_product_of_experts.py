@@ -24,7 +24,9 @@ def decoded_scores(predictor, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(Decoder, "label", watched(Decoder.label, lambda problems: problems[0][0]))
-        patch.setattr(SpanDecoder, "decode", watched(SpanDecoder.decode, lambda own: own.openings))
+        patch.setattr(
+            SpanDecoder, "decode", watched(SpanDecoder.decode, lambda own: own[0].openings)
+        )
         predictor.predict_json(LINE)
     return seen
 

@@ -36,17 +36,19 @@ class _StoredPredicate(NamedTuple):
     pos: str | None = None
 
 
-def _extent(span: Span) -> dict[str, Any]:
-    return {"text": span.text, "char_start": span.start_char, "char_end": span.end_char}
+def _extent(span: Span, text: str) -> dict[str, Any]:
+    """`text` is the Doc's. spaCy would put the span's together token by token."""
+    start, end = span.start_char, span.end_char
+    return {"text": text[start:end], "char_start": start, "char_end": end}
 
 
 class SpanRole(dict[str, Any]):
     """An argument. Its attributes hold a `Span`, and as a dict it is JSON, for `Doc.to_json`."""
 
     def __init__(
-        self, span: Span, score: float | None, meaning: str | None, head: Token | None
+        self, span: Span, score: float | None, meaning: str | None, head: Token | None, text: str
     ) -> None:
-        super().__init__(role=span.label_, **_extent(span), score=score, meaning=meaning)
+        super().__init__(role=span.label_, **_extent(span, text), score=score, meaning=meaning)
         self["head_char_start"] = None if head is None else head.idx
         # The span's `label_` is the role.
         self.span, self.score, self.meaning, self.head = span, score, meaning, head
@@ -61,6 +63,7 @@ class SpanPredicate(dict[str, Any]):
         pieces: Sequence[Span],
         arguments: Sequence[SpanRole],
         stored: _StoredPredicate,
+        text: str,
     ) -> None:
         # The first piece, and any later ones such as "up" in "gave it up".
         self.span, self.later_pieces = pieces[0], tuple(pieces[1:])
@@ -69,8 +72,8 @@ class SpanPredicate(dict[str, Any]):
         self.lemma, self.pos = stored.lemma, stored.pos
         self.sense, self.score = stored.sense, stored.score
         super().__init__(
-            **_extent(self.span),
-            later_pieces=list(map(_extent, self.later_pieces)),
+            **_extent(self.span, text),
+            later_pieces=[_extent(piece, text) for piece in self.later_pieces],
             lemma=self.lemma,
             pos=self.pos,
             sense=self.sense,
@@ -142,11 +145,11 @@ def _restore(doc: Doc, predicates: Iterable[Mapping[str, Any]]) -> None:
 
 
 def _predicates(doc: Doc) -> list[SpanPredicate]:
-    predicates, length = [], len(doc.text)
+    predicates, text = [], doc.text
 
     def span_at(start: int, end: int, label: str) -> Span | None:
         # A slice of a Doc lacks the spans that lay outside it.
-        is_inside = 0 <= start < end <= length
+        is_inside = 0 <= start < end <= len(text)
         return doc.char_span(start, end, label, alignment_mode="expand") if is_inside else None
 
     for origin in _stored_characters(doc):
@@ -158,10 +161,10 @@ def _predicates(doc: Doc) -> list[SpanPredicate]:
         for role in starmap(_StoredSpan, stored.spans):
             if span := span_at(origin + role.start, origin + role.end, role.role):
                 head = None if role.head is None else _token_at(span, origin + role.head)
-                roles.append(SpanRole(span, role.score, role.meaning, head))
+                roles.append(SpanRole(span, role.score, role.meaning, head, text))
         pieces = [role.span for role in roles if role.span.label_ in _OWN] or [own_token]
         arguments = [role for role in roles if role.span.label_ not in _OWN]
-        predicates.append(SpanPredicate(own_token[0], pieces, arguments, stored))
+        predicates.append(SpanPredicate(own_token[0], pieces, arguments, stored, text))
     return predicates
 
 

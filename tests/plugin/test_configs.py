@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from pathlib import Path
 
 import pytest
 from allennlp.common import Params
@@ -69,6 +70,13 @@ def test_a_field_that_the_config_reads_is_no_mistake(write):
 def test_two_colons_may_remove_a_key_or_serve_another_branch(write):
     text = "validation_data_path:: null, big:: false, size:: 9, random_seed: if $.big then $.size"
     assert "validation_data_path" not in Params.from_file(own_config(write, "joint", text), None)
+
+
+def test_a_config_may_be_saved_by_windows_and_end_in_a_comment(write):
+    plain = Path(own_config(write, "joint", "format:: 'cfn',\nfrozen:: ['a']"))
+    saved = write("saved.jsonnet", "\ufeff" + plain.read_text().replace("\n", "\r\n") + " // end")
+    configs = [Params.from_file(path, {"format": "ltp"}).params for path in (plain, saved)]
+    assert configs[0] == configs[1]
 
 
 def test_a_setting_of_another_model_is_warned_of(write):

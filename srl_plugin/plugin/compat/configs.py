@@ -8,7 +8,6 @@ import json
 import os
 import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, Optional
 
 from allennlp.commands.train import TrainModel
@@ -19,6 +18,7 @@ from allennlp.common.file_utils import cached_path
 
 from srl_plugin import errors
 from srl_plugin.plugin.compat import keys
+from srl_plugin.storage import files
 
 # Every config that builds on common.libsonnet has these.
 _COMMON_SETTINGS = {"reader", "vectors", "words"}
@@ -38,10 +38,11 @@ class _Jsonnet:
     """A config file, and the settings that -o puts on top of it."""
 
     def __init__(self, path: str, variables: Mapping[str, str]) -> None:
-        self._variables = variables
-        self._source = f"(import {json.dumps(path)})"
+        self.path, self._variables = path, variables
+        # Jsonnet itself cannot read a byte order mark.
+        self.text = self._source = files.whole_text(path)
         self.settings: list[str] = self._value_of(
-            f"local config = {self._source};"
+            f"local config = ({self.text}\n);"
             "if std.type(config) != 'object' then [] else "
             "std.setDiff(std.objectFieldsAll(config), std.objectFields(config))"
         )
@@ -52,14 +53,14 @@ class _Jsonnet:
         text, plus = json.dumps(value), ""
         for key in reversed(others):
             text, plus = f"{{{key}{plus}: {text}}}", "+"
-        self._source += f" + {{{first}{plus}:: {text}}}"
+        self._source = f"({self._source}\n) + {{{first}{plus}:: {text}}}"
 
     def evaluated(self) -> dict[str, Any]:
         return self._value_of(self._source)
 
     def reads(self, setting: str) -> bool:
         try:
-            self._value_of(f"{self._source} + {{{json.dumps(setting)}:: error '{_IS_READ}'}}")
+            self._value_of(f"({self._source}\n) + {{{json.dumps(setting)}:: error '{_IS_READ}'}}")
         except ConfigurationError as error:
             if _IS_READ not in str(error):
                 raise
@@ -68,7 +69,7 @@ class _Jsonnet:
 
     def _value_of(self, source: str) -> Any:
         try:
-            return json.loads(stock.evaluate_snippet("", source, ext_vars=self._variables))
+            return json.loads(stock.evaluate_snippet(self.path, source, ext_vars=self._variables))
         except RuntimeError as error:
             raise _plain(error) from None
 
@@ -95,16 +96,14 @@ def from_file(
     overrides = parsed_overrides(params_overrides, variables)
     config = _Jsonnet(path, variables)
     if not _COMMON_SETTINGS.issubset(config.settings):
-        return cls(
-            keys.overridden(json.loads(stock.evaluate_file(path, ext_vars=variables)), overrides)
-        )
+        return cls(keys.overridden(config.evaluated(), overrides))
 
     settings = set(config.settings) - _top_level_keys()
     set_paths = [key for key in overrides if key.partition(".")[0] in settings]
     for key in set_paths:
         config.set(key, overrides.pop(key))
     evaluated = keys.overridden(config.evaluated(), overrides)
-    _check_settings(config, path, {key.partition(".")[0] for key in set_paths})
+    _check_settings(config, {key.partition(".")[0] for key in set_paths})
     if "type" not in evaluated:
         keys.check("", evaluated, {*_top_level_keys(), *config.settings})
     return cls(evaluated)
@@ -132,9 +131,9 @@ def _plain_json(cls: type[Params], path: str, overrides: str | Mapping[str, Any]
         raise ConfigurationError(f"{path} needs Jsonnet; run: pip install jsonnet") from None
 
 
-def _check_settings(config: _Jsonnet, path: str, overridden: set[str]) -> None:
+def _check_settings(config: _Jsonnet, overridden: set[str]) -> None:
     """A shipped config has some settings that it does not read, so only the user's own count."""
-    text = Path(path).read_text("utf-8", errors="replace")
+    path, text = config.path, config.text
     given = {*_SETTING.findall(text), *overridden}
     # Two colons can also take an ordinary key out.
     for name in sorted(set(config.settings) - _top_level_keys()):

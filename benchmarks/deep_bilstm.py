@@ -54,12 +54,11 @@ def beside_stock(epochs: int) -> None:
     theirs = stock.config(
         ours["model"]["num_layers"], ours["model"]["hidden_size"], batch, overrides
     )
-    scores, rows = {}, []
+    rows = []
     for name, params in (("ours", ours), ("stock", theirs)):
         folder = harness.trained(f"{name}_{epochs}_epochs", params)
         dev = harness.evaluated(folder, EWT["dev"]) if name == "ours" else stock.dev_metrics(folder)
-        scores[name] = 100 * dev["f1-measure-overall"]
-        rows.append((name, f"{scores[name]:.1f}", harness.minutes(folder)))
+        rows.append((name, percent(dev["f1-measure-overall"]), harness.minutes(folder)))
     print_table(("system", "dev F1", "minutes"), rows)
 
 

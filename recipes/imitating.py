@@ -17,7 +17,7 @@ from torch import Tensor, nn
 from srl_plugin import Predicate, Sentence
 from srl_plugin.decoding.tag_set import OUTSIDE
 from srl_plugin.joint.exported import ExportedModel
-from srl_plugin.joint.task import START, stacked
+from srl_plugin.joint.task import START
 from srl_plugin.labelling.batching import batches_by_size
 from srl_plugin.labelling.jobs import Job, jobs_of
 from srl_plugin.plugin.models.joint.model import JointSrl
@@ -119,13 +119,9 @@ def _sense_loss(
     student: JointSrl, answer: TorchNetwork, wanted: TorchNetwork, jobs: Sequence[Job]
 ) -> Tensor:
     options = list(map(student.task.options, jobs))
-    inputs = stacked(options)
-    counts = torch.tensor([len(own.names) for own in options])
-    is_padding = torch.arange(counts.max()) >= counts[:, None]
     with torch.no_grad():
-        wanted_logits = wanted.sense_outputs(jobs, *inputs).masked_fill(is_padding, -1e4)
-    logits = answer.sense_outputs(jobs, *inputs).masked_fill(is_padding, -1e4)
-    return _divergence(logits, wanted_logits).sum()
+        wanted_logits = wanted.option_logits(jobs, options)
+    return _divergence(answer.option_logits(jobs, options), wanted_logits).sum()
 
 
 def _role_loss(answer: SpanLogits, wanted: SpanLogits, lengths: Tensor) -> Tensor:

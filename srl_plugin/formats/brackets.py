@@ -17,7 +17,7 @@ from srl_plugin.formats.columns import UNKNOWN_SENSE, Table, predicates_by_row
 _CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")
 _NOT_IN_A_LABEL = frozenset("()*")
 _LEAF_ESCAPES = str.maketrans({**BRACKET_ESCAPES, " ": "_", "\t": "_"})
-_NEEDS_ESCAPE = re.compile(r"[() \t]")
+_NEEDS_ESCAPE = re.compile(f"[{re.escape(''.join(map(chr, _LEAF_ESCAPES)))}]")
 
 
 def is_bracket_column(cells: Sequence[str]) -> bool:

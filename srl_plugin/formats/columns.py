@@ -8,7 +8,7 @@ from functools import cached_property
 from srl_plugin.annotation.cleaning import clean_word, holds_line_break
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.errors import SrlError
-from srl_plugin.storage.files import UTF_8, lines_or_errors
+from srl_plugin.storage.files import UTF_8, numbered_lines
 
 UNKNOWN_SENSE = "XX"
 # A file with no blank line would otherwise be held whole.
@@ -80,9 +80,7 @@ def read_tables(
     """`starts_sentence` knows a first row by its number, so that a blank line may be missing."""
     table = Table(path)
     num_lines = 0
-    for number, line in lines_or_errors(path, encoding):
-        if isinstance(line, SrlError):
-            raise SrlError(f"{path}:{number}: {line}")
+    for number, line in numbered_lines(path, encoding):
         is_remark = is_comment is not None and "#" in line and is_comment(line)
         cells = [] if is_remark or not line or line.isspace() else split(line)
         ends = starts_sentence(cells) if cells and starts_sentence else not cells

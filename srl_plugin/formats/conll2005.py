@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from srl_plugin.annotation.roles import short_spelling
 from srl_plugin.annotation.sentence import Sentence
-from srl_plugin.annotation.text import unescape
+from srl_plugin.annotation.text import unescaped
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats import blind, brackets, losses
 from srl_plugin.formats.columns import Table, format_table, known, read_tables
@@ -110,7 +110,7 @@ def _sentence(table: Table, may_lack_words: bool = False) -> Sentence:
             name = "entities" if column == between[-1] else "chunks and clauses"
             extras[name] = columns[column]
 
-    words = tuple(map(unescape, columns[0]))
+    words = unescaped(columns[0])
     targets = [brackets.target(row, columns[target][row], senses[row]) for row in rows]
     role_columns = range(target + 1, len(columns))
     sentence = Sentence(

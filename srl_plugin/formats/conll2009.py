@@ -5,7 +5,7 @@ from functools import partial
 
 from srl_plugin.annotation.roles import short_spelling
 from srl_plugin.annotation.sentence import Sentence
-from srl_plugin.annotation.text import unescape
+from srl_plugin.annotation.text import unescaped
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats import head_columns, losses
 from srl_plugin.formats.columns import (
@@ -66,7 +66,7 @@ def _sentence(table: Table, use_predicted: bool) -> Sentence:
         if columns[number] != read_twin and known(columns[number]):
             extras[name] = columns[number]
     sentence = Sentence(
-        tuple(map(unescape, columns[1])),
+        unescaped(columns[1]),
         lemmas=known(columns[chosen(_LEMMA)]),
         pos=known(columns[chosen(_POS)]),
         heads=head_columns.read_heads(table, chosen(_HEAD)) if has_tree else None,

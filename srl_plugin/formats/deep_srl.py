@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from srl_plugin.annotation.roles import VERB
 from srl_plugin.annotation.sentence import Predicate, Sentence
-from srl_plugin.annotation.text import unescape
+from srl_plugin.annotation.text import unescaped
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats import blind, tag_rows
 from srl_plugin.formats.columns import split_on_blanks
@@ -27,7 +27,7 @@ def _lines(path: str, encoding: str) -> Iterator[Sentence]:
 
 def _sentence(line: str, place: str) -> Sentence:
     left, right = line.rsplit(_SEPARATOR, 1) if _SEPARATOR in line else (line, "")
-    cells, tags = tuple(map(unescape, split_on_blanks(left))), split_on_blanks(right)
+    cells, tags = unescaped(split_on_blanks(left)), split_on_blanks(right)
     # The files for predicate identification have no index, and tag each predicate V.
     if tags and len(cells) == len(tags) and set(tags) <= {VERB, "O"}:
         targets = tuple(Predicate(index) for index, tag in enumerate(tags) if tag == VERB)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
-from srl_plugin.scoring.frames import answer_to, groups_of, known_frames, target_word
+from srl_plugin.scoring.frames import answered_targets, group_of, known_frames, target_word
 from srl_plugin.senses.inventory import SenseInventory
 
 
@@ -43,12 +43,12 @@ class FrameAnalysis:
         self.mistakes: list[WrongFrame] = []
 
     def add(self, gold: Sentence, labellings: Sequence[Sentence]) -> None:
-        for target in gold.predicates:
-            if target.sense is not None:
-                _, answer = answer_to(target, gold, labellings) or (gold, Predicate(target.index))
-                self._add_target(gold, target, target.sense, answer)
+        for target, _, answer in answered_targets(gold, labellings):
+            self._add_target(gold, target, answer)
 
-    def _add_target(self, gold: Sentence, target: Predicate, frame: str, answer: Predicate) -> None:
+    def _add_target(self, gold: Sentence, target: Predicate, answer: Predicate) -> None:
+        frame = target.sense
+        assert frame is not None
         choices = [answer.sense, *(runner_up for runner_up, _ in answer.next_senses)]
         self._num_targets += 1
         self._most_choices = max(self._most_choices, len(choices))
@@ -58,8 +58,8 @@ class FrameAnalysis:
             return
         self._words[frame, answer.sense][target_word(gold, target)] += 1
         if len(self.mistakes) < self._most_mistakes:
-            _, *group = groups_of(known_frames(gold, target, answer, self._inventory))
-            self.mistakes.append(WrongFrame(gold, target, answer, "".join(group)))
+            group = group_of(known_frames(gold, target, answer, self._inventory))
+            self.mistakes.append(WrongFrame(gold, target, answer, group))
 
     @property
     def num_mistakes(self) -> int:

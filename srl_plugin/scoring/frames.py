@@ -40,11 +40,7 @@ class FrameScorer(Scorer):
         self.add_labellings(gold, [predicted])
 
     def add_labellings(self, gold: Sentence, labellings: Sequence[Sentence]) -> None:
-        for target in gold.predicates:
-            if target.sense is None:
-                continue
-            no_answer = (gold, Predicate(target.index))
-            sentence, answer = answer_to(target, gold, labellings) or no_answer
+        for target, sentence, answer in answered_targets(gold, labellings):
             self._add_frame(gold, target, answer)
             self._add_elements(set(_elements(gold, target)), set(_elements(sentence, answer)))
 
@@ -58,7 +54,7 @@ class FrameScorer(Scorer):
         known = known_frames(gold, target, answer, self._inventory)
         outcome = Tally(answer.sense == target.sense, 1, 1)
         self._by_word[target_word(gold, target)] += outcome
-        for group in groups_of(known):
+        for group in filter(None, ("all", group_of(known))):
             self.frames[group] += outcome
             if known is not None:
                 self.baseline[group] += Tally(known[:1] == (target.sense,), 1, 1)
@@ -129,15 +125,26 @@ def known_frames(
     return answer.known_senses
 
 
-def groups_of(known: Sequence[str] | None) -> list[str]:
+def group_of(known: Sequence[str] | None) -> str:
+    """It is "ambiguous" or "unseen", or else empty."""
     if known is None or len(known) == 1:
-        return ["all"]
-    return ["all", "ambiguous" if known else "unseen"]
+        return ""
+    return "ambiguous" if known else "unseen"
 
 
 def target_word(sentence: Sentence, target: Predicate) -> str:
     words = (sentence.words[index].lower() for index in target.word_indices)
     return target.lexical_unit or " ".join(words)
+
+
+def answered_targets(
+    gold: Sentence, labellings: Sequence[Sentence]
+) -> Iterator[tuple[Predicate, Sentence, Predicate]]:
+    """Each target that has a frame, its answer's sentence, and that answer or a blank one."""
+    for target in gold.predicates:
+        if target.sense is not None:
+            no_answer = (gold, Predicate(target.index))
+            yield target, *(answer_to(target, gold, labellings) or no_answer)
 
 
 def answer_to(

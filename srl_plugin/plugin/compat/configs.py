@@ -30,6 +30,11 @@ _IS_READ = "this setting is read"
 # AllenNLP takes these out of a config before it builds the rest.
 _KEYS_OF_THE_COMMAND = ("distributed", "evaluation", "include_in_archive")
 _SEEDS = ("random_seed", "numpy_seed", "pytorch_seed")
+_TOP_LEVEL_KEYS = {
+    *inspect.signature(TrainModel.from_partial_objects).parameters,
+    *_KEYS_OF_THE_COMMAND,
+    *_SEEDS,
+} - {"serialization_dir", "local_rank", "ddp_accelerator"}
 
 _stock_from_file = Params.from_file.__func__
 
@@ -98,14 +103,14 @@ def from_file(
     if not _COMMON_SETTINGS.issubset(config.settings):
         return cls(keys.overridden(config.evaluated(), overrides))
 
-    settings = set(config.settings) - _top_level_keys()
+    settings = set(config.settings) - _TOP_LEVEL_KEYS
     set_paths = [key for key in overrides if key.partition(".")[0] in settings]
     for key in set_paths:
         config.set(key, overrides.pop(key))
     evaluated = keys.overridden(config.evaluated(), overrides)
     _check_settings(config, {key.partition(".")[0] for key in set_paths})
     if "type" not in evaluated:
-        keys.check("", evaluated, {*_top_level_keys(), *config.settings})
+        keys.check("", evaluated, {*_TOP_LEVEL_KEYS, *config.settings})
     return cls(evaluated)
 
 
@@ -136,7 +141,7 @@ def _check_settings(config: _Jsonnet, overridden: set[str]) -> None:
     path, text = config.path, config.text
     given = {*_SETTING.findall(text), *overridden}
     # Two colons can also take an ordinary key out.
-    for name in sorted(set(config.settings) - _top_level_keys()):
+    for name in sorted(set(config.settings) - _TOP_LEVEL_KEYS):
         is_shipped = name in SHIPPED_SETTINGS
         # A field of the user's own may be read only on a branch that is not taken.
         is_excused = name not in given if is_shipped else re.search(rf"\.{re.escape(name)}\b", text)
@@ -147,12 +152,6 @@ def _check_settings(config: _Jsonnet, overridden: set[str]) -> None:
         if name in overridden:
             raise ConfigurationError(f"-o sets {name}, which {path} does not use")
         errors.warn(f"{path} sets {name}, and does not use it")
-
-
-def _top_level_keys() -> set[str]:
-    named = inspect.signature(TrainModel.from_partial_objects).parameters
-    supplied = {"serialization_dir", "local_rank", "ddp_accelerator"}
-    return {*named, *_KEYS_OF_THE_COMMAND, *_SEEDS} - supplied
 
 
 def mend() -> None:

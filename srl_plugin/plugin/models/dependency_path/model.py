@@ -48,8 +48,6 @@ class Encoded(NamedTuple):
     words: Tensor
     relations: Tensor
     contexts: Tensor
-    # Shape: (total_words,). 1 for a word that comes before its parent, and 0 for any other.
-    is_before_parent: Tensor
 
 
 @Model.register("dependency_path_srl")
@@ -156,11 +154,6 @@ class DependencyPathSrl(SrlModel[Encoded]):
         inputs = torch.cat([self.dropout(vectors), self.pos_embedding(pos_ids), relations], dim=2)
         words = self.dropout(self.word_layer(inputs).relu())
         is_word = torch.as_tensor(mask, device=vectors.device)
-        is_before_parent = [
-            word < parent
-            for sentence in sentences
-            for word, parent in enumerate(sentence.heads or ())
-        ]
         return Encoded(
             forest,
             mask=is_word,
@@ -168,7 +161,6 @@ class DependencyPathSrl(SrlModel[Encoded]):
             words=words[is_word],
             relations=relations[is_word],
             contexts=self.context(words, is_word),
-            is_before_parent=pos_ids.new_tensor(is_before_parent),
         )
 
     def loss(self, encoded: Encoded, gold: Sequence[Sentence]) -> Tensor:
@@ -223,7 +215,7 @@ class DependencyPathSrl(SrlModel[Encoded]):
         )
         if self._has_positions:
             of_position = self.from_position(self.position_embedding.weight)
-            hidden = hidden + of_position[_take(encoded.is_before_parent, candidates)]
+            hidden = hidden + _take(of_position, encoded.forest.is_before_parent[candidates])
         if self._has_paths:
             inputs = (encoded.words, encoded.relations, encoded.forest)
             up, down = encoded.forest.steps_to_meet(predicates, candidates)

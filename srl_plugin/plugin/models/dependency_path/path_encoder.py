@@ -36,6 +36,8 @@ class Forest:
         # The extra last entry makes -1 its own parent.
         parents = np.append(np.where(local < 0, -1, local + self.first_word.repeat(self.sizes)), -1)
         levels = [np.arange(len(local))]
+        # Shape: (num_words,). 1 or 0, which is also what a root has.
+        self.is_before_parent = (levels[0] < parents[:-1]).astype(np.int64)
         while (above := parents[levels[-1]]).max() >= 0:
             levels.append(above)
         # Shape: (num_words, deepest). Each word, then its ancestors, then -1.

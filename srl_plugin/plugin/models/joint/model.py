@@ -18,7 +18,7 @@ from srl_plugin.decoding import Constraints
 from srl_plugin.joint import characters, inference
 from srl_plugin.joint.network import MeanNetwork, Network
 from srl_plugin.joint.spans import SpanTask
-from srl_plugin.joint.task import LATER, NOTHING, REACH, START, stacked
+from srl_plugin.joint.task import LATER, NOTHING, REACH, START
 from srl_plugin.joint.tasks import task_for
 from srl_plugin.joint.word_pieces import Pieces
 from srl_plugin.labelling.batching import batches_by_size
@@ -227,14 +227,11 @@ class JointSrl(Expert[TorchNetwork]):
 
     def _sense_loss(self, network: TorchNetwork, jobs: Sequence[Job]) -> Tensor:
         options = [self.task.options(job, self.training) for job in jobs]
-        logits = network.sense_outputs(jobs, *stacked(options))
-        counts = logits.new_tensor([len(own.names) for own in options])
-        is_padding = torch.arange(logits.shape[1], device=logits.device) >= counts[:, None]
         gold = [
             own.names.index(job.predicate.sense) if job.predicate.sense in own.names else IGNORED
             for job, own in zip(jobs, options, strict=True)
         ]
-        return summed_cross_entropy(logits.masked_fill(is_padding, -1e4), gold)
+        return summed_cross_entropy(network.option_logits(jobs, options), gold)
 
     def _role_loss(self, network: TorchNetwork, jobs: Sequence[Job]) -> Tensor:
         gold = []

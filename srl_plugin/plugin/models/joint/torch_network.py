@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.network import RoleScores
-from srl_plugin.joint.task import Task
+from srl_plugin.joint.task import Options, Task, stacked
 from srl_plugin.joint.word_pieces import Indices
 from srl_plugin.labelling.batching import batches_by_size
 from srl_plugin.labelling.jobs import Job, map_in_groups
@@ -62,6 +62,13 @@ class TorchNetwork:
 
     def sense_outputs(self, jobs: Sequence[Job], ids: Indices, features: Scores) -> Tensor:
         return self._sense_head(self._vectors(jobs), self._tensor(ids), self._tensor(features))
+
+    def option_logits(self, jobs: Sequence[Job], options: Sequence[Options]) -> Tensor:
+        """For a loss: the places past a predicate's own options are all but impossible."""
+        logits = self.sense_outputs(jobs, *stacked(options))
+        counts = logits.new_tensor([len(own.names) for own in options])
+        is_padding = torch.arange(logits.shape[1], device=logits.device) >= counts[:, None]
+        return logits.masked_fill(is_padding, -1e4)
 
     def role_outputs(self, jobs: Sequence[Job]) -> tuple[Tensor, ...]:
         """The tagger's logits, padded to the longest sentence."""

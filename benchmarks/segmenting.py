@@ -17,7 +17,7 @@ import srl_plugin
 from benchmarks.reporting import CORPORA, percent, print_table
 from recipes.splitter import as_spoken, ewt_documents
 from srl_plugin.annotation.sentence import Span
-from srl_plugin.labelling import passages
+from srl_plugin.documents import passages
 from srl_plugin.language import identifying, named
 from srl_plugin.scoring.tally import Tally
 

@@ -9,7 +9,7 @@ from recipes.chinese_data import TEXT
 from recipes.chinese_script import folded_text
 from srl_plugin.annotation.text import characters_of
 from srl_plugin.corpus.zh.sources import SOURCES
-from srl_plugin.labelling import passages
+from srl_plugin.documents import passages
 from srl_plugin.language.table import CHINESE
 
 Characters = tuple[str, ...]

@@ -15,11 +15,11 @@ import torch
 from torch import Tensor, nn
 
 from srl_plugin import Predicate, Sentence
+from srl_plugin.backends.batching import batches_by_size
+from srl_plugin.backends.jobs import Job, jobs_of
 from srl_plugin.decoding.tag_set import OUTSIDE
 from srl_plugin.joint.exported import ExportedModel
 from srl_plugin.joint.task import START
-from srl_plugin.labelling.batching import batches_by_size
-from srl_plugin.labelling.jobs import Job, jobs_of
 from srl_plugin.plugin.models.joint.model import JointSrl
 from srl_plugin.plugin.models.joint.span_tagger import SpanLogits
 from srl_plugin.plugin.models.joint.torch_network import TorchNetwork

@@ -20,7 +20,8 @@ from sklearn.linear_model import LogisticRegression
 
 from srl_plugin import formats
 from srl_plugin.annotation.sentence import Sentence
-from srl_plugin.language import abbreviations, boundaries, learned
+from srl_plugin.documents import boundaries
+from srl_plugin.language import abbreviations, learned
 
 # The features of a gap, and whether a sentence ends there.
 Example = tuple[list[str], bool]

@@ -6,15 +6,15 @@ from functools import partial
 from types import ModuleType
 
 from srl_plugin import extras, pretrained
+from srl_plugin.backends.deferred import DeferredBackend
+from srl_plugin.backends.protocol import Backend
 from srl_plugin.decoding import Constraints
 from srl_plugin.errors import SrlError
 from srl_plugin.garbage import rare_collections
 from srl_plugin.joint.exported import ExportedModel, is_export
-from srl_plugin.labelling.backend import Backend
-from srl_plugin.labelling.deferred import DeferredBackend
 from srl_plugin.labelling.labeller import Labeller
-from srl_plugin.labelling.streaming import default_threads
 from srl_plugin.storage import archives
+from srl_plugin.streaming.order import default_threads
 
 # Penalties by the name of their constraint.
 Penalties = Mapping[str, object]

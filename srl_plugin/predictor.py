@@ -8,13 +8,13 @@ from srl_plugin.annotation import bio
 from srl_plugin.annotation.sentence import WORD_COLUMNS, Predicate, Sentence
 from srl_plugin.errors import SrlError
 from srl_plugin.labelling import reporting
-from srl_plugin.labelling.inputs import unread
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.language import learned
 from srl_plugin.loading import load
 from srl_plugin.results import Result
 from srl_plugin.senses.word_classes import VERB
 from srl_plugin.storage.records import Record
+from srl_plugin.streaming.inputs import unread
 
 # AllenNLP's `from_path` takes these, and none has a bearing here.
 _UNUSED_OPTIONS = ("dataset_reader_to_load", "frozen", "import_plugins", "language")

@@ -11,13 +11,13 @@ from srl_plugin.cli import label_formats
 from srl_plugin.cli.label_formats import SPREADSHEET
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import spreadsheet
-from srl_plugin.labelling import documents, streaming
-from srl_plugin.labelling.documents import Document
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
-from srl_plugin.labelling.streaming import Unread, size_of
 from srl_plugin.results import Failure, Result
 from srl_plugin.storage import files, outputs, records, tables
+from srl_plugin.streaming import order, sections
+from srl_plugin.streaming.order import Unread, size_of
+from srl_plugin.streaming.sections import Document
 
 # A longer line of running text is read in parts.
 _LONGEST_LINE = 1 << 14
@@ -27,7 +27,7 @@ def read(
     labeller: Labeller, paths: Sequence[str], options: argparse.Namespace
 ) -> Iterator[Query | Unread | None]:
     """None means that a pipe has fallen silent."""
-    watched: Any = iter if all(map(files.is_on_disk, paths)) else streaming.with_pauses
+    watched: Any = iter if all(map(files.is_on_disk, paths)) else order.with_pauses
     if options.source != "text":
         return watched(_records(paths, options))
     return (
@@ -42,7 +42,7 @@ def _sections(
     if options.guesses_source and not files.is_on_disk(path):
         parts = label_formats.checked_prose(parts, path)
     document = Document(path, options.encoding, _id_of(path, paths))
-    return documents.sections(parts, document, labeller.reader.language, watched)
+    return sections.sections(parts, document, labeller.reader.language, watched)
 
 
 def _id_of(path: str, paths: Sequence[str]) -> str | None:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from srl_plugin.annotation.cleaning import clean_word, holds_line_break
 from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.documents.cleaning import clean_word, holds_line_break
 from srl_plugin.errors import SrlError
 from srl_plugin.storage.files import UTF_8, numbered_lines
 

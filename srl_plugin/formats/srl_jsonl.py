@@ -6,7 +6,6 @@ from typing import Any
 
 from srl_plugin import errors
 from srl_plugin.annotation import bio, trees
-from srl_plugin.annotation.cleaning import holds_line_break
 from srl_plugin.annotation.sentence import (
     WORD_COLUMNS,
     Argument,
@@ -16,6 +15,7 @@ from srl_plugin.annotation.sentence import (
     rounded,
 )
 from srl_plugin.annotation.text import align_words
+from srl_plugin.documents.cleaning import holds_line_break
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats import allennlp_output, corrections
 from srl_plugin.storage import records

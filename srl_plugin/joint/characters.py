@@ -17,13 +17,13 @@ from srl_plugin.annotation import regrouping
 from srl_plugin.annotation.roles import MODIFIER_MEANINGS, base_role
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.annotation.text import characters_of
+from srl_plugin.backends.jobs import Job, Predicates
 from srl_plugin.decoding.tag_set import OUTSIDE
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.network import Network, RoleScores
 from srl_plugin.joint.spans import SpanTask
 from srl_plugin.joint.task import LATER, NOTHING, START
 from srl_plugin.joint.word_pieces import Indices
-from srl_plugin.labelling.jobs import Job, Predicates
 
 # The finder's fourth choice: a later character of a word that is no predicate.
 INSIDE = 3

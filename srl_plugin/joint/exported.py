@@ -9,6 +9,8 @@ from typing import Any
 
 from srl_plugin import pretrained
 from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.backends.jobs import answer_requests
+from srl_plugin.backends.requests import Request, check_request
 from srl_plugin.decoding import Constraints
 from srl_plugin.decoding.calibration import Calibration
 from srl_plugin.errors import SrlError
@@ -18,8 +20,6 @@ from srl_plugin.joint.onnx_network import Graph, Graphs, OnnxNetwork
 from srl_plugin.joint.spans import SpanTask
 from srl_plugin.joint.tasks import task_for
 from srl_plugin.joint.word_pieces import WordPieces
-from srl_plugin.labelling.jobs import answer_requests
-from srl_plugin.labelling.requests import Request, check_request
 from srl_plugin.storage import archives
 
 MODEL_TYPE = "exported_srl"

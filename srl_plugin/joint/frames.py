@@ -8,6 +8,7 @@ import numpy as np
 
 from srl_plugin.annotation import bio
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence, runs
+from srl_plugin.backends.jobs import Job
 from srl_plugin.decoding import Constraints, Decoder, Problem, TagSet
 from srl_plugin.decoding.tag_set import VERB_TAGS
 from srl_plugin.decoding.viterbi import Scores
@@ -15,7 +16,6 @@ from srl_plugin.joint.blueprint import Labels
 from srl_plugin.joint.network import RoleScores
 from srl_plugin.joint.task import LATER, NOTHING, START, Options, Task
 from srl_plugin.joint.word_pieces import Indices
-from srl_plugin.labelling.jobs import Job
 from srl_plugin.scoring.frames import FrameParseScorer
 from srl_plugin.senses import frame_features
 from srl_plugin.senses.inventory import NEXT_FRAMES, SenseInventory

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.backends.batching import batches_by_size
+from srl_plugin.backends.jobs import Job, Predicates, by_sentence, jobs_of, map_in_groups
 from srl_plugin.decoding import Constraints
 from srl_plugin.joint.characters import CharacterTask, WordNetwork
 from srl_plugin.joint.network import Network
 from srl_plugin.joint.task import Task, stacked
-from srl_plugin.labelling.batching import batches_by_size
-from srl_plugin.labelling.jobs import Job, Predicates, by_sentence, jobs_of, map_in_groups
 
 # The most that are decoded at once, since a long sentence can have a thousand predicates.
 _PART_PREDICATES, _PART_WORDS = 256, 16_000

@@ -5,9 +5,9 @@ from typing import Protocol
 
 import numpy as np
 
+from srl_plugin.backends.jobs import Job
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.word_pieces import Indices
-from srl_plugin.labelling.jobs import Job
 
 # The tagger's outputs for one predicate. Each holds log-probabilities along its last axis.
 RoleScores = Sequence[Scores]

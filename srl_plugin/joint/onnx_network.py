@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.backends.jobs import Job, map_in_groups
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.network import RoleScores
 from srl_plugin.joint.task import Task
 from srl_plugin.joint.word_pieces import Indices, Pieces, WordPieces
-from srl_plugin.labelling.jobs import Job, map_in_groups
 
 # The most pieces or words in one run. More would fall out of the processor's cache.
 _RUN_PIECES, _RUN_WORDS = 512, 1024

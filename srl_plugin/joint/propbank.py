@@ -10,6 +10,7 @@ import numpy as np
 from srl_plugin.annotation import bio
 from srl_plugin.annotation.roles import MODIFIER_MEANINGS, base_role
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
+from srl_plugin.backends.jobs import Job
 from srl_plugin.decoding import Constraints, Decoder, Problem, TagSet
 from srl_plugin.decoding.tag_set import inside_tag, opening_tag
 from srl_plugin.decoding.viterbi import Scores
@@ -17,7 +18,6 @@ from srl_plugin.joint.blueprint import Labels
 from srl_plugin.joint.network import RoleScores
 from srl_plugin.joint.task import START, Options, Task
 from srl_plugin.joint.word_pieces import Indices
-from srl_plugin.labelling.jobs import Job
 from srl_plugin.scoring.spans import SpanScorer
 from srl_plugin.senses.inventory import form_at
 from srl_plugin.senses.rolesets import Rolesets

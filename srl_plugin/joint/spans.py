@@ -6,6 +6,7 @@ from typing import Any
 
 from srl_plugin.annotation.head_spans import heads_of
 from srl_plugin.annotation.sentence import Argument, Predicate
+from srl_plugin.backends.jobs import Job
 from srl_plugin.decoding import Constraints
 from srl_plugin.decoding.calibration import Calibration
 from srl_plugin.decoding.spans import ScoredSpan, SpanDecoder, SpanProblem
@@ -14,7 +15,6 @@ from srl_plugin.joint.blueprint import Labels
 from srl_plugin.joint.network import RoleScores
 from srl_plugin.joint.propbank import PropBankTask
 from srl_plugin.joint.task import Options
-from srl_plugin.labelling.jobs import Job
 from srl_plugin.senses import word_classes
 from srl_plugin.senses.inventory import form_at
 

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from srl_plugin import language
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
+from srl_plugin.backends.jobs import Job
 from srl_plugin.decoding import Constraints, TagSet
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.blueprint import Labels
 from srl_plugin.joint.network import RoleScores
 from srl_plugin.joint.word_pieces import Indices
-from srl_plugin.labelling.jobs import Job
 from srl_plugin.scoring.scorer import Scorer
 
 # The tagger tells distances from the predicate apart up to this many words.

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from srl_plugin.annotation import regrouping
 from srl_plugin.annotation.sentence import Sentence
-from srl_plugin.labelling.requests import Request
+from srl_plugin.backends.requests import Request
 
 
 def in_final_words(answer: Sentence, request: Request) -> Sentence:

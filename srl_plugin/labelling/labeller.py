@@ -8,19 +8,20 @@ from typing import NamedTuple
 from srl_plugin.annotation.roles import AUXILIARY_SENSES
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.annotation.text import characters_of
+from srl_plugin.backends.batching import batches_by_size
+from srl_plugin.backends.jobs import map_in_groups
+from srl_plugin.backends.protocol import Backend
+from srl_plugin.backends.requests import MAX_WORDS, Request, check_length
 from srl_plugin.errors import SrlError
-from srl_plugin.labelling import inputs, queries, readings, reporting, streaming, workers
-from srl_plugin.labelling.backend import Backend
-from srl_plugin.labelling.batching import batches_by_size
+from srl_plugin.labelling import queries, readings, reporting
 from srl_plugin.labelling.found_words import in_final_words
-from srl_plugin.labelling.inputs import Input
-from srl_plugin.labelling.jobs import map_in_groups
 from srl_plugin.labelling.queries import Query, Reader
-from srl_plugin.labelling.requests import MAX_WORDS, Request, check_length
-from srl_plugin.labelling.streaming import Unread
 from srl_plugin.language import identifying, parsing
 from srl_plugin.results import Failure, LabelledSentence, Result
 from srl_plugin.senses import word_classes
+from srl_plugin.streaming import inputs, order, workers
+from srl_plugin.streaming.inputs import Input
+from srl_plugin.streaming.order import Unread
 
 # The most words, padding included, that a back end gets at once.
 _BATCH_WORDS = 8000
@@ -120,7 +121,7 @@ class Labeller:
 
     def stream(self, source: Iterable[Query | Unread | None]) -> Iterator[Result]:
         """`label` for any number of inputs. None among them means that no more are ready yet."""
-        return streaming.in_order(self, source, _unchanged)
+        return order.in_order(self, source, _unchanged)
 
     def label(self, batch: Sequence[Query]) -> list[Result]:
         """One result for each query. No input makes this raise or warn: see `Result.problems`."""

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srl_plugin.annotation import cleaning
 from srl_plugin.annotation.regrouping import has_syntax
 from srl_plugin.annotation.sentence import Predicate, Sentence, Span, runs
 from srl_plugin.annotation.text import HAN, align_words, characters_of, words_within
+from srl_plugin.backends.protocol import Backend
+from srl_plugin.backends.requests import MAX_WORDS, Request, check_length
+from srl_plugin.documents import cleaning, passages
+from srl_plugin.documents.passages import MAX_CHARACTERS, Passage
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import srl_jsonl
-from srl_plugin.labelling import passages, readings
-from srl_plugin.labelling.backend import Backend
-from srl_plugin.labelling.passages import Passage
-from srl_plugin.labelling.requests import MAX_CHARACTERS, MAX_WORDS, Request, check_length
+from srl_plugin.labelling import readings
 from srl_plugin.language import Language, named
 from srl_plugin.language.identifying import is_chinese
 from srl_plugin.language.tokenizing import Splitter

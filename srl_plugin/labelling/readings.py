@@ -10,13 +10,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from srl_plugin.annotation import cleaning
-from srl_plugin.annotation.cleaned import Cleaned
 from srl_plugin.annotation.sentence import WORD_COLUMNS, Argument, Predicate, Sentence, Span, runs
 from srl_plugin.annotation.text import split_at
-from srl_plugin.labelling.requests import Reading, Request
-from srl_plugin.language import abbreviations, layout, learned, lists
-from srl_plugin.language.segmenting import without_footnote
+from srl_plugin.backends.requests import Reading, Request
+from srl_plugin.documents import cleaning, layout, lists
+from srl_plugin.documents.cleaned import Cleaned
+from srl_plugin.documents.segmenting import without_footnote
+from srl_plugin.language import abbreviations, learned
 from srl_plugin.language.tokenizing import Splitter, tokenize
 
 _MARKUP_WORD = re.compile(r"\S+")

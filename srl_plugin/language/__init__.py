@@ -1,4 +1,4 @@
-"""What depends on the language: tokenising, sentence splitting, lemmas and parsers."""
+"""What depends on the language: tokenising, lemmas, parsers and the language check."""
 
 from srl_plugin.language.table import Language, by_script, named
 

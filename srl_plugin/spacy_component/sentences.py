@@ -5,15 +5,15 @@ from itertools import pairwise
 
 from spacy.tokens import Doc, Token
 
-from srl_plugin.annotation import cleaning
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.annotation.text import characters_of, han_characters
-from srl_plugin.labelling import passages, queries
-from srl_plugin.labelling.passages import Passage
+from srl_plugin.backends.requests import Request
+from srl_plugin.documents import cleaning, passages
+from srl_plugin.documents.passages import Passage
+from srl_plugin.documents.segmenting import without_footnote
+from srl_plugin.labelling import queries
 from srl_plugin.labelling.queries import Query, Reader
-from srl_plugin.labelling.requests import Request
 from srl_plugin.language import parsing
-from srl_plugin.language.segmenting import without_footnote
 from srl_plugin.language.table import CHINESE
 from srl_plugin.language.tokenizing import has_glue
 from srl_plugin.results import Failure

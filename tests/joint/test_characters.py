@@ -6,10 +6,10 @@ import pytest
 
 import srl_plugin
 from srl_plugin import Predicate, Sentence, formats
+from srl_plugin.backends.jobs import jobs_of
 from srl_plugin.joint import characters
 from srl_plugin.joint.characters import INSIDE, WordNetwork
 from srl_plugin.joint.task import LATER, NOTHING, START
-from srl_plugin.labelling.jobs import jobs_of
 from tests.support import CORPORA, predicate
 
 

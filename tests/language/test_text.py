@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from srl_plugin.labelling.batching import batches_by_size
+from srl_plugin.backends.batching import batches_by_size
+from srl_plugin.documents.segmenting import split_sentences
 from srl_plugin.language import named, pipelines
-from srl_plugin.language.segmenting import split_sentences
 from srl_plugin.language.tokenizing import tokenize
 
 

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from srl_plugin import Predicate, Sentence
+from srl_plugin.backends.jobs import Job
 from srl_plugin.decoding import Constraints
 from srl_plugin.formats import lexicon
 from srl_plugin.joint.blueprint import Labels
 from srl_plugin.joint.propbank import PropBankTask
-from srl_plugin.labelling.jobs import Job
 from srl_plugin.language.table import ENGLISH
 from srl_plugin.senses.rolesets import Rolesets
 from tests.support import CORPORA

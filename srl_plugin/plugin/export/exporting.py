@@ -10,6 +10,7 @@ from allennlp.models import load_archive
 
 from srl_plugin.annotation.roles import base_role
 from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.backends.requests import Request
 from srl_plugin.errors import SrlError
 from srl_plugin.joint import exported
 from srl_plugin.joint.blueprint import Labels
@@ -17,7 +18,6 @@ from srl_plugin.joint.propbank import NUMBERED
 from srl_plugin.joint.spans import SpanTask
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
-from srl_plugin.labelling.requests import Request
 from srl_plugin.plugin.export import graphs, quantizing
 from srl_plugin.plugin.models.joint.model import JointSrl
 from srl_plugin.plugin.predictors.model_backend import ModelBackend

@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.backends.jobs import jobs_of
 from srl_plugin.joint.task import stacked
-from srl_plugin.labelling.jobs import jobs_of
 from srl_plugin.plugin.models.joint.model import JointSrl
 from srl_plugin.plugin.models.joint.span_tagger import SpanLogits
 

@@ -13,11 +13,11 @@ from allennlp.models import Model
 from torch import Tensor
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.backends.jobs import Predicates, answer_requests
+from srl_plugin.backends.requests import Request, check_request
 from srl_plugin.decoding import Constraints
 from srl_plugin.errors import located
 from srl_plugin.formats import srl_jsonl
-from srl_plugin.labelling.jobs import Predicates, answer_requests
-from srl_plugin.labelling.requests import Request, check_request
 from srl_plugin.plugin.dataset_readers import vocabulary
 from srl_plugin.plugin.dataset_readers.example import Example
 from srl_plugin.scoring.scorer import Scorer

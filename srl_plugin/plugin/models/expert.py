@@ -4,8 +4,8 @@ from abc import abstractmethod
 from collections.abc import Sequence
 
 from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.backends.jobs import Predicates
 from srl_plugin.decoding import Constraints
-from srl_plugin.labelling.jobs import Predicates
 from srl_plugin.plugin.models.base import Encoded, SrlModel
 
 

@@ -11,11 +11,11 @@ from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.backends.jobs import Predicates
 from srl_plugin.decoding import Constraints
 from srl_plugin.joint import inference
 from srl_plugin.joint.exported import MODEL_TYPE, ExportedModel
 from srl_plugin.joint.network import Network
-from srl_plugin.labelling.jobs import Predicates
 from srl_plugin.plugin.models.base import SrlModel
 from srl_plugin.scoring.scorer import Scorer
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from torch import Tensor
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
-from srl_plugin.labelling.jobs import Predicates
+from srl_plugin.backends.jobs import Predicates
 from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy
 
 

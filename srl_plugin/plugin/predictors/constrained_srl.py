@@ -6,18 +6,18 @@ from typing import Any, Optional
 from allennlp.data import Instance
 from allennlp.predictors import Predictor
 
+from srl_plugin.backends.protocol import Backend
 from srl_plugin.errors import SrlError
 from srl_plugin.labelling import reporting
-from srl_plugin.labelling.backend import Backend
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
-from srl_plugin.labelling.streaming import default_threads
 from srl_plugin.plugin.dataset_readers.readers import SrlReader
 from srl_plugin.plugin.models.base import SrlModel
 from srl_plugin.plugin.models.exported import ExportedSrl
 from srl_plugin.plugin.predictors.model_backend import ModelBackend
 from srl_plugin.storage import records
 from srl_plugin.storage.records import Record
+from srl_plugin.streaming.order import default_threads
 
 
 class _Line(dict[str, Any]):

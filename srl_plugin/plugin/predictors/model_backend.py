@@ -14,9 +14,9 @@ from allennlp.models import load_archive
 from allennlp.nn.util import move_to_device
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.backends.requests import Request
 from srl_plugin.decoding import Constraints
 from srl_plugin.errors import SrlError
-from srl_plugin.labelling.requests import Request
 from srl_plugin.plugin.dataset_readers.example import Example
 from srl_plugin.plugin.dataset_readers.readers import SrlReader
 from srl_plugin.plugin.models.base import SrlModel

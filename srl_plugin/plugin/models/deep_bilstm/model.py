@@ -16,9 +16,9 @@ from torch import Tensor, nn
 
 from srl_plugin.annotation import bio
 from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.backends.batching import batches_by_size
+from srl_plugin.backends.jobs import Job, Predicates, by_sentence, jobs_of, map_in_groups
 from srl_plugin.decoding import Constraints, Decoder, Problem, TagSet
-from srl_plugin.labelling.batching import batches_by_size
-from srl_plugin.labelling.jobs import Job, Predicates, by_sentence, jobs_of, map_in_groups
 from srl_plugin.plugin.dataset_readers import vocabulary
 from srl_plugin.plugin.models.deep_bilstm.highway_lstm import HighwayLstm
 from srl_plugin.plugin.models.expert import Expert

@@ -15,11 +15,11 @@ from torch import Tensor, nn
 from srl_plugin.annotation import trees
 from srl_plugin.annotation.head_spans import heads_of
 from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.backends.batching import batches_by_size
+from srl_plugin.backends.jobs import Job, Predicates, by_sentence, jobs_of, map_in_groups
 from srl_plugin.decoding import Constraints, TagSet
 from srl_plugin.decoding.heads import HeadDecoder
 from srl_plugin.errors import SrlError
-from srl_plugin.labelling.batching import batches_by_size
-from srl_plugin.labelling.jobs import Job, Predicates, by_sentence, jobs_of, map_in_groups
 from srl_plugin.plugin.dataset_readers import vocabulary
 from srl_plugin.plugin.dataset_readers.example import Example
 from srl_plugin.plugin.models.base import SrlModel

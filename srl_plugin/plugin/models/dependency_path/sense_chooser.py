@@ -9,7 +9,7 @@ from allennlp.data import Vocabulary
 from torch import Tensor, nn
 
 from srl_plugin.annotation.sense_names import split_sense
-from srl_plugin.labelling.jobs import Job
+from srl_plugin.backends.jobs import Job
 from srl_plugin.plugin.dataset_readers import vocabulary
 from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy
 from srl_plugin.senses.inventory import lemma_at

@@ -10,8 +10,8 @@ from allennlp.models import Model
 from torch import nn
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.backends.jobs import Predicates
 from srl_plugin.decoding import Constraints
-from srl_plugin.labelling.jobs import Predicates
 from srl_plugin.plugin.models.base import SrlModel
 from srl_plugin.plugin.models.expert import Expert
 from srl_plugin.scoring.scorer import Scorer

@@ -15,9 +15,9 @@ from torch import Tensor, nn
 
 from srl_plugin.annotation.dependency_slots import MAX_DEPTH, paths_below
 from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.backends.batching import batches_by_size
+from srl_plugin.backends.jobs import Job, Predicates, by_sentence, jobs_of, map_in_groups
 from srl_plugin.decoding import Constraints
-from srl_plugin.labelling.batching import batches_by_size
-from srl_plugin.labelling.jobs import Job, Predicates, by_sentence, jobs_of, map_in_groups
 from srl_plugin.plugin.dataset_readers import vocabulary
 from srl_plugin.plugin.dataset_readers.example import Example
 from srl_plugin.plugin.models.base import SrlModel

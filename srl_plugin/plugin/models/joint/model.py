@@ -14,6 +14,8 @@ from torch import Tensor, nn
 
 from srl_plugin.annotation import bio
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
+from srl_plugin.backends.batching import batches_by_size
+from srl_plugin.backends.jobs import Job, Predicates, jobs_of, map_in_groups
 from srl_plugin.decoding import Constraints
 from srl_plugin.joint import characters, inference
 from srl_plugin.joint.network import MeanNetwork, Network
@@ -21,8 +23,6 @@ from srl_plugin.joint.spans import SpanTask
 from srl_plugin.joint.task import LATER, NOTHING, REACH, START
 from srl_plugin.joint.tasks import task_for
 from srl_plugin.joint.word_pieces import Pieces
-from srl_plugin.labelling.batching import batches_by_size
-from srl_plugin.labelling.jobs import Job, Predicates, jobs_of, map_in_groups
 from srl_plugin.plugin.compat import keys
 from srl_plugin.plugin.dataset_readers import vocabulary
 from srl_plugin.plugin.models.expert import Expert

@@ -15,10 +15,10 @@ from torch import Tensor, nn
 
 from srl_plugin.annotation.head_spans import main_head
 from srl_plugin.annotation.sentence import Argument
+from srl_plugin.backends.jobs import Job
 from srl_plugin.decoding.tag_set import OUTSIDE
 from srl_plugin.joint.network import RoleScores
 from srl_plugin.joint.task import Task
-from srl_plugin.labelling.jobs import Job
 from srl_plugin.plugin.models.joint.role_tagger import PredicateReader
 from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy
 from srl_plugin.senses.word_classes import WORD_CLASSES, annotated_class

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import torch
 from torch import Tensor, nn
 
+from srl_plugin.backends.batching import batches_by_size
+from srl_plugin.backends.jobs import Job, map_in_groups
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.network import RoleScores
 from srl_plugin.joint.task import Options, Task, stacked
 from srl_plugin.joint.word_pieces import Indices
-from srl_plugin.labelling.batching import batches_by_size
-from srl_plugin.labelling.jobs import Job, map_in_groups
 from srl_plugin.plugin.models.joint.role_tagger import PredicateReader
 from srl_plugin.plugin.modules.precision import fast_products
 

@@ -1,7 +1,7 @@
 import torch
 
 from srl_plugin import Predicate, Sentence
-from srl_plugin.labelling.jobs import Job
+from srl_plugin.backends.jobs import Job
 from srl_plugin.language.table import CHINESE
 from srl_plugin.senses.frame_features import FrameFeatures
 from srl_plugin.senses.inventory import SenseInventory

@@ -8,9 +8,9 @@ from allennlp.models import load_archive
 
 import srl_plugin
 from srl_plugin import Sentence, SrlError, formats
+from srl_plugin.backends.jobs import Job
 from srl_plugin.joint.blueprint import Labels
 from srl_plugin.joint.spans import SpanTask
-from srl_plugin.labelling.jobs import Job
 from srl_plugin.plugin.models.joint.span_tagger import SpanTagger
 from tests.support import CORPORA, FIXTURES, ROOT, predicate
 from tests.training import load_predictor, metrics_of, train

@@ -9,7 +9,7 @@ import pytest
 
 import srl_plugin
 from srl_plugin.errors import SetupError
-from srl_plugin.labelling import workers
+from srl_plugin.streaming import workers
 from tests.support import FIXTURES
 
 TINY = FIXTURES / "released/export-1.tar.gz"
@@ -97,7 +97,7 @@ def test_the_default_count_fits_a_containers_memory(monkeypatch, tmp_path, limit
 SCRIPT = """
 import itertools, multiprocessing, os, sys
 import srl_plugin
-from srl_plugin.labelling import workers
+from srl_plugin.streaming import workers
 
 sys.modules["torch"] = None
 workers._SIZE_FOR_ONE_CORE = 0

@@ -6,7 +6,6 @@ from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.errors import SrlError
 
 MAX_WORDS = 1000
-MAX_CHARACTERS = 100_000
 
 
 class Reading(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
-from srl_plugin.labelling.requests import Request
+from srl_plugin.backends.requests import Request
 
 
 class Backend(Protocol):

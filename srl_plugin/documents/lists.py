@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from srl_plugin.annotation.sentence import Span
-from srl_plugin.language import layout, learned
+from srl_plugin.documents import layout
+from srl_plugin.language import learned
 
 _MODAL = r"(?:shall|must|will|may|should|can|cannot|could|would|might|won['’]t|can['’]t)"
 _CHINESE_MODAL = (

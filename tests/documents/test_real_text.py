@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from srl_plugin.labelling import readings
 from srl_plugin.labelling.queries import Reader, sentence_request, text_requests
 from srl_plugin.language import named
-from tests.labelling import real_text_cases as cases
+from tests.documents import real_text_cases as cases
 
 
 def requests_of(text, code="en"):

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from html.entities import html5
 
-from srl_plugin.annotation.cleaned import Cleaned, Edit
+from srl_plugin.documents.cleaned import Cleaned, Edit
 
 # Unicode's paragraph separator stands where markup ended a block. No sentence crosses it.
 BREAK = "\u2029"

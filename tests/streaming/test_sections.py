@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from srl_plugin.labelling import documents, passages, streaming
+from srl_plugin.documents import passages, segmenting
 from srl_plugin.labelling.queries import Reader, text_requests
-from srl_plugin.language import named, segmenting
+from srl_plugin.language import named
 from srl_plugin.results import Failure
+from srl_plugin.streaming import order, sections
 
 ENGLISH = Reader(named("en"), named("en").split)
 BITS = [
@@ -22,8 +23,8 @@ BITS = [
 
 
 def queries_of(parts, reader=ENGLISH, watched=iter):
-    sections = documents.sections(parts, documents.Document("a.txt"), reader.language, watched)
-    return streaming.queries_in(filter(None, sections), SimpleNamespace(reader=reader))
+    unread = sections.sections(parts, sections.Document("a.txt"), reader.language, watched)
+    return order.queries_in(filter(None, unread), SimpleNamespace(reader=reader))
 
 
 def streamed(text, part_size, reader=ENGLISH, watched=iter):
@@ -46,7 +47,7 @@ def test_a_text_read_in_sections_splits_as_it_does_whole(bits, part_size, stride
     text = "".join(bits)
     with (
         patch.object(passages, "_STRIDE", stride),
-        patch.multiple(documents, _SHORTEST_SECTION=1, _LONGEST_SECTION=80),
+        patch.multiple(sections, _SHORTEST_SECTION=1, _LONGEST_SECTION=80),
     ):
         whole = text_requests(text, ENGLISH)
         queries = streamed(text, part_size, watched=watched)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.labelling import queries
 from srl_plugin.labelling.queries import Query
-from srl_plugin.labelling.streaming import Unread, size_of
+from srl_plugin.streaming.order import Unread, size_of
 
 if TYPE_CHECKING:
     from srl_plugin.labelling.labeller import Labeller

@@ -11,8 +11,8 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from srl_plugin.labelling.queries import Query
-from srl_plugin.labelling.workers import Workers
 from srl_plugin.results import Result
+from srl_plugin.streaming.workers import Workers
 
 if TYPE_CHECKING:
     from srl_plugin.labelling.labeller import Labeller

@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from srl_plugin.annotation import cleaning, markup
-from srl_plugin.annotation.cleaned import Cleaned
-from srl_plugin.labelling.requests import MAX_CHARACTERS
-from srl_plugin.language import Language, layout, lists, segmenting
+from srl_plugin.documents import cleaning, layout, lists, markup, segmenting
+from srl_plugin.documents.cleaned import Cleaned
+from srl_plugin.language import Language
 
+# The longest sentence.
+MAX_CHARACTERS = 100_000
 # A paragraph is split once this many more of its characters have come.
 _STRIDE = 20_000
 # A script or a comment is held for this long, to see whether it is closed.

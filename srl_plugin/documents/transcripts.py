@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from srl_plugin.annotation.sentence import Span
 from srl_plugin.annotation.text import HAN
-from srl_plugin.language import boundaries
+from srl_plugin.documents import boundaries
 
 _HAN = re.compile(f"[{HAN}]")
 # A Chinese character, or anything else up to a space or to such a character.

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from srl_plugin.labelling import passages
-from srl_plugin.labelling.passages import Block, Passage, Start
+from srl_plugin.documents import passages
+from srl_plugin.documents.passages import Block, Passage, Start
 from srl_plugin.labelling.queries import Query, passage_request
-from srl_plugin.labelling.streaming import Unread, size_of
 from srl_plugin.language import Language
 from srl_plugin.results import Failure
 from srl_plugin.storage import files
+from srl_plugin.streaming.order import Unread, size_of
 
 if TYPE_CHECKING:
     from srl_plugin.labelling.labeller import Labeller

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from srl_plugin.annotation.markup import BREAK
 from srl_plugin.annotation.sentence import Span
 from srl_plugin.annotation.text import HAN
-from srl_plugin.language import abbreviations, boundaries, layout, learned, transcripts
-from srl_plugin.language.boundaries import Chunk
+from srl_plugin.documents import boundaries, layout, transcripts
+from srl_plugin.documents.boundaries import Chunk
+from srl_plugin.documents.markup import BREAK
+from srl_plugin.language import abbreviations, learned
 from srl_plugin.language.table import Language
 
 _CLOSERS = "\"')\\]}”’»」』）》"

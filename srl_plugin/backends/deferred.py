@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
-from srl_plugin.labelling.backend import Backend
-from srl_plugin.labelling.requests import Request
+from srl_plugin.backends.protocol import Backend
+from srl_plugin.backends.requests import Request
 
 
 class DeferredBackend:

@@ -14,10 +14,10 @@ from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
 
+from srl_plugin.backends.requests import Request
 from srl_plugin.errors import SrlError, printable
 from srl_plugin.formats import srl_jsonl
 from srl_plugin.labelling.queries import Query
-from srl_plugin.labelling.requests import Request
 from srl_plugin.results import Failure, LabelledSentence, Result
 from srl_plugin.storage import files, outputs
 from srl_plugin.storage.records import Record

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Callable
 
-from srl_plugin.annotation import markup
-from srl_plugin.annotation.cleaned import Cleaned
 from srl_plugin.annotation.text import HAN
+from srl_plugin.documents import markup
+from srl_plugin.documents.cleaned import Cleaned
 
 # Whether the letters on the two sides of a break are one word of the text's language.
 WordTest = Callable[[str, str], bool]

@@ -1,0 +1,1 @@
+"""A file or a string -> blocks -> cleaned sentences."""

@@ -1,0 +1,1 @@
+"""Labelling input of any length: order, threads, workers and resuming."""

@@ -100,8 +100,8 @@ def report_transcripts(name: str) -> None:
 def report_language_check() -> None:
     for split in ("train", "held-out", "dev", "test"):
         sentences = [each for document in ewt_documents(CORPORA, split) for each in document]
-        doubts = [identifying.doubt_of(sentence.words, ENGLISH) for sentence in sentences]
-        caught = sum(doubt is not None and doubt.is_plain for doubt in doubts)
+        mismatches = [identifying.mismatch_of(sentence.words, ENGLISH) for sentence in sentences]
+        caught = sum(mismatch is not None and mismatch.is_certain for mismatch in mismatches)
         print(f"EWT {split}: {caught} of {len(sentences):,} sentences pass for another language")
 
 

@@ -20,7 +20,7 @@ def lines_of(file: dict) -> list[dict]:
 
 
 class Label:
-    def __init__(self, labeller: "srl_plugin.loading.Labeller") -> None:
+    def __init__(self, labeller: "srl_plugin.loading.StreamingLabeller") -> None:
         self._labeller = labeller
 
     def __call__(self, batch: dict) -> dict:

@@ -12,9 +12,9 @@ from srl_plugin.decoding import Constraints
 from srl_plugin.errors import SrlError
 from srl_plugin.garbage import rare_collections
 from srl_plugin.joint.exported import ExportedModel, is_export
-from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.storage import archives
-from srl_plugin.streaming.order import default_threads
+from srl_plugin.streaming.labeller import StreamingLabeller
+from srl_plugin.streaming.workers import default_threads
 
 # Penalties by the name of their constraint.
 Penalties = Mapping[str, object]
@@ -31,11 +31,11 @@ def load(
     threads: int | None = None,
     workers: int | None = None,
     device: Device = None,
-) -> Labeller:
-    """Load a bundled model by its name ("en" or "zh"), an export or an AllenNLP archive.
+) -> StreamingLabeller:
+    """Load a bundled model by its name, such as "en", or an export or an AllenNLP archive.
 
     With no model named, each sentence goes to the bundled model for its script, which is opened
-    when it is first needed. Text that is plainly in a third language gets a warning and no verbs.
+    when it is first needed. Text that is certainly in another language gets a warning and no verbs.
 
     auxiliaries: also report found predicates such as "is" in "is walking".
     verbs_only: leave out found predicates that are nouns or adjectives.
@@ -55,22 +55,17 @@ def load(
             f"{place}: give no device (or cuda_device=-1), or name an AllenNLP archive"
         )
     if path is None:
-        backend, for_chinese = _deferred("en", constraints), _deferred("zh", constraints)
+        backends = [_deferred(name, constraints) for name in pretrained.DEFAULTS]
     else:
-        backend, for_chinese = DeferredBackend.opened_now(_opener(path, constraints, place)), None
+        backends = [DeferredBackend.opened_now(_opener(path, constraints, place))]
     # PyTorch spreads each batch over the cores itself.
-    is_on_pytorch = path is not None and not isinstance(backend.opened, ExportedModel)
+    is_on_pytorch = path is not None and not isinstance(backends[0].opened, ExportedModel)
     if workers is None and (threads or is_on_pytorch):
         workers = 1
     if threads is None:
         threads = 1 if is_on_pytorch else default_threads()
-    return Labeller(
-        backend,
-        for_chinese=for_chinese,
-        auxiliaries=auxiliaries,
-        verbs_only=verbs_only,
-        threads=threads,
-        workers=workers,
+    return StreamingLabeller(
+        *backends, auxiliaries=auxiliaries, verbs_only=verbs_only, threads=threads, workers=workers
     )
 
 
@@ -84,10 +79,9 @@ def _device_name(device: Device) -> str:
 def _deferred(name: str, constraints: Penalties | None) -> DeferredBackend:
     # A faulty penalty is reported now, and not with the first sentence.
     Constraints().updated(constraints)
+    model = pretrained.MODELS[name]
     return DeferredBackend(
-        _opener(name, constraints),
-        language=name,
-        reads_characters=pretrained.MODELS[name].reads_characters,
+        _opener(name, constraints), language=model.language, reads_characters=model.reads_characters
     )
 
 

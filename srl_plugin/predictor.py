@@ -8,13 +8,13 @@ from srl_plugin.annotation import bio
 from srl_plugin.annotation.sentence import WORD_COLUMNS, Predicate, Sentence
 from srl_plugin.errors import SrlError
 from srl_plugin.labelling import reporting
-from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.language import learned
 from srl_plugin.loading import load
 from srl_plugin.results import Result
 from srl_plugin.senses.word_classes import VERB
 from srl_plugin.storage.records import Record
-from srl_plugin.streaming.inputs import unread
+from srl_plugin.streaming.chunks import Unread
+from srl_plugin.streaming.labeller import StreamingLabeller
 
 # AllenNLP's `from_path` takes these, and none has a bearing here.
 _UNUSED_OPTIONS = ("dataset_reader_to_load", "frozen", "import_plugins", "language")
@@ -30,7 +30,7 @@ class Predictor:
     '[ARG0: Dogs] [V: bark] .'
     """
 
-    def __init__(self, labeller: Labeller, verbs_only: bool = True) -> None:
+    def __init__(self, labeller: StreamingLabeller, verbs_only: bool = True) -> None:
         self._labeller, self._verbs_only = labeller, verbs_only
 
     @classmethod
@@ -41,7 +41,7 @@ class Predictor:
         cuda_device: int = -1,
         **options: Any,
     ) -> "Predictor":
-        """The path and the options are those of `srl_plugin.load`.
+        """Load a model, with the path and the options of `srl_plugin.load`.
 
         `auxiliaries` and `verbs_only` are true unless they are given.
         """
@@ -63,13 +63,13 @@ class Predictor:
         return self.predict_json({"words": list(tokenized_sentence)})
 
     def predict_json(self, inputs: Mapping[str, Any]) -> Record:
-        """`inputs` has a "sentence" or "words", and may give "targets" or "predicates" with it."""
+        """Label a "sentence" or "words", which may come with "targets" or "predicates"."""
         record = _record(inputs)
         return self._answer(record, self._labeller(record))
 
     def predict_batch_json(self, inputs: Iterable[Mapping[str, Any]]) -> list[Record]:
         records = list(map(_record, inputs))
-        read = (unread(own, f"input {number}") for number, own in enumerate(records))
+        read = (Unread.of(record, f"input {number}") for number, record in enumerate(records))
         answers = []
         for record, result in zip(records, self._labeller.stream(read), strict=True):
             if result.errors:
@@ -82,16 +82,16 @@ class Predictor:
         predicates: Sequence[Predicate] = sentence.predicates
         if record.get("targets") is None and record.get("predicates") is None:
             predicates = [
-                own for own in predicates if own.pos in (VERB, None) or not self._verbs_only
+                verb for verb in predicates if verb.pos in (VERB, None) or not self._verbs_only
             ]
             if self._labeller.reports_auxiliaries:
-                predicates = sorted([*predicates, *_modals(sentence)], key=lambda own: own.index)
+                predicates = sorted([*predicates, *_modals(sentence)], key=lambda verb: verb.index)
         verbs = [_verb(predicate, sentence) for predicate in predicates]
         return {"verbs": verbs, "words": list(sentence.words)}
 
 
 def _record(inputs: Mapping[str, Any]) -> Record:
-    """AllenNLP reads one key, and so a script's record may have any others."""
+    """The keys that matter. AllenNLP reads only one, so a script's record may have any others."""
     if not isinstance(inputs, Mapping) or inputs.keys().isdisjoint(("sentence", "words")):
         raise SrlError('expected a dict with "sentence" or "words"')
     is_split = "sentence" not in inputs or "predicates" in inputs
@@ -102,12 +102,12 @@ def _record(inputs: Mapping[str, Any]) -> Record:
 
 
 def _modals(sentence: Sentence) -> Iterator[Predicate]:
-    """PropBank has no predicate for "will" or "can", and AllenNLP gives each an empty entry."""
+    """An empty predicate for each "will" or "can", which AllenNLP gives and PropBank lacks."""
     taken = {
         index
-        for own in sentence.predicates
-        if own.pos in (VERB, None)
-        for index in own.word_indices
+        for verb in sentence.predicates
+        if verb.pos in (VERB, None)
+        for index in verb.word_indices
     }
     modals = {
         argument.start

@@ -1,1 +1,1 @@
-"""The data model, and what is computed from it alone: offsets, trees, tags and head spans."""
+"""The data model, and what is computed from it alone: alignments, trees, tags and head spans."""

@@ -2,39 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 
-from srl_plugin.annotation.sentence import WORD_COLUMNS, Predicate, Sentence, runs
-
-
-def in_parts(predicate: Predicate, edges: Sequence[int]) -> Predicate:
-    """Word `i` becomes the parts from `edges[i]` up to `edges[i + 1]`. The last is its head."""
-    arguments = tuple(
-        replace(
-            argument,
-            start=edges[argument.start],
-            end=edges[argument.end],
-            heads=tuple(edges[head + 1] - 1 for head in argument.heads),
-        )
-        for argument in predicate.arguments
-    )
-    pieces = tuple((edges[start], edges[end]) for start, end in predicate.pieces)
-    return predicate.changed(index=edges[predicate.index], pieces=pieces, arguments=arguments)
-
-
-def in_groups(predicate: Predicate, group_of: Sequence[int]) -> Predicate:
-    """The reverse of `in_parts`: word `i` becomes part of word `group_of[i]`."""
-    arguments = tuple(
-        replace(
-            argument,
-            start=group_of[argument.start],
-            end=group_of[argument.end - 1] + 1,
-            heads=tuple(dict.fromkeys(group_of[head] for head in argument.heads)),
-        )
-        for argument in predicate.arguments
-    )
-    pieces = runs(group_of[index] for index in predicate.word_indices)
-    return predicate.changed(index=group_of[predicate.index], pieces=pieces, arguments=arguments)
+from srl_plugin.annotation.alignment import Alignment
+from srl_plugin.annotation.sentence import WORD_COLUMNS, Sentence
 
 
 def group_numbers(edges: Sequence[int]) -> list[int]:
@@ -61,8 +32,8 @@ def split(sentence: Sentence, parts: Sequence[Sequence[str]]) -> Sentence:
         for word, parent in enumerate(sentence.heads):
             heads[edges[word + 1] - 1] = -1 if parent < 0 else edges[parent + 1] - 1
     return Sentence(
-        tuple(part for own in parts for part in own),
-        tuple(in_parts(predicate, edges) for predicate in sentence.predicates),
+        tuple(chain.from_iterable(parts)),
+        tuple(map(Alignment.of_edges(edges).to_source, sentence.predicates)),
         text=sentence.text,
         pos=tuple(tags[word] for word in word_of) if tags else None,
         heads=tuple(heads) if heads else None,
@@ -74,14 +45,15 @@ def split(sentence: Sentence, parts: Sequence[Sequence[str]]) -> Sentence:
 
 def joined(sentence: Sentence, edges: Sequence[int]) -> Sentence:
     """The words between each two `edges` become one. The sentence must have no syntax."""
-    group_of = group_numbers(edges)
+    alignment = Alignment.of_edges(edges)
     extents = (sentence.characters(start, end) for start, end in pairwise(edges))
     return replace(
         sentence,
         words=tuple(sentence.text[start:end] for start, end in extents),
-        predicates=tuple(in_groups(predicate, group_of) for predicate in sentence.predicates),
-        left_out=tuple(dict.fromkeys(group_of[index] for index in sentence.left_out)),
-        word_edges=(),
+        predicates=tuple(map(alignment.from_source, sentence.predicates)),
+        left_out=tuple(
+            dict.fromkeys(alignment.span_over(at, at + 1)[0] for at in sentence.left_out)
+        ),
     )
 
 
@@ -99,5 +71,5 @@ def span_edges(sentence: Sentence) -> set[int]:
     edges: set[int] = set()
     for predicate in sentence.predicates:
         edges.update(edge for piece in predicate.pieces for edge in piece)
-        edges.update(edge for own in predicate.arguments for edge in (own.start, own.end))
+        edges.update(edge for span in predicate.arguments for edge in (span.start, span.end))
     return edges

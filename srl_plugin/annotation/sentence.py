@@ -112,6 +112,8 @@ class Predicate:
 
     def changed(self, **fields: Any) -> Predicate:
         """As `dataclasses.replace`, without a frozen class's slow setting of each field."""
+        if unknown := fields.keys() - vars(self).keys():
+            raise TypeError(f"a Predicate has no field {min(unknown)!r}")
         predicate = object.__new__(Predicate)
         vars(predicate).update(vars(self), **fields)
         predicate.__post_init__()
@@ -165,12 +167,13 @@ class Sentence:
     # Words that a model took for predicates and did not report, such as auxiliaries. They are no
     # negative examples, and no misses.
     left_out: tuple[int, ...] = ()
-    # Where a model that reads characters has its own words start and end, among `words`.
-    word_edges: tuple[int, ...] = field(default=(), compare=False, repr=False)
     # What a corpus has and no model reads, such as FEATS or coreference, kept to be written back.
     extras: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False, repr=False)
     # Where `text` starts in the running text that it was cut from, if it was.
     origin: int | None = field(default=None, compare=False)
+    # Whether `formats.read` gave it. A model then reads all its words as one sentence, whatever
+    # looks like markup or a list, and takes a lack of predicates to mean that there are none.
+    from_corpus: bool = field(default=False, compare=False, repr=False)
     # Where it was read, for messages: "train.gold_conll:412".
     place: str = field(default="", compare=False)
 

@@ -4,13 +4,16 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.annotation.sentence import Predicate
 from srl_plugin.backends.protocol import Backend
-from srl_plugin.backends.requests import Request
+from srl_plugin.backends.requests import Answer, Request
 
 
 class DeferredBackend:
-    """It is told what a labeller must know before it has a sentence. A pickle holds `opener`."""
+    """Opens its model with the first sentence, and is told what a labeller needs before that.
+
+    A pickle holds `opener`, and not the model.
+    """
 
     def __init__(
         self,
@@ -30,7 +33,7 @@ class DeferredBackend:
 
     @classmethod
     def opened_now(cls, opener: Callable[[], Backend]) -> "DeferredBackend":
-        """For a model of which nothing is known until it is open."""
+        """Open at once a model of which nothing is known until it is open."""
         backend = opener()
         deferred = cls(
             opener,
@@ -56,7 +59,7 @@ class DeferredBackend:
     def check(self, request: Request) -> None:
         self.opened.check(request)
 
-    def label(self, batch: Sequence[Request]) -> list[Sentence]:
+    def label(self, batch: Sequence[Request]) -> list[Answer]:
         return self.opened.label(batch)
 
     def __getstate__(self) -> dict[str, Any]:

@@ -5,10 +5,10 @@ from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
-from srl_plugin.backends.requests import Request
+from srl_plugin.backends.requests import Answer, Request
 
 Item = TypeVar("Item")
-Answer = TypeVar("Answer")
+Output = TypeVar("Output")
 
 # The predicates of each sentence in a batch.
 Predicates = list[list[Predicate]]
@@ -43,12 +43,12 @@ def by_sentence(answers: Iterable[Predicate], sentences: Sequence[Sentence]) -> 
 
 
 def map_in_groups(
-    work: Callable[[list[Item]], Iterable[Answer]],
+    work: Callable[[list[Item]], Iterable[Output]],
     items: Sequence[Item],
     groups: Iterable[Sequence[int]],
-) -> list[Answer]:
+) -> list[Output]:
     """Call `work` on each group of positions in `items`, and give the answers in their order."""
-    answers: dict[int, Answer] = {}
+    answers: dict[int, Output] = {}
     for group in groups:
         answers.update(zip(group, work([items[position] for position in group]), strict=True))
     return [answers[position] for position in range(len(items))]
@@ -58,7 +58,7 @@ def answer_requests(
     requests: Sequence[Request],
     find: Callable[[Sequence[Sentence]], Predicates],
     label: Callable[[Sequence[Sentence]], Predicates],
-) -> list[Sentence]:
+) -> list[Answer]:
     """Find the predicates of the requests that ask for it, and then label every predicate."""
     sentences = [request.sentence for request in requests]
     if any(request.find_predicates for request in requests):
@@ -66,4 +66,4 @@ def answer_requests(
             request.sentence.with_predicates(found) if request.find_predicates else request.sentence
             for request, found in zip(requests, find(sentences), strict=True)
         ]
-    return list(map(Sentence.with_predicates, sentences, label(sentences)))
+    return list(map(Answer, map(Sentence.with_predicates, sentences, label(sentences))))

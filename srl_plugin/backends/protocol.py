@@ -1,10 +1,10 @@
-"""What the labeller asks of a model. Models import this, so it imports little itself."""
+"""What the labeller asks of a model."""
 
 from collections.abc import Sequence
 from typing import Protocol
 
-from srl_plugin.annotation.sentence import Predicate, Sentence
-from srl_plugin.backends.requests import Request
+from srl_plugin.annotation.sentence import Predicate
+from srl_plugin.backends.requests import Answer, Request
 
 
 class Backend(Protocol):
@@ -28,7 +28,7 @@ class Backend(Protocol):
 
     @property
     def reads_characters(self) -> bool:
-        """Whether it finds the words of raw text itself, and gives them as `word_edges`."""
+        """Whether it finds the words of raw text itself, and gives them as `found_words`."""
 
     def given(self, predicate: Predicate) -> Predicate:
         """The part of a corpus's predicate that is the question and not the answer."""
@@ -36,5 +36,5 @@ class Backend(Protocol):
     def check(self, request: Request) -> None:
         """Raise an `SrlError` if the request lacks something that the model needs."""
 
-    def label(self, batch: Sequence[Request]) -> list[Sentence]:
-        """One labelled sentence for each request, all of which have passed `check`."""
+    def label(self, batch: Sequence[Request]) -> list[Answer]:
+        """An answer to each request, all of which have passed `check`."""

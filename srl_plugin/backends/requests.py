@@ -1,28 +1,28 @@
-"""One sentence for a model to label, and the limits on it."""
+"""One sentence for a model to label, the limits on it, and the answer."""
 
 from typing import NamedTuple
 
+from srl_plugin.annotation.alignment import Alignment
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.errors import SrlError
 
 MAX_WORDS = 1000
 
 
-class Reading(NamedTuple):
-    """The words that a model reads together, and which of the sentence's words each stands for."""
-
-    words: tuple[str, ...]
-    indices: tuple[int, ...]
-
-
 class Request(NamedTuple):
+    """A sentence in the words that a model reads."""
+
     sentence: Sentence
     # If false, the sentence's own predicates are labelled.
     find_predicates: bool
-    # Empty if the model reads the sentence as it is. A back end gets only such requests.
-    readings: tuple[Reading, ...] = ()
-    # For raw text, the code of the language that it was split as. None for a user's own words.
-    split_as: str | None = None
+
+
+class Answer(NamedTuple):
+    """A request's sentence with its labels."""
+
+    sentence: Sentence
+    # From a model that reads characters: its words, whose source is the sentence's.
+    found_words: Alignment | None = None
 
 
 def check_request(request: Request, can_find_predicates: bool, needs_tree: bool) -> None:

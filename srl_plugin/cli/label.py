@@ -23,7 +23,7 @@ from srl_plugin.garbage import rare_collections
 from srl_plugin.results import Problem, Result
 from srl_plugin.storage import files, outputs, records
 from srl_plugin.storage.records import Record
-from srl_plugin.streaming import order, resuming
+from srl_plugin.streaming import chunks, resuming
 
 # No result depends on these options. The input and the model count by their content.
 _NOT_OF_THE_JOB = {
@@ -94,7 +94,7 @@ def run(options: argparse.Namespace) -> int:
     watch = _Watch(shows_progress=sys.stderr.isatty() and not on_terminal)
 
     if outputs.is_stream(output):
-        with closing(order.in_order(labeller, inputs, finish)) as stream:
+        with closing(labeller.in_order(inputs, finish)) as stream:
             if is_json:
                 outputs.write_chunks((answer.line for answer in watch.over(stream)), output)
             else:
@@ -103,7 +103,7 @@ def run(options: argparse.Namespace) -> int:
 
     with (
         resuming.PartialOutput(output, _job(options, paths), options.resume) as kept,
-        closing(order.in_order(labeller, inputs, finish, kept.num_kept)) as stream,
+        closing(labeller.in_order(inputs, finish, kept.num_kept)) as stream,
     ):
         if is_json:
             for answer in watch.over(stream):
@@ -111,7 +111,7 @@ def run(options: argparse.Namespace) -> int:
             kept.become_output()
         else:
             again = filter(None, label_files.read(labeller, paths, options))
-            earlier = kept.kept_results(order.queries_in(again, labeller))
+            earlier = kept.kept_results(chunks.queries_in(again, labeller))
             label_files.write(chain(earlier, _results(watch.over(stream), kept)), options)
     return int(watch.has_failed or kept.has_kept_errors)
 

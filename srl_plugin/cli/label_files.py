@@ -15,8 +15,8 @@ from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
 from srl_plugin.results import Failure, Result
 from srl_plugin.storage import files, outputs, records, tables
-from srl_plugin.streaming import order, sections
-from srl_plugin.streaming.order import Unread, size_of
+from srl_plugin.streaming import chunks, sections
+from srl_plugin.streaming.chunks import Unread, size_of
 from srl_plugin.streaming.sections import Document
 
 # A longer line of running text is read in parts.
@@ -26,8 +26,8 @@ _LONGEST_LINE = 1 << 14
 def read(
     labeller: Labeller, paths: Sequence[str], options: argparse.Namespace
 ) -> Iterator[Query | Unread | None]:
-    """None means that a pipe has fallen silent."""
-    watched: Any = iter if all(map(files.is_on_disk, paths)) else order.with_pauses
+    """The inputs in the files. None among them means that a pipe has fallen silent."""
+    watched: Any = iter if all(map(files.is_on_disk, paths)) else chunks.with_pauses
     if options.source != "text":
         return watched(_records(paths, options))
     return (
@@ -42,11 +42,11 @@ def _sections(
     if options.guesses_source and not files.is_on_disk(path):
         parts = label_formats.checked_prose(parts, path)
     document = Document(path, options.encoding, _id_of(path, paths))
-    return sections.sections(parts, document, labeller.reader.language, watched)
+    return sections.sections(parts, document, labeller.router.default.language, watched)
 
 
 def _id_of(path: str, paths: Sequence[str]) -> str | None:
-    """Offsets are into a file, so among several files a sentence's id says which."""
+    """The id of a file's sentences. Among several files, it says which the offsets are into."""
     return path if len(paths) > 1 else None
 
 
@@ -65,9 +65,9 @@ def _records(paths: Sequence[str], options: argparse.Namespace) -> Iterator[Unre
                 yield Unread(_read_json, (value, place), size_of(value))
     else:
         for path in paths:
-            own_id = _id_of(path, paths)
+            file_id = _id_of(path, paths)
             for number, line in files.lines_or_errors(path, encoding):
-                yield Unread(_read_line, (line, f"{path}:{number}", own_id), size_of(line))
+                yield Unread(_read_line, (line, f"{path}:{number}", file_id), size_of(line))
 
 
 def _rows(paths: Sequence[str], options: argparse.Namespace) -> Iterator[tables.Row]:
@@ -105,21 +105,23 @@ def write(results: Iterable[Result], options: argparse.Namespace) -> None:
     sheet = spreadsheet.SHEETS.get(options.target)
     if sheet and options.source == SPREADSHEET:
         with_cells = (
-            (result.fields, own)
+            (result.fields, sentence)
             for result in results
-            for own in [*_numbered(result)] or [Sentence(())]
+            for sentence in [*_numbered(result)] or [Sentence(())]
         )
         outputs.write_chunks(spreadsheet.write_after_own_cells(sheet, with_cells), options.output)
         return
     if options.target in ("csv", "html"):
         sentences = (sentence for result in results for sentence in _numbered(result))
     else:
-        sentences = (own for result in results for own in result.sentences if own.words)
+        sentences = (
+            sentence for result in results for sentence in result.sentences if sentence.words
+        )
     formats.write(sentences, options.output, options.target, lossy=options.lossy)
 
 
 def _numbered(result: Result) -> Iterator[Sentence]:
-    """For a format that numbers the sentences, so that a blank or failed one keeps its place."""
+    """The sentences with a stand-in for each failure, so that their numbers stay right."""
     for outcome in result.outcomes:
         if isinstance(outcome, Failure):
             yield Sentence((), id=f"error: {outcome.message}")

@@ -5,9 +5,9 @@ import argparse
 from srl_plugin import pretrained
 from srl_plugin.cli import allennlp_commands
 from srl_plugin.errors import located
-from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.loading import load
 from srl_plugin.storage import records
+from srl_plugin.streaming.labeller import StreamingLabeller
 
 
 def add_to(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     allennlp_commands.add_include_option(parser)
 
 
-def labeller_of(options: argparse.Namespace, workers: int | None = 1) -> Labeller:
+def labeller_of(options: argparse.Namespace, workers: int | None = 1) -> StreamingLabeller:
     with located("--constraints"):
         constraints = records.checked(records.parse(options.constraints), dict, "the value")
     if options.confidence is not None:

@@ -38,6 +38,8 @@ class Passage(NamedTuple):
     # Both are empty if the sentence is over the limit, since its text was let go.
     text: str
     cleaned: Cleaned
+    # The user's text between the sentence before and this one, up to the limit.
+    gap: str = ""
 
 
 class Block(NamedTuple):
@@ -58,7 +60,7 @@ class Start(NamedTuple):
 
 
 def blocks_of(parts: Iterable[str]) -> Iterator[Block]:
-    """`parts` are the text's lines with their line breaks; a long one may come in several."""
+    """The blocks of a text that comes as lines with their breaks, a long one perhaps in parts."""
     return _blocks(_lines(parts))
 
 
@@ -74,7 +76,7 @@ def of_text(text: str, language: Language) -> Iterator[Passage]:
 def is_no_item(block: Block, language: Language) -> bool:
     """Whether a block opens with a sentence that no list before it can take."""
     first = next(_sentences([block._replace(ends_a_sentence=True)], language, Start()), None)
-    return first is not None and layout.marker_end(first.passage.cleaned.text) is None
+    return first is not None and layout.marker_end(first.cleaned.text) is None
 
 
 def may_await_items(blocks: Iterable[Block], language: Language) -> bool:
@@ -124,12 +126,6 @@ def _blocks(lines: Iterable[str]) -> Iterator[Block]:
     yield Block("".join(held), ends_a_sentence=True)
 
 
-class _Sentence(NamedTuple):
-    passage: Passage
-    # The user's text between the sentence before and this one, up to the limit.
-    gap: str
-
-
 class _Source:
     """The user's text, from the end of the last sentence that was taken."""
 
@@ -148,7 +144,7 @@ class _Source:
         return text, line
 
 
-def _sentences(blocks: Iterable[Block], language: Language, origin: Start) -> Iterator[_Sentence]:
+def _sentences(blocks: Iterable[Block], language: Language, origin: Start) -> Iterator[Passage]:
     source, held, gap = _Source(origin), _NOTHING, ""
     for block in blocks:
         cleaned = cleaning.clean(block.text, language.is_one_word, source.end)
@@ -164,7 +160,7 @@ def _sentences(blocks: Iterable[Block], language: Language, origin: Start) -> It
             gap += source.take(_outer_start(held, start, source))[0]
             text, line = source.take(max(last, held.ends[end - 1]))
             extent = source.start - len(text), source.start
-            yield _Sentence(Passage(*extent, line, text, held.part(start, end)), gap)
+            yield Passage(*extent, line, text, held.part(start, end), gap)
             gap = ""
         if unsettled:
             start = unsettled[0][0]
@@ -180,15 +176,15 @@ def _outer_start(held: Cleaned, start: int, source: _Source) -> int:
     return max(min(before, held.starts[start]), source.start)
 
 
-def _with_lists(sentences: Iterable[_Sentence]) -> Iterator[Passage]:
-    """A stem is held until it is certain where its items end."""
+def _with_lists(sentences: Iterable[Passage]) -> Iterator[Passage]:
+    """Join each stem with its items. It is held until it is certain where they end."""
     held: _List | None = None
-    for sentence, gap in sentences:
+    for sentence in sentences:
         stem = lists.stem_of(sentence.cleaned.text)
         if held and held.takes(sentence):
-            held.add(sentence, gap)
-        elif held and stem is None and held.may_take_later(gap):
-            held.waiting.append(_Sentence(sentence, gap))
+            held.add(sentence)
+        elif held and stem is None and held.may_take_later(sentence.gap):
+            held.waiting.append(sentence)
         else:
             yield from held.finished() if held else ()
             held = _List(stem, sentence) if stem else None
@@ -212,7 +208,7 @@ class _List:
         self._stem, self._first, self._last = stem, first, first
         self._texts, self._parts = [first.text], [first.cleaned]
         # Later sentences on an item's line. They are part of it only if another item follows.
-        self.waiting: list[_Sentence] = []
+        self.waiting: list[Passage] = []
         self.is_complete = False
 
     def takes(self, sentence: Passage) -> bool:
@@ -222,12 +218,12 @@ class _List:
         has_items = self._last is not self._first
         return has_items and "\n" not in gap and len(self.waiting) < _MOST_WAITING
 
-    def add(self, item: Passage, gap: str) -> None:
+    def add(self, item: Passage) -> None:
         self.is_complete = lists.is_complete(self._last.cleaned.text, item.cleaned.text)
         if item.end - self._first.start <= MAX_CHARACTERS:
-            for passage, before in [*self.waiting, _Sentence(item, gap)]:
+            for passage in [*self.waiting, item]:
                 line_break = Cleaned(" \n", [passage.start] * 2, [passage.start] * 2)
-                self._texts += [before, passage.text]
+                self._texts += [passage.gap, passage.text]
                 self._parts += [line_break, passage.cleaned]
         self._last, self.waiting = item, []
 
@@ -235,4 +231,4 @@ class _List:
         """The list as one sentence, and the sentences that turned out to come after it."""
         text, cleaned = "".join(self._texts), Cleaned.joined(self._parts)
         whole = self._first._replace(end=self._last.end, text=text, cleaned=cleaned)
-        return list(map(_within_limit, [whole, *(later.passage for later in self.waiting)]))
+        return list(map(_within_limit, [whole, *self.waiting]))

@@ -140,6 +140,8 @@ def read(path: str | os.PathLike[str], name: str, **options: Any) -> Iterator[Se
         layouts.check(file, name, options.get("encoding", files.UTF_8))
         for sentence in blind.checked(read_file(file, **options)):
             is_empty = False
+            # A copy would check the whole sentence again.
+            object.__setattr__(sentence, "from_corpus", True)
             yield sentence
     if is_empty:
         raise SrlError(f"{path}: there are no {name} sentences here")

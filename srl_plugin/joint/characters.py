@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from srl_plugin.annotation import regrouping
+from srl_plugin.annotation.alignment import Alignment
 from srl_plugin.annotation.roles import MODIFIER_MEANINGS, base_role
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.annotation.text import characters_of
@@ -91,9 +92,11 @@ def finder_targets(sentence: Sentence) -> NDArray[np.bool_]:
 
 
 class _Grouping(NamedTuple):
-    """Where one sentence's words start, as the model has them. Each list ends with the total."""
+    """One sentence's words, as the model has them."""
 
-    among_words: list[int]
+    # Its source is the words that were given.
+    alignment: Alignment
+    # Where each starts, and then the total.
     among_characters: Indices
     # How many characters come before the sentence in the batch.
     offset: int
@@ -114,18 +117,17 @@ class WordNetwork:
         for sentence in sentences:
             grouping = _grouping(sentence, starts_a_word, offset)
             self._groupings.append(grouping)
-            self.sentences.append(_grouped(sentence, grouping.among_words))
+            self.sentences.append(_grouped(sentence, grouping.alignment))
             offset += len(grouping.characters.words)
 
-    def word_edges(self) -> list[tuple[int, ...]]:
-        """For each sentence, where the model's words start and end among those that were given."""
-        return [tuple(grouping.among_words) for grouping in self._groupings]
+    @property
+    def alignments(self) -> list[Alignment]:
+        """Of each sentence's words, as the model has them, to those that were given."""
+        return [grouping.alignment for grouping in self._groupings]
 
     def in_given_words(self, predicates: Predicates) -> Predicates:
-        return [
-            [regrouping.in_parts(predicate, grouping.among_words) for predicate in own]
-            for own, grouping in zip(predicates, self._groupings, strict=True)
-        ]
+        pairs = zip(self.alignments, predicates, strict=True)
+        return [list(map(alignment.to_source, found)) for alignment, found in pairs]
 
     def finder_probabilities(self) -> Scores:
         """A word is a predicate if any of its characters starts one, as in a user's 不是."""
@@ -159,7 +161,7 @@ def _grouping(sentence: Sentence, starts_a_word: NDArray[np.bool_], offset: int)
         proposed = np.flatnonzero(starts_a_word[offset + starts[:-1]]).tolist()
         edges = regrouping.agreeing_edges(sentence, [*proposed, *_spaces(sentence.words)])
     characters = Sentence(tuple(chain.from_iterable(spellings)), text=sentence.text)
-    return _Grouping(edges, starts[edges], offset, characters)
+    return _Grouping(Alignment.of_edges(edges), starts[edges], offset, characters)
 
 
 def _spaces(words: Sequence[str]) -> list[int]:
@@ -172,14 +174,15 @@ def _spaces(words: Sequence[str]) -> list[int]:
     ]
 
 
-def _grouped(sentence: Sentence, edges: Sequence[int]) -> Sentence:
-    if len(edges) > len(sentence.words):
+def _grouped(sentence: Sentence, alignment: Alignment) -> Sentence:
+    if len(alignment.starts) == len(sentence.words):
         return sentence
-    group_of = regrouping.group_numbers(edges)
     return replace(
         sentence,
-        words=tuple("".join(sentence.words[start:end]) for start, end in pairwise(edges)),
-        predicates=tuple(regrouping.in_groups(own, group_of) for own in sentence.predicates),
+        words=tuple(
+            "".join(sentence.words[start:end]) for start, end in zip(*alignment, strict=True)
+        ),
+        predicates=tuple(map(alignment.from_source, sentence.predicates)),
         left_out=(),
     )
 

@@ -4,13 +4,11 @@ import json
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
-from functools import partial
 from typing import Any
 
 from srl_plugin import pretrained
 from srl_plugin.annotation.sentence import Predicate, Sentence
-from srl_plugin.backends.jobs import answer_requests
-from srl_plugin.backends.requests import Request, check_request
+from srl_plugin.backends.requests import Answer, Request, check_request
 from srl_plugin.decoding import Constraints
 from srl_plugin.decoding.calibration import Calibration
 from srl_plugin.errors import SrlError
@@ -117,16 +115,9 @@ class ExportedModel:
     def check(self, request: Request) -> None:
         check_request(request, self.can_find_predicates, bool(self.constraints.syntax))
 
-    def label(self, batch: Sequence[Request]) -> list[Sentence]:
+    def label(self, batch: Sequence[Request]) -> list[Answer]:
         network = self.encode([request.sentence for request in batch])
-        labelled = answer_requests(
-            batch,
-            find=partial(inference.find_predicates, self.task, network),
-            label=partial(
-                inference.label_predicates, self.task, network, constraints=self.constraints
-            ),
-        )
-        return inference.with_word_edges(self.task, network, labelled)
+        return inference.answer(self.task, network, batch, self.constraints)
 
     def encode(self, sentences: Sequence[Sentence]) -> OnnxNetwork:
         return OnnxNetwork(self._graphs, self._pieces, self.task, sentences)

@@ -2,10 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.backends.batching import batches_by_size
-from srl_plugin.backends.jobs import Job, Predicates, by_sentence, jobs_of, map_in_groups
+from srl_plugin.backends.jobs import (
+    Job,
+    Predicates,
+    answer_requests,
+    by_sentence,
+    jobs_of,
+    map_in_groups,
+)
+from srl_plugin.backends.requests import Answer, Request
 from srl_plugin.decoding import Constraints
 from srl_plugin.joint.characters import CharacterTask, WordNetwork
 from srl_plugin.joint.network import Network
@@ -13,6 +22,28 @@ from srl_plugin.joint.task import Task, stacked
 
 # The most that are decoded at once, since a long sentence can have a thousand predicates.
 _PART_PREDICATES, _PART_WORDS = 256, 16_000
+
+
+def answer(
+    task: Task, network: Network, requests: Sequence[Request], constraints: Constraints
+) -> list[Answer]:
+    """Find and label predicates. Characters are grouped into words once for both."""
+
+    def answers_of(network: Network, requests: Sequence[Request]) -> list[Answer]:
+        label = partial(_label, task, network, constraints=constraints)
+        return answer_requests(requests, partial(_find, task, network), label)
+
+    if not isinstance(task, CharacterTask):
+        return answers_of(network, requests)
+    words = WordNetwork(network, [request.sentence for request in requests])
+    grouped = list(map(Request, words.sentences, (request.find_predicates for request in requests)))
+    answers = []
+    for request, (labelled, _), alignment in zip(
+        requests, answers_of(words, grouped), words.alignments, strict=True
+    ):
+        predicates = list(map(alignment.to_source, labelled.predicates))
+        answers.append(Answer(request.sentence.with_predicates(predicates), alignment))
+    return answers
 
 
 def find_predicates(task: Task, network: Network, sentences: Sequence[Sentence]) -> Predicates:
@@ -29,16 +60,6 @@ def label_predicates(
         return _label(task, network, sentences, constraints)
     words = WordNetwork(network, sentences)
     return words.in_given_words(_label(task, words, words.sentences, constraints))
-
-
-def with_word_edges(task: Task, network: Network, labelled: list[Sentence]) -> list[Sentence]:
-    """A model that reads characters notes the words that it found."""
-    if not isinstance(task, CharacterTask):
-        return labelled
-    edges = WordNetwork(network, labelled).word_edges()
-    return [
-        replace(sentence, word_edges=own) for sentence, own in zip(labelled, edges, strict=True)
-    ]
 
 
 def _find(task: Task, network: Network, sentences: Sequence[Sentence]) -> Predicates:

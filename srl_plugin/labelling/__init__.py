@@ -1,1 +1,1 @@
-"""Input -> requests -> batches -> labelled sentences."""
+"""Input -> queries -> the model for each sentence's language -> results."""

@@ -3,26 +3,27 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 import numpy as np
 
 from srl_plugin.annotation.regrouping import has_syntax
 from srl_plugin.annotation.sentence import Predicate, Sentence, Span, runs
-from srl_plugin.annotation.text import HAN, align_words, characters_of, words_within
-from srl_plugin.backends.protocol import Backend
-from srl_plugin.backends.requests import MAX_WORDS, Request, check_length
+from srl_plugin.annotation.text import HAN, align_words, words_within
+from srl_plugin.backends.requests import MAX_WORDS, check_length
 from srl_plugin.documents import cleaning, passages
+from srl_plugin.documents.cleaned import Cleaned
 from srl_plugin.documents.passages import MAX_CHARACTERS, Passage
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import srl_jsonl
 from srl_plugin.labelling import readings
-from srl_plugin.language import Language, named
-from srl_plugin.language.identifying import is_chinese
-from srl_plugin.language.tokenizing import Splitter
+from srl_plugin.labelling.readings import Prepared
+from srl_plugin.labelling.routing import Router
 from srl_plugin.results import Failure
 from srl_plugin.storage import records
 from srl_plugin.storage.records import Record
+
+# Running text, one sentence's words, a record of the JSON input, or a sentence.
+Input = str | Sequence[str] | Mapping[str, object] | Sentence
 
 _KEYS_BY_INPUT = {
     "words": ("predicates", "lemmas", "pos", "heads", "deps", "tree"),
@@ -35,35 +36,12 @@ _SENTENCE_LIKE = re.compile(
 )
 
 
-class Reader(NamedTuple):
-    """How a model's raw text is split into sentences and words."""
-
-    language: Language
-    split: Splitter
-    # For the sentences that are in Chinese, if those go to another model.
-    chinese: "Reader | None" = None
-
-    @classmethod
-    def of(cls, backend: Backend) -> "Reader":
-        language = named(backend.language)
-        split = characters_of if backend.reads_characters else language.splitter(backend.parser)
-        return cls(language, split)
-
-    def for_text(self, sentence: str) -> "Reader":
-        return self.chinese if self.chinese and is_chinese(sentence) else self
-
-    def for_words(self, words: Sequence[str]) -> "Reader":
-        return self.for_text(" ".join(words)) if self.chinese else self
-
-    def for_language(self, code: str) -> "Reader":
-        return self.chinese if self.chinese and code == self.chinese.language.code else self
-
-
 @dataclass(frozen=True)
 class Query:
     """One input, read and split into words."""
 
-    requests: Sequence[Request | Failure]
+    # One for each of its sentences.
+    parts: Sequence[Prepared | Failure]
     # Where it was read, for messages.
     place: str = ""
     # Copied to the output, as "id" is.
@@ -71,25 +49,25 @@ class Query:
     # Running text has any number of sentences. Any other input has one.
     is_text: bool = False
 
-    def readable_requests(self) -> Iterator[Request]:
-        return (request for request in self.requests if isinstance(request, Request))
+    def readable_parts(self) -> Iterator[Prepared]:
+        return (part for part in self.parts if isinstance(part, Prepared))
 
 
-def from_python(value: object, reader: Reader, place: str) -> Query:
+def from_python(value: object, router: Router, place: str) -> Query:
     """Read running text, a list of one sentence's words, or a dict of JSON input."""
     plain = as_json(value)
     if isinstance(plain, str):
-        return _from_record({"text": plain}, reader, place)
+        return _from_record({"text": plain}, router, place)
     if isinstance(plain, list):
-        return _from_record({"words": plain}, reader, place)
+        return _from_record({"words": plain}, router, place)
     if isinstance(plain, dict):
-        return _from_record(plain, reader, place)
+        return _from_record(plain, router, place)
     message = f"expected a string, a list of words, a dict or a Sentence, not {value!r:.40}"
     return Query([Failure(message)], place)
 
 
 def as_json(value: object) -> object:
-    """As JSON would hold it. pandas and Ray hand over tuples, and NumPy's arrays and scalars."""
+    """A copy in JSON's types. pandas and Ray hand over tuples, and NumPy's arrays and scalars."""
     if isinstance(value, np.ndarray | np.generic):
         return as_json(value.tolist())
     if isinstance(value, Mapping):
@@ -99,30 +77,30 @@ def as_json(value: object) -> object:
     return value
 
 
-def from_json(value: object, reader: Reader, place: str) -> Query:
+def from_json(value: object, router: Router, place: str) -> Query:
     """Read a line of JSON input. `value` is an `SrlError` if the line could not be parsed."""
     if isinstance(value, dict) and not records.is_finite(value.get("id")):
         message = 'the "id" is NaN or too large for a JSON number; write it as a string'
         return Query([Failure(message)], place)
-    return _from_record(value, reader, place)
+    return _from_record(value, router, place)
 
 
-def _from_record(value: object, reader: Reader, place: str) -> Query:
+def _from_record(value: object, router: Router, place: str) -> Query:
     fields = {"id": value["id"]} if isinstance(value, dict) and "id" in value else {}
     try:
         record = records.checked(value, dict, "each line")
         kind = _kind_of(record)
         if kind == "words":
-            return Query([_words_request(record)], place, fields)
+            return Query([_from_words(record, router)], place, fields)
         if kind == "sentence":
-            return Query([_sentence_request(record, reader)], place, fields)
+            return Query([_from_sentence_text(record, router)], place, fields)
         text = records.required(record, "text", str)
-        return Query(text_requests(text, reader), place, fields, is_text=True)
+        return Query(prepare_text(text, router), place, fields, is_text=True)
     except SrlError as error:
         return Query([Failure(str(error))], place, fields)
 
 
-def from_sentence(sentence: Sentence, backend: Backend, find_predicates: bool, place: str) -> Query:
+def from_sentence(sentence: Sentence, router: Router, find_predicates: bool, place: str) -> Query:
     """Ask for a sentence to be labelled afresh, whatever labels it has."""
     fields = records.without_blanks(id=sentence.id)
     try:
@@ -131,11 +109,12 @@ def from_sentence(sentence: Sentence, backend: Backend, find_predicates: bool, p
         return Query([Failure(str(error))], place, fields)
     if find_predicates or not sentence.is_annotated:
         bare = replace(sentence, predicates=(), complete=True, left_out=())
-        request = words_request(bare, find_predicates=True)
-    else:
-        given = [backend.given(predicate) for predicate in sentence.predicates]
-        request = words_request(sentence.with_predicates(given), find_predicates=False)
-    return Query([request], place, fields)
+        return Query([prepare_words(bare, router)], place, fields)
+    prepared = prepare_words(sentence, router)
+    backend = router.routes[prepared.language].backend
+    given = sentence.with_predicates(list(map(backend.given, sentence.predicates)))
+    prepared = prepared._replace(sentence=given, find_predicates=False)
+    return Query([prepared.with_given_read()], place, fields)
 
 
 def _kind_of(record: Record) -> str:
@@ -155,7 +134,7 @@ def _kind_of(record: Record) -> str:
     return kinds[0]
 
 
-def _words_request(record: Record) -> Request:
+def _from_words(record: Record, router: Router) -> Prepared:
     num_words = len(records.required(record, "words", list))
     if num_words > MAX_CHARACTERS:
         check_length(num_words)
@@ -166,21 +145,21 @@ def _words_request(record: Record) -> Request:
             "these look like sentences, and a list is taken for the words of one: pass them to "
             'pipe, or give each as a "sentence". If they are words, give "predicates" too'
         )
-    request = words_request(sentence, find_predicates=True)
-    return request if given is None else _with_given(request, list(map(_indices, given)))
+    prepared = prepare_words(sentence, router)
+    return prepared if given is None else _with_given(prepared, list(map(_indices, given)))
 
 
 def _are_sentences(words: Sequence[str]) -> bool:
-    """A word may have a space in it, as "New York" has, but most words do not."""
+    """Whether "words" are sentences. A word may have a space, as "New York" has, but few do."""
     if len(words) > 1 and all(" " in word.strip() for word in words):
         return True
     return 2 * sum(bool(_SENTENCE_LIKE.search(word[:200])) for word in words) > len(words)
 
 
-def words_request(sentence: Sentence, find_predicates: bool) -> Request:
-    """For words that the user split. Those of a corpus, or with any syntax, are all read."""
-    read = readings.of_words(sentence, keeps_all=has_syntax(sentence) or bool(sentence.place))
-    return readings.with_given(Request(sentence, find_predicates, read))
+def prepare_words(sentence: Sentence, router: Router) -> Prepared:
+    """Find predicates in the user's own words. A corpus's, or any with syntax, are all read."""
+    read = readings.of_words(sentence, keeps_all=sentence.from_corpus or has_syntax(sentence))
+    return Prepared(sentence, True, router.route_of(" ".join(sentence.words)).language.code, read)
 
 
 def _indices(entry: object) -> list[int]:
@@ -188,7 +167,7 @@ def _indices(entry: object) -> list[int]:
     return [records.checked(index, int, "a word index in predicates") for index in indices]
 
 
-def _sentence_request(record: Record, reader: Reader) -> Request:
+def _from_sentence_text(record: Record, router: Router) -> Prepared:
     text = records.required(record, "sentence", str)
     if len(text) > MAX_CHARACTERS:
         raise SrlError(
@@ -201,40 +180,44 @@ def _sentence_request(record: Record, reader: Reader) -> Request:
         if not 0 <= start < end <= len(text):
             raise SrlError(f"the target [{start}, {end}] is no range of the {len(text)} characters")
     cuts = [edge for target in targets for edge in target]
-    request = sentence_request(text, reader, cuts)
+    prepared = prepare_sentence(text, router, cuts)
     if record.get("targets") is None:
-        return request
-    offsets = request.sentence.offsets
-    return _with_given(request, [_words_under(offsets, target) for target in targets])
+        return prepared
+    offsets = prepared.sentence.offsets
+    return _with_given(prepared, [_words_under(offsets, target) for target in targets])
 
 
 def _words_under(offsets: Sequence[Span], target: Span) -> range:
-    """A target may cut markup or a ligature, which is then taken whole."""
+    """The words of a target. Markup or a ligature that it cuts is taken whole."""
     touched = [(start, end) for start, end in offsets if start < target[1] and end > target[0]]
     return range(*words_within(offsets, *((touched[0][0], touched[-1][1]) if touched else target)))
 
 
-def sentence_request(text: str, reader: Reader, cuts: Sequence[int] = ()) -> Request:
-    """`text` is one sentence. A word ends at each of `cuts`."""
-    cleaned = cleaning.clean(text, reader.language.is_one_word)
-    reader = reader.for_text(cleaned.text)
-    words, read = readings.of_text(text, 0, cleaned, reader.split, cuts)
-    sentence = Sentence(words, text=text)
-    return Request(sentence, find_predicates=True, readings=read, split_as=reader.language.code)
+def prepare_sentence(text: str, router: Router, cuts: Sequence[int] = ()) -> Prepared:
+    """Split a text that is one sentence. A word ends at each of `cuts`."""
+    cleaned = cleaning.clean(text, router.default.language.is_one_word)
+    return _prepare_raw(text, None, cleaned, router, cuts)
 
 
-def text_requests(text: str, reader: Reader) -> list[Request | Failure]:
-    return [passage_request(passage, reader) for passage in passages.of_text(text, reader.language)]
+def prepare_text(text: str, router: Router) -> list[Prepared | Failure]:
+    found = passages.of_text(text, router.default.language)
+    return [prepare_passage(passage, router) for passage in found]
 
 
-def passage_request(passage: Passage, reader: Reader) -> Request | Failure:
+def prepare_passage(passage: Passage, router: Router) -> Prepared | Failure:
     if not passage.text:
         message = f"the sentence is over the limit of {MAX_CHARACTERS:,} characters: split it"
         return Failure(message, (passage.start, passage.end))
-    reader = reader.for_text(passage.cleaned.text)
-    words, read = readings.of_text(passage.text, passage.start, passage.cleaned, reader.split)
-    sentence = Sentence(words, text=passage.text, origin=passage.start)
-    return Request(sentence, find_predicates=True, readings=read, split_as=reader.language.code)
+    return _prepare_raw(passage.text, passage.start, passage.cleaned, router)
+
+
+def _prepare_raw(
+    text: str, origin: int | None, cleaned: Cleaned, router: Router, cuts: Sequence[int] = ()
+) -> Prepared:
+    route = router.route_of(cleaned.text)
+    words, read = readings.of_text(text, origin or 0, cleaned, route.split, cuts)
+    sentence = Sentence(words, text=text, origin=origin)
+    return Prepared(sentence, True, route.language.code, read, is_raw=True)
 
 
 def _check_count(predicates: Sequence[object]) -> None:
@@ -242,9 +225,9 @@ def _check_count(predicates: Sequence[object]) -> None:
         raise SrlError(f"there are {len(predicates):,} predicates, and the limit is {MAX_WORDS:,}")
 
 
-def _with_given(request: Request, given: Sequence[Sequence[int]]) -> Request:
+def _with_given(prepared: Prepared, given: Sequence[Sequence[int]]) -> Prepared:
     _check_count(given)
     predicates = tuple(Predicate(min(indices), pieces=runs(indices)) for indices in given)
     # Nothing says that the given predicates are all that the sentence has.
-    sentence = replace(request.sentence, predicates=predicates, complete=False)
-    return readings.with_given(request._replace(sentence=sentence, find_predicates=False))
+    sentence = replace(prepared.sentence, predicates=predicates, complete=False)
+    return prepared._replace(sentence=sentence, find_predicates=False).with_given_read()

@@ -1,4 +1,4 @@
-"""What a model reads of a sentence, and how its labels get back to the user's words.
+"""What a model reads of a sentence.
 
 A sentence's words spell all of its text, markup included. The model reads them cleaned, without the
 markup, and a list one item at a time.
@@ -8,11 +8,12 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
-from srl_plugin.annotation.sentence import WORD_COLUMNS, Argument, Predicate, Sentence, Span, runs
+from srl_plugin.annotation.alignment import Alignment
+from srl_plugin.annotation.sentence import Sentence, Span
 from srl_plugin.annotation.text import split_at
-from srl_plugin.backends.requests import Reading, Request
+from srl_plugin.backends.requests import Request
 from srl_plugin.documents import cleaning, layout, lists
 from srl_plugin.documents.cleaned import Cleaned
 from srl_plugin.documents.segmenting import without_footnote
@@ -21,6 +22,59 @@ from srl_plugin.language.tokenizing import Splitter, tokenize
 
 _MARKUP_WORD = re.compile(r"\S+")
 _FINAL_LETTER = re.compile(r"(?<=\s[A-Z])\.\Z")
+
+
+class Reading(NamedTuple):
+    """The words that a model reads together. The alignment's source is the user's words."""
+
+    words: tuple[str, ...]
+    alignment: Alignment
+
+
+class Prepared(NamedTuple):
+    """A sentence in the user's words, with the choice of a model and what that is to read."""
+
+    sentence: Sentence
+    # If false, the sentence's own predicates are labelled.
+    find_predicates: bool
+    # The code of its route's language.
+    language: str
+    # Empty if the model reads the sentence as it is.
+    readings: tuple[Reading, ...] = ()
+    # Whether the words were split here, and not by the user.
+    is_raw: bool = False
+
+    @property
+    def is_word_for_word(self) -> bool:
+        """Whether it has one reading, which only spells some words otherwise."""
+        indices = range(len(self.sentence.words))
+        return len(self.readings) == 1 and self.readings[0].alignment.starts == tuple(indices)
+
+    def with_given_read(self) -> "Prepared":
+        """Make sure that a predicate that the user gave is read, even if it looked like markup."""
+        read = {index for reading in self.readings for index in reading.alignment.starts}
+        given = {index for verb in self.sentence.predicates for index in verb.word_indices}
+        if not self.readings or given <= read:
+            return self
+        return self._replace(readings=of_words(self.sentence, keeps_all=True))
+
+    def requests(self) -> list[Request]:
+        """What the model is asked: a request for each reading."""
+        if not self.readings:
+            return [Request(self.sentence, self.find_predicates)]
+        if self.is_word_for_word:
+            read = replace(self.sentence, words=self.readings[0].words, text="")
+            return [Request(read, self.find_predicates)]
+        requests = []
+        unasked = list(self.sentence.predicates)
+        for words, alignment in self.readings:
+            asked = [
+                alignment.from_source(verb) for verb in unasked if alignment.covers(verb.index)
+            ]
+            unasked = [verb for verb in unasked if not alignment.covers(verb.index)]
+            read = Sentence(words, tuple(asked), complete=self.sentence.complete)
+            requests.append(Request(read, self.find_predicates))
+        return requests
 
 
 def of_text(
@@ -66,7 +120,7 @@ def of_words(sentence: Sentence, keeps_all: bool) -> tuple[Reading, ...]:
     read_words = [cleaning.clean_word(word) for word in words]
     if keeps_all:
         whole = tuple(read or word for read, word in zip(read_words, words, strict=True))
-        return () if whole == words else (Reading(whole, tuple(range(len(words)))),)
+        return () if whole == words else (Reading(whole, Alignment.of_indices(range(len(words)))),)
     indices = [index for index, word in enumerate(read_words) if word]
     kept_words = tuple(read_words[index] for index in indices)
     kept = sentence if kept_words == words else Sentence(kept_words)
@@ -74,7 +128,7 @@ def of_words(sentence: Sentence, keeps_all: bool) -> tuple[Reading, ...]:
 
 
 def _clauses(text: str) -> list[lists.Clause]:
-    """These leave out a speaker, a marker and a footnote's mark."""
+    """What is read together: a sentence or each item, less any speaker, marker or footnote."""
     start = layout.turn_end(text) or 0
     start = layout.marker_end(text, len(text) - len(text[start:].lstrip())) or start
     body = without_footnote(text.rstrip())
@@ -82,7 +136,7 @@ def _clauses(text: str) -> list[lists.Clause]:
 
 
 def _word_spans(text: str, clauses: Sequence[lists.Clause], split: Splitter) -> list[Span]:
-    """No word reaches across the edge of a clause. In "plan B.", the stop is the sentence's."""
+    """The words of a text, cut at each clause's edge. In "plan B.", the stop is a word."""
     edges = {0, len(text), *(edge for clause in clauses for span in clause for edge in span)}
     end = clauses[-1][-1][1]
     if _FINAL_LETTER.search(text, max(end - 1, 0), end):
@@ -118,23 +172,23 @@ def _readings(
     indices: Sequence[int],
     clauses: Sequence[lists.Clause],
 ) -> tuple[Reading, ...]:
-    """Each of `read_words` has a span in the cleaned text, and an index among `words`."""
+    """A reading for each clause. `spans` and `indices` place `read_words` in text and `words`."""
     starts = [start for start, _ in spans]
     readings = []
     for clause in clauses:
-        own_words: list[str] = []
-        own_indices: list[int] = []
+        clause_words: list[str] = []
+        clause_indices: list[int] = []
         for start, end in clause:
             first, last = bisect_left(starts, start), bisect_left(starts, end)
             part = list(read_words[first:last])
             # "shall: (a) Deliver" is read as "shall deliver".
-            if own_words and part and _has_item_capital(part[0], own_words[-1]):
+            if clause_words and part and _has_item_capital(part[0], clause_words[-1]):
                 part[0] = part[0].lower()
-            if own_words[-1:] == [":"]:
-                own_words[-1] = ","
-            own_words += part
-            own_indices += indices[first:last]
-        readings.append(Reading(tuple(own_words), tuple(own_indices)))
+            if clause_words[-1:] == [":"]:
+                clause_words[-1] = ","
+            clause_words += part
+            clause_indices += indices[first:last]
+        readings.append(Reading(tuple(clause_words), Alignment.of_indices(clause_indices)))
     is_as_typed = len(readings) == 1 and readings[0].words == words
     return () if is_as_typed else tuple(readings)
 
@@ -143,130 +197,3 @@ def _has_item_capital(word: str, stem_end: str) -> bool:
     """Whether a word has a capital only because it begins an item."""
     is_verb_due = learned.tag_of(stem_end) in ("MD", "RB")
     return word.istitle() and word != "I" and (is_verb_due or learned.is_common_word(word))
-
-
-def with_given(request: Request) -> Request:
-    """A predicate that the user gave is read, even where it looked like markup."""
-    read = {index for reading in request.readings for index in reading.indices}
-    given = {index for verb in request.sentence.predicates for index in verb.word_indices}
-    if not request.readings or given <= read:
-        return request
-    return request._replace(readings=of_words(request.sentence, keeps_all=True))
-
-
-def requests_of(request: Request) -> list[Request]:
-    """What the model is asked: a request for each reading."""
-    if not request.readings:
-        return [request]
-    sentence = request.sentence
-    if _is_word_for_word(request):
-        read = replace(sentence, words=request.readings[0].words, text="")
-        return [Request(read, request.find_predicates)]
-    requests = []
-    unasked = list(sentence.predicates)
-    for words, indices in request.readings:
-        positions = {index: position for position, index in enumerate(indices)}
-        own = [verb for verb in unasked if verb.index in positions]
-        unasked = [verb for verb in unasked if verb.index not in positions]
-        predicates = tuple(_predicate_at(verb, positions) for verb in own)
-        read = Sentence(words, predicates, complete=sentence.complete)
-        requests.append(Request(read, request.find_predicates))
-    return requests
-
-
-def _is_word_for_word(request: Request) -> bool:
-    return request.readings[0].indices == tuple(range(len(request.sentence.words))) and (
-        len(request.readings) == 1
-    )
-
-
-def _predicate_at(predicate: Predicate, positions: dict[int, int]) -> Predicate:
-    own = runs(positions[index] for index in predicate.word_indices if index in positions)
-    return replace(predicate, index=positions[predicate.index], pieces=own)
-
-
-def merged(request: Request, answers: Sequence[Sentence]) -> Sentence:
-    """The user's sentence, with the labels of its readings. A stem has those of the first."""
-    sentence, readings = request.sentence, request.readings
-    if not readings:
-        return answers[0]
-    if _is_word_for_word(request):
-        return replace(answers[0], words=sentence.words, text=sentence.text)
-    predicates: list[Predicate] = []
-    left_out: list[int] = []
-    answered: set[int] = set()
-    for number, ((_, indices), answer) in enumerate(zip(readings, answers, strict=True)):
-        for predicate in answer.predicates:
-            index = indices[predicate.index]
-            if index not in answered:
-                list_end = _list_end(index, readings, number)
-                predicates.append(_restored(predicate, indices, list_end))
-        left_out += [indices[at] for at in answer.left_out if indices[at] not in answered]
-        answered.update(indices)
-    return replace(
-        sentence,
-        predicates=tuple(predicates),
-        left_out=tuple(left_out),
-        word_edges=_word_edges(len(sentence.words), readings, answers),
-        **_syntax(len(sentence.words), readings, answers),
-    )
-
-
-def _word_edges(
-    size: int, readings: Sequence[Reading], answers: Sequence[Sentence]
-) -> tuple[int, ...]:
-    """Those of a model that reads characters. Only words that touch are joined."""
-    if not answers[0].word_edges:
-        return ()
-    edges = set(range(size + 1))
-    for (_, indices), answer in zip(readings, answers, strict=True):
-        inner = set(range(len(indices))).difference(answer.word_edges)
-        edges -= {indices[at] for at in inner if indices[at] == indices[at - 1] + 1}
-    return tuple(sorted(edges))
-
-
-def _list_end(index: int, readings: Sequence[Reading], number: int) -> int | None:
-    """If a word of reading `number` is in a stem, the end of the last item that shares it."""
-    last = number
-    while last + 1 < len(readings) and index in readings[last + 1].indices:
-        last += 1
-    if last == number:
-        return None
-    words, indices = readings[last]
-    return indices[-1] + 1 if words[-1][-1].isalnum() else indices[-1]
-
-
-def _restored(predicate: Predicate, indices: Sequence[int], list_end: int | None) -> Predicate:
-    """An argument of a stem's predicate that runs to the first item's end takes in them all."""
-
-    def span_of(start: int, end: int) -> Span:
-        return indices[start], indices[end - 1] + 1
-
-    def restored(argument: Argument) -> Argument:
-        start, end = span_of(argument.start, argument.end)
-        if list_end is not None and argument.end == len(indices):
-            end = max(end, list_end)
-        heads = tuple(indices[head] for head in argument.heads)
-        return replace(argument, start=start, end=end, heads=heads)
-
-    return replace(
-        predicate,
-        index=indices[predicate.index],
-        pieces=tuple(span_of(*piece) for piece in predicate.pieces),
-        arguments=tuple(map(restored, predicate.arguments)),
-    )
-
-
-def _syntax(size: int, readings: Sequence[Reading], answers: Sequence[Sentence]) -> dict[str, Any]:
-    """The columns that a parser gave the readings. A word that none of them has is a root."""
-    columns: dict[str, Any] = {}
-    for name in WORD_COLUMNS:
-        if getattr(answers[0], name) is None:
-            continue
-        column: list[object] = [-1 if name == "heads" else "_"] * size
-        for (_, indices), answer in reversed(list(zip(readings, answers, strict=True))):
-            for index, value in zip(indices, getattr(answer, name), strict=True):
-                is_parent = name == "heads" and value >= 0
-                column[index] = indices[value] if is_parent else value
-        columns[name] = tuple(column)
-    return {**columns, "parser": answers[0].parser}

@@ -1,4 +1,4 @@
-"""Which model a sentence is for, and whether it is plainly not in a model's language."""
+"""Which language a sentence is in, and whether that differs from a model's."""
 
 import re
 from collections.abc import Sequence
@@ -21,33 +21,45 @@ _LINK = re.compile(r"(?:https?://|www\.|(?<![\w.])[\w.]{1,64}@)[!-~]+", re.ASCII
 _NAME = re.compile(r"\b[A-Z]\w*(?: [A-Z]\w*)+", re.ASCII)
 _HIRAGANA = re.compile("[\u3041-\u3096]")
 _FEWEST_WORDS = 3
-# A sentence is plainly in another script if no more than this share of it is in the model's.
-_OWN_SCRIPT_SHARE = 0.2
+# A sentence is certainly in another script if no more than this share of it is in the model's.
+_EXPECTED_SCRIPT_SHARE = 0.2
 
 
-class Doubt(NamedTuple):
+class Mismatch(NamedTuple):
     """A reason to think that a model does not know a sentence's language."""
 
     reason: str
     # If false, the sentence may be a mixture.
-    is_plain: bool
+    is_certain: bool
 
 
-def doubt_of(words: Sequence[str], language: Language, typed: str = "") -> Doubt | None:
-    """`typed` is the sentence before it was split, in which links and names are still whole."""
-    text, own = " ".join(words), language.script
-    if own is None:
+def mismatch_of(words: Sequence[str], language: Language, typed: str = "") -> Mismatch | None:
+    """Why a sentence seems not to be in `language`, if it does.
+
+    typed: the sentence before it was split, in which links and names are still whole.
+    """
+    text, script = " ".join(words), language.script
+    if script is None:
         return None
-    is_own_script = (
-        is_chinese(typed) if own is Script.HAN else own is Script.LATIN and text.isascii()
+    is_expected_script = (
+        is_chinese(typed) if script is Script.HAN else script is Script.LATIN and text.isascii()
     )
-    if not is_own_script and (doubt := _doubt_of_script(text, own)):
-        return doubt
+    if not is_expected_script and (mismatch := _mismatch_of_script(text, script)):
+        return mismatch
     if language is ENGLISH and is_foreign(words):
-        return Doubt("this text is not in English, which the model was trained on", is_plain=True)
+        return Mismatch(
+            "this text is not in English, which the model was trained on", is_certain=True
+        )
     if language is CHINESE and _is_japanese(text):
-        return Doubt("this text is not in Chinese, which the model was trained on", is_plain=True)
+        return Mismatch(
+            "this text is not in Chinese, which the model was trained on", is_certain=True
+        )
     return None
+
+
+def language_of(sentence: str) -> Language | None:
+    """The language of a sentence, where its script tells that."""
+    return CHINESE if is_chinese(sentence) else None
 
 
 def is_chinese(sentence: str) -> bool:
@@ -69,13 +81,15 @@ def _is_japanese(text: str) -> bool:
     return hiragana > 1 and 3 * hiragana > script_counts(text)[Script.HAN]
 
 
-def _doubt_of_script(text: str, own: Script) -> Doubt | None:
+def _mismatch_of_script(text: str, script: Script) -> Mismatch | None:
     counts = script_counts(text)
     found = max(counts, key=counts.__getitem__)
-    if counts[found] == counts[own]:
+    if counts[found] == counts[script]:
         return None
-    reason = f"this text is mostly in {found.value}, and the model was trained on {own.value}"
-    return Doubt(reason, is_plain=counts[own] <= _OWN_SCRIPT_SHARE * sum(counts.values()))
+    reason = f"this text is mostly in {found.value}, and the model was trained on {script.value}"
+    return Mismatch(
+        reason, is_certain=counts[script] <= _EXPECTED_SCRIPT_SHARE * sum(counts.values())
+    )
 
 
 def is_foreign(words: Sequence[str]) -> bool:

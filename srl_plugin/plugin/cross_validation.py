@@ -14,7 +14,6 @@ from srl_plugin import formats
 from srl_plugin.annotation.folds import Fold
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.errors import SrlError
-from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.plugin import fold_runs
 from srl_plugin.plugin.models.base import SrlModel
 from srl_plugin.plugin.predictors.model_backend import ModelBackend
@@ -22,6 +21,7 @@ from srl_plugin.plugin.terminal.quiet import quietly
 from srl_plugin.scoring import tables
 from srl_plugin.scoring.evaluation import Evaluation, task_of_scorer
 from srl_plugin.scoring.frames import FrameScorer
+from srl_plugin.streaming.labeller import StreamingLabeller
 
 _VALIDATION_DATA = "SRL_VALIDATION_DATA_PATH"
 GOLD, PREDICTIONS = "gold.jsonl", "predictions.jsonl"
@@ -90,7 +90,7 @@ def _held_out(model_folder: str, fold: Fold) -> HeldOut:
     if not any(sentence.predicates for sentence in gold):
         raise SrlError(f"fold {fold[0] + 1} has no predicates to score; give fewer --folds")
 
-    labeller = Labeller(ModelBackend(model, reader, model.constraints), auxiliaries=True)
+    labeller = StreamingLabeller(ModelBackend(model, reader, model.constraints), auxiliaries=True)
     predicted: list[Sentence] = []
     for result in labeller.stream(map(labeller.read_sentence, gold)):
         if result.errors:

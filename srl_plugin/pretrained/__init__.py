@@ -7,18 +7,22 @@ from typing import NamedTuple
 
 class Bundled(NamedTuple):
     file_name: str
-    reads_characters: bool
+    language: str
+    reads_characters: bool = False
+    # Whether it labels its language when no model is named.
+    is_default: bool = False
 
 
-# Each model's name is the code of its language.
 MODELS = {
-    "en": Bundled("english.tar.gz", reads_characters=False),
-    "zh": Bundled("chinese.tar.gz", reads_characters=True),
+    "en": Bundled("english.tar.gz", "en", is_default=True),
+    "zh": Bundled("chinese.tar.gz", "zh", reads_characters=True, is_default=True),
 }
+# The first takes the text that is in no other's language.
+DEFAULTS = [name for name, model in MODELS.items() if model.is_default]
 
 
 def is_bundled(model: str | os.PathLike[str]) -> bool:
-    """Only a string is a name: "./en" and `Path("en")` are files."""
+    """Whether it is a bundled model's name. Only a string is: "./en" and `Path("en")` are files."""
     return isinstance(model, str) and model in MODELS
 
 
@@ -30,5 +34,5 @@ def resolve(model: str | os.PathLike[str]) -> str:
 
 
 def files_of(model: str | None) -> list[str]:
-    """The files that a labeller may read. With no model named, those are all the bundled ones."""
-    return [resolve(name) for name in (MODELS if model is None else [model])]
+    """The files that a labeller may read. With no model named, those are the default ones."""
+    return [resolve(name) for name in (DEFAULTS if model is None else [model])]

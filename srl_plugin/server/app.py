@@ -15,16 +15,16 @@ from starlette.routing import Route
 
 import srl_plugin
 from srl_plugin.errors import SrlError
-from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.pages import viewer
 from srl_plugin.results import Result
 from srl_plugin.server import demo, openapi
 from srl_plugin.server.batcher import Batcher, QueueFullError
 from srl_plugin.server.limits import Limits
 from srl_plugin.storage import records
+from srl_plugin.streaming.labeller import StreamingLabeller
 
 
-def create_app(labeller: Labeller, limits: Limits) -> Starlette:
+def create_app(labeller: StreamingLabeller, limits: Limits) -> Starlette:
     service = _Service(labeller, limits)
     return Starlette(
         routes=[
@@ -41,7 +41,7 @@ def create_app(labeller: Labeller, limits: Limits) -> Starlette:
 
 
 class _Service:
-    def __init__(self, labeller: Labeller, limits: Limits) -> None:
+    def __init__(self, labeller: StreamingLabeller, limits: Limits) -> None:
         self._limits = limits
         self._batcher = Batcher(labeller, limits.waiting_requests)
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.results import Result
+from srl_plugin.streaming.labeller import StreamingLabeller
 
 # A batch takes no further request once its bodies are this long, so that none waits for much.
 _BATCH_BYTES = 16_000
@@ -27,9 +27,9 @@ class _Order(NamedTuple):
 
 
 class Batcher:
-    """No request waits for others: a batch is whatever came while the threads were busy."""
+    """Labels, as one batch, whatever came while the threads were busy. None waits for others."""
 
-    def __init__(self, labeller: Labeller, max_waiting: int) -> None:
+    def __init__(self, labeller: StreamingLabeller, max_waiting: int) -> None:
         self._labeller, self._max_waiting = labeller, max_waiting
         self._waiting: queue.SimpleQueue[_Order | None] = queue.SimpleQueue()
         # Daemons, so that a second Ctrl-C need not wait for a long text.
@@ -67,7 +67,7 @@ class Batcher:
                 loop.call_soon_threadsafe(_deliver, orders, answers)
 
     def _next_batch(self) -> list[_Order]:
-        """Empty once the batcher has stopped."""
+        """The orders that are waiting, or none once the batcher has stopped."""
         orders: list[_Order] = []
         while sum(order.size for order in orders) < _BATCH_BYTES:
             try:
@@ -81,9 +81,11 @@ class Batcher:
         return orders
 
     def _answers(self, orders: Sequence[_Order]) -> list[object]:
-        """A fault is the answer of the one request that caused it."""
+        """One for each order. A fault is the answer of the one request that caused it."""
         try:
-            queries = [self._labeller.read_json(own) for order in orders for own in order.inputs]
+            queries = [
+                self._labeller.read_json(value) for order in orders for value in order.inputs
+            ]
             results = iter(self._labeller.label(queries))
             return [order.render(list(islice(results, len(order.inputs)))) for order in orders]
         except Exception as error:

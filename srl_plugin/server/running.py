@@ -7,10 +7,9 @@ from contextlib import suppress
 import uvicorn
 
 from srl_plugin.errors import SrlError
-from srl_plugin.labelling.labeller import Labeller
-from srl_plugin.language.table import CHINESE
 from srl_plugin.server.app import create_app
 from srl_plugin.server.limits import Limits
+from srl_plugin.streaming.labeller import StreamingLabeller
 
 # How long the requests that are under way get to finish, once the server is told to stop.
 _GRACE_SECONDS = 30
@@ -26,10 +25,8 @@ def listen(host: str, port: int) -> socket.socket:
     return socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP, bound.detach())
 
 
-def serve(labeller: Labeller, listener: socket.socket, limits: Limits) -> None:
-    # The first request should not wait for the models and the tokenisers.
-    samples = (labeller.reader.language.samples[0], CHINESE.samples[0])
-    labeller.label([labeller.read(sample) for sample in samples])
+def serve(labeller: StreamingLabeller, listener: socket.socket, limits: Limits) -> None:
+    labeller.warm_up(labeller.router.routes.values())
     config = uvicorn.Config(
         create_app(labeller, limits),
         # The access log would have whatever a client put in a URL.

@@ -22,9 +22,9 @@ from srl_plugin.spacy_component.extension import SpanPredicate, SpanRole
 from srl_plugin.storage import runs
 
 if TYPE_CHECKING:
-    from srl_plugin.labelling.labeller import Labeller
     from srl_plugin.labelling.queries import Query
     from srl_plugin.results import Result
+    from srl_plugin.streaming.labeller import StreamingLabeller
 
 __all__ = ["SpanPredicate", "SpanRole", "SrlComponent", "make_component"]
 
@@ -57,7 +57,7 @@ class SrlComponent:
             self._content = runs.packed(path) if os.path.isdir(path) else Path(path).read_bytes()
 
     @cached_property
-    def _labeller(self) -> "Labeller":
+    def _labeller(self) -> "StreamingLabeller":
         from srl_plugin.loading import load
 
         if not self._content:
@@ -86,9 +86,9 @@ class SrlComponent:
 
         def queries() -> Iterator["Query"]:
             for doc in docs:
-                own = self._queries(doc)
-                waiting.append((doc, len(own)))
-                yield from own
+                doc_queries = self._queries(doc)
+                waiting.append((doc, len(doc_queries)))
+                yield from doc_queries
 
         results = self._labeller.stream(queries())
         for first in results:
@@ -111,9 +111,9 @@ class SrlComponent:
 
         backend = self._labeller.backend
         if backend.reads_trees and doc.has_annotation("DEP") and self._knows_scheme(backend.parser):
-            queries = sentences.queries_with_trees(doc, backend.parser)
+            queries = sentences.queries_with_trees(doc, self._labeller.router)
         else:
-            queries = sentences.queries_of(doc, self._labeller.reader)
+            queries = sentences.queries_of(doc, self._labeller.router)
         return list(queries) or [Query([])]
 
     def _knows_scheme(self, parser: str | None) -> bool:

@@ -7,38 +7,47 @@ from spacy.tokens import Doc, Token
 
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.annotation.text import characters_of, han_characters
-from srl_plugin.backends.requests import Request
 from srl_plugin.documents import cleaning, passages
 from srl_plugin.documents.passages import Passage
 from srl_plugin.documents.segmenting import without_footnote
 from srl_plugin.labelling import queries
-from srl_plugin.labelling.queries import Query, Reader
+from srl_plugin.labelling.queries import Query
+from srl_plugin.labelling.readings import Prepared
+from srl_plugin.labelling.routing import Router
 from srl_plugin.language import parsing
 from srl_plugin.language.table import CHINESE
 from srl_plugin.language.tokenizing import has_glue
 from srl_plugin.results import Failure
 
 
-def queries_of(doc: Doc, reader: Reader) -> Iterator[Query]:
-    """For the Doc's own sentences. One that has none is given ours."""
+def queries_of(doc: Doc, router: Router) -> Iterator[Query]:
+    """A query for each of the Doc's sentences. A Doc that has none is given ours."""
     has_sentences = doc.has_annotation("SENT_START")
     found = list(
-        _own_passages(doc, reader) if has_sentences else passages.of_text(doc.text, reader.language)
+        _passages_of_sents(doc, router)
+        if has_sentences
+        else passages.of_text(doc.text, router.default.language)
     )
     openings = (
-        [own.start_char for own in doc.sents] if has_sentences else [own.start for own in found[1:]]
+        [span.start_char for span in doc.sents]
+        if has_sentences
+        else [later.start for later in found[1:]]
     )
     chinese = (
-        [own for own in found if _is_chinese(own, reader)] if doc.lang_ != CHINESE.code else []
+        [passage for passage in found if _is_chinese(passage, router)]
+        if doc.lang_ != CHINESE.code
+        else []
     )
     if _split_clauses(doc, chinese) or not has_sentences:
         _set_sentences(doc, openings)
     for passage in found:
-        yield _query(_request(doc, passage, reader), _token_at(doc, passage.start).i, passage.start)
+        yield _query(
+            _prepared(doc, passage, router), _token_at(doc, passage.start).i, passage.start
+        )
 
 
-def _is_chinese(passage: Passage, reader: Reader) -> bool:
-    return reader.for_text(passage.cleaned.text).language is CHINESE
+def _is_chinese(passage: Passage, router: Router) -> bool:
+    return router.route_of(passage.cleaned.text).language is CHINESE
 
 
 def _token_at(doc: Doc, character: int) -> Token:
@@ -46,7 +55,7 @@ def _token_at(doc: Doc, character: int) -> Token:
 
 
 def _set_sentences(doc: Doc, openings: Iterable[int]) -> None:
-    """`openings` are characters. A parsed Doc has the sentences of its tree."""
+    """Start a sentence at each of these characters. A parsed Doc has the sentences of its tree."""
     if not doc.has_annotation("DEP"):
         starts = {0, *(_token_at(doc, character).i for character in openings)}
         for token in doc:
@@ -54,8 +63,8 @@ def _set_sentences(doc: Doc, openings: Iterable[int]) -> None:
 
 
 def _split_clauses(doc: Doc, chinese: Iterable[Passage]) -> bool:
-    """Into characters. Another language's tokeniser leaves a Chinese clause as one token."""
-    spans = (doc.char_span(own.start, own.end, alignment_mode="expand") for own in chinese)
+    """Split into characters the Chinese clauses that another tokeniser left as one token."""
+    spans = (doc.char_span(part.start, part.end, alignment_mode="expand") for part in chinese)
     tokens = {token.i: token for span in spans for token in span if han_characters(token.text)}
     clauses = [token for token in tokens.values() if len(token) > 1 and " " not in token.text]
     if not clauses:
@@ -68,8 +77,8 @@ def _split_clauses(doc: Doc, chinese: Iterable[Passage]) -> bool:
     return True
 
 
-def queries_with_trees(doc: Doc, parser: str | None) -> Iterator[Query]:
-    """For a parsed Doc and a model that reads trees. `parser` is the name that it knows them by."""
+def queries_with_trees(doc: Doc, router: Router) -> Iterator[Query]:
+    """A parsed Doc's sentences with their trees, for a model that reads those."""
     for span in doc.sents:
         if tokens := [token for token in span if not token.is_space]:
             positions = {token.i: position for position, token in enumerate(tokens)}
@@ -79,32 +88,32 @@ def queries_with_trees(doc: Doc, parser: str | None) -> Iterator[Query]:
                 pos=tuple(map(parsing.tag_of, tokens)),
                 heads=tuple(_parent(token, positions) for token in tokens),
                 deps=tuple(token.dep_ for token in tokens),
-                parser=parser,
+                parser=router.default.backend.parser,
                 origin=tokens[0].idx,
             )
-            yield _query(queries.words_request(sentence, True), span.start, tokens[0].idx)
+            yield _query(queries.prepare_words(sentence, router), span.start, tokens[0].idx)
 
 
 def _parent(token: Token, positions: Mapping[int, int]) -> int:
-    """A parser may hang a word from white space, which is no word here."""
+    """The nearest ancestor that is a word, since a parser may hang one from white space."""
     return next((positions[above.i] for above in token.ancestors if above.i in positions), -1)
 
 
-def _query(request: Request | Failure, token: int, character: int) -> Query:
-    return Query([request], f"token {token}", {"char_start": character})
+def _query(part: Prepared | Failure, token: int, character: int) -> Query:
+    return Query([part], f"token {token}", {"char_start": character})
 
 
-def _own_passages(doc: Doc, reader: Reader) -> Iterator[Passage]:
+def _passages_of_sents(doc: Doc, router: Router) -> Iterator[Passage]:
     for sentence in doc.sents:
         text = sentence.text.strip()
         if text:
             start = sentence.start_char + sentence.text.index(text)
-            cleaned = cleaning.clean(text, reader.language.is_one_word, start)
+            cleaned = cleaning.clean(text, router.default.language.is_one_word, start)
             yield Passage(start, start + len(text), line=0, text=text, cleaned=cleaned)
 
 
 def _hide_words(tokens: Sequence[str], language: str) -> bool:
-    """Chinese tokenisers may cut a Latin word into letters, and know no English."""
+    """Whether tokens hide words, as when a Chinese tokeniser cuts a Latin one into letters."""
     if language == CHINESE.code:
         pairs = (left[-1] + right[0] for left, right in pairwise(tokens))
         if any(pair.isascii() and pair.isalnum() for pair in pairs):
@@ -112,12 +121,12 @@ def _hide_words(tokens: Sequence[str], language: str) -> bool:
     return any(map(has_glue, tokens))
 
 
-def _request(doc: Doc, passage: Passage, reader: Reader) -> Request | Failure:
+def _prepared(doc: Doc, passage: Passage, router: Router) -> Prepared | Failure:
     """The model reads the Doc's own tokens, unless those would hide words from it."""
     span = doc.char_span(passage.start, passage.end) or ()
     words = tuple(token.text for token in span if not token.is_space)
     is_clean = without_footnote(passage.cleaned.text) == passage.text
     if not (words and passage.text and is_clean) or _hide_words(words, doc.lang_):
-        return queries.passage_request(passage, reader)
+        return queries.prepare_passage(passage, router)
     sentence = Sentence(words, text=passage.text, origin=passage.start)
-    return queries.words_request(sentence, find_predicates=True)
+    return queries.prepare_words(sentence, router)

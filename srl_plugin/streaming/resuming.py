@@ -14,17 +14,17 @@ from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
 
-from srl_plugin.backends.requests import Request
 from srl_plugin.errors import SrlError, printable
 from srl_plugin.formats import srl_jsonl
 from srl_plugin.labelling.queries import Query
+from srl_plugin.labelling.readings import Prepared
 from srl_plugin.results import Failure, LabelledSentence, Result
 from srl_plugin.storage import files, outputs
 from srl_plugin.storage.records import Record
 
 
 def digests(paths: Iterable[str]) -> list[str] | None:
-    """Of each file's bytes. None if one is a pipe, which can be read only once."""
+    """A hash of each file's bytes. None if one is a pipe, which can be read only once."""
     found = []
     for path in paths:
         if not files.is_on_disk(path):
@@ -38,7 +38,9 @@ def digests(paths: Iterable[str]) -> list[str] | None:
 
 
 class PartialOutput:
-    """As a context, it ends either with no partial file left, or with a message about it.
+    """The finished part of an output.
+
+    As a context, it ends either with no partial file left, or with a message about it.
 
     job: all that decides the results, under names such as "input" and "model". Its "input" is
         None if that cannot be read again.
@@ -121,11 +123,11 @@ class PartialOutput:
         outputs.write_chunks([job], str(self._job_path))
 
     def kept_results(self, queries: Iterable[Query]) -> Iterator[Result]:
-        """The earlier run's. Their queries have what JSON leaves out."""
+        """The earlier run's results. Their queries have what JSON leaves out."""
         with self._path.open("rb") as lines:
             for _, line, query in zip(range(self.num_kept), lines, queries, strict=False):
-                parts = zip(_parts(line), query.requests, strict=True)
-                outcomes = tuple(_outcome(part, request, query) for part, request in parts)
+                parts = zip(_parts(line), query.parts, strict=True)
+                outcomes = tuple(_outcome(part, prepared, query) for part, prepared in parts)
                 yield Result(outcomes, query.place, query.fields, query.is_text)
 
     def keep(self, line: bytes) -> None:
@@ -133,7 +135,7 @@ class PartialOutput:
         self._file.flush()
 
     def become_output(self) -> None:
-        """Once every result is kept, for an output that is JSON lines itself."""
+        """Make the kept results the output, once all are there and if that is JSON lines."""
         if outputs.is_gzipped(self._output):
             self._file.seek(0)
             outputs.write_chunks(self._file, self._output)
@@ -159,10 +161,12 @@ class PartialOutput:
         print(printable(message), file=sys.stderr)
 
 
-def _outcome(part: Record, request: Request | Failure, query: Query) -> LabelledSentence | Failure:
-    if "error" in part or isinstance(request, Failure):
+def _outcome(
+    part: Record, prepared: Prepared | Failure, query: Query
+) -> LabelledSentence | Failure:
+    if "error" in part or isinstance(prepared, Failure):
         return Failure(part["error"])
-    sentence = replace(srl_jsonl.from_json(part, query.place), extras=request.sentence.extras)
+    sentence = replace(srl_jsonl.from_json(part, query.place), extras=prepared.sentence.extras)
     return LabelledSentence.of(sentence, query.fields.get("id"), query.place, warning=None)
 
 

@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from srl_plugin.documents import passages
 from srl_plugin.documents.passages import Block, Passage, Start
-from srl_plugin.labelling.queries import Query, passage_request
+from srl_plugin.labelling.labeller import Labeller
+from srl_plugin.labelling.queries import Query, prepare_passage
 from srl_plugin.language import Language
 from srl_plugin.results import Failure
 from srl_plugin.storage import files
-from srl_plugin.streaming.order import Unread, size_of
-
-if TYPE_CHECKING:
-    from srl_plugin.labelling.labeller import Labeller
+from srl_plugin.streaming.chunks import Unread, size_of
 
 # In characters. A section ends at the first safe place after the shortest length.
 _SHORTEST_SECTION, _LONGEST_SECTION = 2000, 100_000
@@ -33,16 +31,17 @@ def sections(
     language: Language,
     watched: Callable[[Iterable[Any]], Iterator[Any]] = iter,
 ) -> Iterator[Unread | None]:
-    """`parts` are the text's lines with their line breaks; a long one may come in several.
+    """Cut a text where its sentences can be found without what comes before or after.
 
-    watched: `streaming.with_pauses`, for a source that may be slow.
+    parts: its lines with their line breaks; a long one may come in several.
+    watched: `chunks.with_pauses`, for a source that may be slow.
     """
     blocks: Iterator[Block | None] = watched(passages.blocks_of(parts))
     held: list[Block] = []
     start, length = Start(), 0
     for block in blocks:
         if held and _can_end(held, length, block, language):
-            text = "".join(own.text for own in held)
+            text = "".join(earlier.text for earlier in held)
             yield Unread(_read_section, (document, held, start), size_of(text))
             held, start, length = [], start.after(text), 0
         if block is None:
@@ -54,7 +53,8 @@ def sections(
             # This text has no safe places, so its sentences are found here, one after another.
             rest = passages.of_blocks(chain(held, filter(None, blocks)), language, start)
             yield from watched(
-                Unread(_read_passage, (document, own), size_of(own.text)) for own in rest
+                Unread(_read_passage, (document, passage), size_of(passage.text))
+                for passage in rest
             )
             return
     yield Unread(_read_section, (document, held, start), length)
@@ -63,7 +63,7 @@ def sections(
 def _can_end(
     held: Sequence[Block], length: int, following: Block | None, language: Language
 ) -> bool:
-    """Only a list reaches across the end of a line that ends a sentence."""
+    """Whether a section can end here. Only a list reaches across a line that ends a sentence."""
     if not held[-1].ends_a_sentence:
         return False
     if following is None:
@@ -72,16 +72,16 @@ def _can_end(
 
 
 def _read_section(
-    labeller: "Labeller", document: Document, blocks: Sequence[Block], start: Start
+    labeller: Labeller, document: Document, blocks: Sequence[Block], start: Start
 ) -> Iterator[Query]:
-    for passage in passages.of_blocks(blocks, labeller.reader.language, start):
+    for passage in passages.of_blocks(blocks, labeller.router.default.language, start):
         yield from _read_passage(labeller, document, passage)
 
 
-def _read_passage(labeller: "Labeller", document: Document, passage: Passage) -> list[Query]:
+def _read_passage(labeller: Labeller, document: Document, passage: Passage) -> list[Query]:
     if files.is_text(passage.text):
-        request = passage_request(passage, labeller.reader)
+        part = prepare_passage(passage, labeller.router)
     else:
-        request = Failure(files.not_text(document.encoding), (passage.start, passage.end))
+        part = Failure(files.not_text(document.encoding), (passage.start, passage.end))
     fields = {} if document.id is None else {"id": document.id}
-    return [Query([request], f"{document.name}:{passage.line}", fields)]
+    return [Query([part], f"{document.name}:{passage.line}", fields)]

@@ -14,14 +14,12 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from srl_plugin import errors, extras
 from srl_plugin.errors import SetupError
 from srl_plugin.garbage import rare_collections
-
-if TYPE_CHECKING:
-    from srl_plugin.labelling.labeller import Labeller
+from srl_plugin.labelling.labeller import Labeller
 
 T = TypeVar("T")
 
@@ -30,6 +28,8 @@ T = TypeVar("T")
 _LEAST_SIZE, _SIZE_FOR_ONE_CORE = 100_000, 2_000_000
 _WORKER_BYTES = 600_000_000
 _MEMORY_LIMIT = Path("/sys/fs/cgroup/memory.max")
+# Part of the work is Python's, which runs on one thread at a time.
+_MOST_THREADS = 6
 
 
 class _UnreadableTaskError(Exception):
@@ -38,10 +38,15 @@ class _UnreadableTaskError(Exception):
 
 @cache
 def usable_cores() -> int:
-    """Within the process's affinity and its container's CPU quota."""
+    """The number of cores, within the process's affinity and its container's CPU quota."""
     import loky
 
     return loky.cpu_count()
+
+
+def default_threads() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min((cores or 1) + 1, _MOST_THREADS)
 
 
 def default_count() -> int:
@@ -54,24 +59,31 @@ def default_count() -> int:
 
 
 class Workers:
-    """Until they have loaded their models, the caller goes on with its own threads."""
+    """Processes that label chunks. Until they have warmed up, the caller's threads go on.
 
-    def __init__(self, labeller: "Labeller") -> None:
-        self._labeller, self._size = labeller, 0
+    count: None is one for each core.
+    """
+
+    def __init__(self, labeller: Labeller, count: int | None) -> None:
+        self._labeller, self._count, self._size = labeller, count, 0
         self._pool: Any = None
-        self._greetings: list[Future[None]] = []
+        self._warm_ups: list[Future[None]] = []
         self._tasks: dict[Future[Any], Callable[[], Any]] = {}
         self.are_ready = False
+
+    @property
+    def count(self) -> int:
+        return self._count or default_count()
 
     def submit(
         self, work: Callable[..., T], arguments: tuple[object, ...], size: int
     ) -> "Future[T] | None":
-        """`work` gets a worker's labeller before `arguments`. None if no worker takes it."""
+        """Have a worker call `work` with its labeller and `arguments`. None if none takes it."""
         self._size += size
         if self._pool is None and self._size >= _LEAST_SIZE and self._are_worth_starting():
             self._start()
-        if self._greetings and any(greeting.done() for greeting in self._greetings):
-            self._note_greeting()
+        if self._warm_ups and any(warm_up.done() for warm_up in self._warm_ups):
+            self._note_warm_up()
         if not self.are_ready:
             return None
         try:
@@ -101,23 +113,21 @@ class Workers:
             self._pool.shutdown(kill_workers=True)
 
     def _are_worth_starting(self) -> bool:
-        count = self._labeller.workers
         # Python lets no daemon have children.
-        if count == 1 or multiprocessing.current_process().daemon:
+        if self.count == 1 or multiprocessing.current_process().daemon:
             return False
-        return self._size >= _SIZE_FOR_ONE_CORE / count**2
+        return self._size >= _SIZE_FOR_ONE_CORE / self.count**2
 
     def _start(self) -> None:
         import loky
 
-        count = self._labeller.workers
         arguments = (pickle.dumps(self._labeller), os.getpid())
-        self._pool = loky.ProcessPoolExecutor(count, initializer=_begin, initargs=arguments)
-        self._greetings = [self._pool.submit(_load_models) for _ in range(count)]
+        self._pool = loky.ProcessPoolExecutor(self.count, initializer=_begin, initargs=arguments)
+        self._warm_ups = [self._pool.submit(_warm_up) for _ in range(self.count)]
 
-    def _note_greeting(self) -> None:
-        error = next(greeting for greeting in self._greetings if greeting.done()).exception()
-        self._greetings, self.are_ready = [], error is None
+    def _note_warm_up(self) -> None:
+        error = next(warm_up for warm_up in self._warm_ups if warm_up.done()).exception()
+        self._warm_ups, self.are_ready = [], error is None
         if error:
             errors.warn(f"worker processes could not start, so threads go on alone: {error!r:.300}")
 
@@ -131,7 +141,7 @@ def _death(error: BaseException) -> SetupError:
 
 
 # In a worker.
-_labeller: "Labeller"
+_labeller: Labeller
 
 
 def _begin(labeller: bytes, parent: int) -> None:
@@ -144,14 +154,14 @@ def _begin(labeller: bytes, parent: int) -> None:
 
 
 def _end_with(parent: int) -> None:
-    """A parent that is killed cannot stop its workers."""
+    """Exit once the parent has gone, since one that is killed cannot stop its workers."""
     while os.getppid() == parent:
         time.sleep(1)
     os._exit(1)
 
 
-def _load_models() -> None:
-    _labeller.label([_labeller.read(_labeller.reader.language.samples[0])])
+def _warm_up() -> None:
+    _labeller.warm_up([_labeller.router.default])
 
 
 def _run(task: bytes) -> Any:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from srl_plugin.streaming import order
+from srl_plugin.streaming.labeller import StreamingLabeller
 from tests.support import CORPORA, FIXTURES, SRL
 
 MODEL = FIXTURES / "released/export-1.tar.gz"
@@ -20,14 +20,14 @@ TEXT = "".join(f"Ana sold {n} bikes{' and left' * (n % 4)}.\n" for n in range(30
 def label(srl, monkeypatch):
     """Runs `srl label`, with Ctrl-C after `stop` results."""
 
-    def run(*arguments, stop=None, stream=order.in_order):
+    def run(*arguments, stop=None, stream=StreamingLabeller.in_order):
         def interrupted(*arguments, **options):
             yield from islice(stream(*arguments, **options), stop)
             raise KeyboardInterrupt
 
         with monkeypatch.context() as patch:
             if stop:
-                patch.setattr(order, "in_order", interrupted)
+                patch.setattr(StreamingLabeller, "in_order", interrupted)
             return srl("label", "--model", MODEL, *arguments)
 
     return run

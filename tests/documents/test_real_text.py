@@ -4,24 +4,26 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from srl_plugin.labelling import readings
-from srl_plugin.labelling.queries import Reader, sentence_request, text_requests
+from srl_plugin.labelling.queries import prepare_sentence, prepare_text
+from srl_plugin.labelling.routing import Route, Router
 from srl_plugin.language import named
 from tests.documents import real_text_cases as cases
 
 
-def requests_of(text, code="en"):
-    return text_requests(text, Reader(named(code), named(code).split))
+def router_for(code):
+    return Router([Route(None, named(code), named(code).split)])
+
+
+def sentences_of(text, code="en"):
+    return prepare_text(text, router_for(code))
 
 
 def read(text, code="en"):
     """With a bar between sentences, and a slash between the readings of a list."""
     space = " " if code == "en" else ""
     return f"{space}|{space}".join(
-        f"{space}/{space}".join(
-            space.join(part.sentence.words) for part in readings.requests_of(request)
-        )
-        for request in requests_of(text, code)
+        f"{space}/{space}".join(space.join(part.sentence.words) for part in prepared.requests())
+        for prepared in sentences_of(text, code)
     )
 
 
@@ -37,13 +39,13 @@ def test_the_model_reads_plain_chinese(text, expected):
 
 @pytest.mark.parametrize("text", cases.UNHARMED)
 def test_ordinary_text_is_read_as_it_was_typed(text):
-    [request] = requests_of(text)
-    assert request.sentence.text == text and not request.readings
+    [prepared] = sentences_of(text)
+    assert prepared.sentence.text == text and not prepared.readings
 
 
 @pytest.mark.parametrize("marked", cases.SPLITTING)
 def test_sentences_end_at_the_bars(marked):
-    found = [request.sentence.text for request in requests_of(marked.replace("|", ""))]
+    found = [prepared.sentence.text for prepared in sentences_of(marked.replace("|", ""))]
     assert found == marked.split("| ")
 
 
@@ -57,13 +59,13 @@ BITS = [
 @settings(max_examples=400)
 @given(st.sampled_from(["en", "zh"]), st.lists(st.sampled_from(BITS), max_size=25).map("".join))
 def test_words_are_the_users_own_characters(code, text):
-    as_one = sentence_request(text, Reader(named(code), named(code).split))
-    for sentence, _, read_as, _ in [as_one, *requests_of(text, code)]:
+    as_one = prepare_sentence(text, router_for(code))
+    for sentence, _, _, read_as, _ in [as_one, *sentences_of(text, code)]:
         assert text[sentence.char_start : sentence.char_end] == sentence.text
         assert len(sentence.offsets) == len(sentence.words)
         assert all(word and word == word.strip() for word in sentence.words)
         for reading in read_as:
-            assert list(reading.indices) == sorted(set(reading.indices))
+            assert list(reading.alignment.starts) == sorted(set(reading.alignment.starts))
 
 
 @pytest.mark.parametrize("separator", [" ", "\n", "\n\n"])
@@ -86,6 +88,9 @@ def test_a_list_of_150_items_is_one_sentence_that_is_read_item_by_item(separator
     ],
 )
 def test_a_transcript_is_cut_into_sentences_that_lose_nothing(code, unit):
-    sentences = [request.sentence for request in requests_of(unit * 100, code)]
-    assert "".join(word for each in sentences for word in each.words) == unit.replace(" ", "") * 100
-    assert len(sentences) >= 50 and max(len(each.words) for each in sentences) < 70
+    sentences = [prepared.sentence for prepared in sentences_of(unit * 100, code)]
+    assert (
+        "".join(word for sentence in sentences for word in sentence.words)
+        == unit.replace(" ", "") * 100
+    )
+    assert len(sentences) >= 50 and max(len(sentence.words) for sentence in sentences) < 70

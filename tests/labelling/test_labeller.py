@@ -8,7 +8,8 @@ import pytest
 
 import srl_plugin
 from srl_plugin import Predicate, Sentence, SrlError, formats, pretrained
-from srl_plugin.loading import Labeller
+from srl_plugin.backends.requests import Answer
+from srl_plugin.labelling.labeller import Labeller
 from tests.support import CORPORA, FIXTURES
 
 CORPUS = CORPORA / "english.gold_conll"
@@ -35,7 +36,7 @@ class Unlabelling:
         pass
 
     def label(self, batch):
-        return [request.sentence for request in batch]
+        return [Answer(request.sentence) for request in batch]
 
 
 @pytest.mark.parametrize("predicates", ["given", "find"])
@@ -67,7 +68,7 @@ def test_a_sentences_predicates_are_found_only_if_it_gives_none(labeller):
     assert verbs_of(bare) == ["bark", "sleep"]
     assert verbs_of(bare.with_predicates([Predicate(4)])) == ["sleep"]
     assert verbs_of(bare.with_predicates([Predicate(4)]), find_predicates=True) == ["bark", "sleep"]
-    assert verbs_of(dataclasses.replace(bare, place="gold.conll:1")) == []
+    assert verbs_of(dataclasses.replace(bare, from_corpus=True)) == []
 
 
 def test_a_batch_is_labelled_with_no_error_raised_and_no_warning(labeller):
@@ -128,6 +129,16 @@ def test_verbs_and_roles_have_every_field_of_the_json(model, line):
         next_senses = [(other["sense"], other["score"]) for other in fields.pop("next_senses", [])]
         assert list(verb.next_senses) == next_senses
         assert {key: as_json(getattr(verb, key)) for key in fields} == fields
+
+
+def test_where_a_sentence_was_read_does_not_change_its_labels(labeller):
+    text = "The Tenant shall not (a) sell the house; (b) keep animals; or (c) paint the walls."
+    [[sentence]] = (result.sentences for result in labeller.pipe([text]))
+    assert sentence.place == "input 0"
+    verbs = labeller(sentence, find_predicates=True).verbs
+    negated = [verb.verb for verb in verbs if "B-ARGM-NEG" in verb.tags]
+    assert negated == ["sell", "keep", "paint"]
+    assert labeller(Sentence(("Dogs", "bark"), place="notes.txt:1")).verbs
 
 
 def test_a_model_is_given_the_words_of_its_own_language():

@@ -8,12 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from srl_plugin.documents import passages, segmenting
-from srl_plugin.labelling.queries import Reader, text_requests
+from srl_plugin.labelling.queries import prepare_text
+from srl_plugin.labelling.routing import Route, Router
 from srl_plugin.language import named
 from srl_plugin.results import Failure
-from srl_plugin.streaming import order, sections
+from srl_plugin.streaming import chunks, sections
 
-ENGLISH = Reader(named("en"), named("en").split)
+ENGLISH = Router([Route(None, named("en"), named("en").split)])
 BITS = [
     *("Dogs bark. ", "it rained ", "Dr. Lee left!", '"Why?" ', "\n", "\n\n", " \n", " "),
     *("\n- milk", "You must not:", " (a) run;", "\n(b) hide.", "**", "<p>", "<b>", "intro-\n"),
@@ -22,14 +23,14 @@ BITS = [
 ]
 
 
-def queries_of(parts, reader=ENGLISH, watched=iter):
-    unread = sections.sections(parts, sections.Document("a.txt"), reader.language, watched)
-    return order.queries_in(filter(None, unread), SimpleNamespace(reader=reader))
+def queries_of(parts, router=ENGLISH, watched=iter):
+    unread = sections.sections(parts, sections.Document("a.txt"), router.default.language, watched)
+    return chunks.queries_in(filter(None, unread), SimpleNamespace(router=router))
 
 
-def streamed(text, part_size, reader=ENGLISH, watched=iter):
+def streamed(text, part_size, router=ENGLISH, watched=iter):
     parts = iter(partial(io.StringIO(text).readline, part_size), "")
-    return list(queries_of(parts, reader, watched))
+    return list(queries_of(parts, router, watched))
 
 
 def always_pausing(items):
@@ -49,11 +50,11 @@ def test_a_text_read_in_sections_splits_as_it_does_whole(bits, part_size, stride
         patch.object(passages, "_STRIDE", stride),
         patch.multiple(sections, _SHORTEST_SECTION=1, _LONGEST_SECTION=80),
     ):
-        whole = text_requests(text, ENGLISH)
+        whole = prepare_text(text, ENGLISH)
         queries = streamed(text, part_size, watched=watched)
-    assert [query.requests[0] for query in queries] == whole
+    assert [query.parts[0] for query in queries] == whole
     for query, (sentence, *_) in zip(queries, whole, strict=True):
-        assert query.requests[0].sentence.char_start == sentence.char_start
+        assert query.parts[0].sentence.char_start == sentence.char_start
         assert text[sentence.char_start : sentence.char_end] == sentence.text
         assert query.place == f"a.txt:{len(text[: sentence.char_start].split(chr(10)))}"
 
@@ -83,15 +84,15 @@ def test_a_sentence_is_given_as_soon_as_its_line_has_come():
         raise AssertionError("the next line was asked for")
 
     first = next(queries_of(lines(), watched=always_pausing))
-    assert first.requests[0].sentence.text == "Ana sold her bike."
+    assert first.parts[0].sentence.text == "Ana sold her bike."
 
 
 def test_a_list_over_the_limit_is_one_error_and_the_text_goes_on():
     text = "Dogs bark.\nYou must not:\n" + "- run in the hall;\n" * 6000 + "\nAna left."
     before, endless, after = streamed(text, 1000)
-    assert isinstance(endless.requests[0], Failure) and endless.place == "a.txt:2"
-    assert endless.requests[0].extent == (11, len(text) - 11)
-    texts = [query.requests[0].sentence.text for query in (before, after)]
+    assert isinstance(endless.parts[0], Failure) and endless.place == "a.txt:2"
+    assert endless.parts[0].extent == (11, len(text) - 11)
+    texts = [query.parts[0].sentence.text for query in (before, after)]
     assert texts == ["Dogs bark.", "Ana left."]
 
 
@@ -111,7 +112,7 @@ def test_the_work_on_a_long_run_grows_linearly(run):
             patch.object(passages, "MAX_CHARACTERS", 1000),
             patch.object(segmenting, "split_sentences", wraps=segmenting.split_sentences) as spy,
         ):
-            streamed(text, 160, Reader(named("en"), split))
+            streamed(text, 160, Router([Route(None, named("en"), split)]))
         held = sum(len(call.args[0]) for call in spy.call_args_list)
         return max(held, sum(size**2 for size in sizes) // 1000)
 

@@ -23,7 +23,7 @@ def eager(monkeypatch):
 
     def start_and_wait(self):
         start(self)
-        self._greetings[0].exception()
+        self._warm_ups[0].exception()
 
     monkeypatch.setattr(workers.Workers, "_start", start_and_wait)
     monkeypatch.setattr(workers, "_LEAST_SIZE", 0)
@@ -37,7 +37,7 @@ class Key:
 def test_workers_give_what_threads_give_in_the_same_order(eager, monkeypatch):
     monkeypatch.setattr(sys.modules["__main__"], "Key", Key, raising=False)
     german = "Der Hund hat gestern den Mann in der Stadt gebissen und ist dann weggelaufen."
-    unsent, unknown = ({"text": "Go.", "id": own} for own in (threading.Lock(), Key()))
+    unsent, unknown = ({"text": "Go.", "id": key} for key in (threading.Lock(), Key()))
     inputs = [german, *TEXTS[:300], unsent, *TEXTS[300:], unknown, 3]
     with pytest.warns(UserWarning, match="input (0|603)"):
         alone = list(srl_plugin.load(TINY, workers=1).pipe(inputs))

@@ -67,14 +67,11 @@ def _leave_only_the_log(folder: Path) -> None:
 
 
 def validation_loss(trainer: GradientDescentTrainer, epoch: int) -> Any:
-    """An early epoch is unsure of all its answers, and the confidence would cut most of them."""
-    constraints = getattr(trainer.model, "constraints", None)
-    if not isinstance(constraints, Constraints):
-        return _stock_validation_loss(trainer, epoch)
-    tracker = trainer._metric_tracker
-    tracker.combined_score = functools.partial(_score_with_tie_break, tracker)
-    with mock.patch.object(trainer.model, "constraints", constraints.updated({"confidence": 0})):
-        return _stock_validation_loss(trainer, epoch)
+    """Of two epochs of one of our models with the same score, keep the one with the lower loss."""
+    if isinstance(getattr(trainer.model, "constraints", None), Constraints):
+        tracker = trainer._metric_tracker
+        tracker.combined_score = functools.partial(_score_with_tie_break, tracker)
+    return _stock_validation_loss(trainer, epoch)
 
 
 def _score_with_tie_break(tracker: MetricTracker, metrics: dict[str, float]) -> float:

@@ -18,6 +18,7 @@ from srl_plugin.joint.propbank import NUMBERED
 from srl_plugin.joint.spans import SpanTask
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
+from srl_plugin.labelling.readings import Prepared
 from srl_plugin.plugin.export import graphs, quantizing
 from srl_plugin.plugin.models.joint.model import JointSrl
 from srl_plugin.plugin.predictors.model_backend import ModelBackend
@@ -122,7 +123,7 @@ def _agreement(original: Labeller, copy: Labeller, sentences: Sequence[Sentence]
         Request(each.with_predicates([*map(Predicate, range(0, len(each.words), 7))]), False)
         for each in sentences
     ]
-    queries = [Query([request]) for request in requests]
+    queries = [Query([Prepared(*request, copy.backend.language)]) for request in requests]
     tally = Tally()
     for answers in zip(original.label(queries), copy.label(queries), strict=True):
         tally.compare(*map(_labels, answers))

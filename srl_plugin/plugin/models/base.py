@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, Generic, Optional, TypeVar
 
 import torch
@@ -14,7 +15,7 @@ from torch import Tensor
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.backends.jobs import Predicates, answer_requests
-from srl_plugin.backends.requests import Request, check_request
+from srl_plugin.backends.requests import Answer, Request, check_request
 from srl_plugin.decoding import Constraints
 from srl_plugin.errors import located
 from srl_plugin.formats import srl_jsonl
@@ -53,6 +54,7 @@ class SrlModel(Model, ABC, Generic[Encoded]):
         self.language = vocabulary.language_code(vocab)
         self.can_find_predicates = bool(vocabulary.listed(vocab, vocabulary.COMPLETE))
         self._scorer: Optional[Scorer] = None
+        self._is_in_epoch = False
 
     @abstractmethod
     def encode(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Encoded:
@@ -88,18 +90,15 @@ class SrlModel(Model, ABC, Generic[Encoded]):
 
     def predict(
         self, encoded: Encoded, requests: Sequence[Request], constraints: Constraints
-    ) -> list[Sentence]:
-        """The labelled sentence for each request."""
-        labelled = answer_requests(
-            requests,
-            find=lambda sentences: self.find(encoded, sentences),
-            label=lambda sentences: self.label(encoded, sentences, constraints),
-        )
-        return self.with_word_edges(encoded, labelled)
+    ) -> list[Answer]:
+        """Find the predicates of the requests that ask for it, and label all predicates."""
+        label = partial(self.label, encoded, constraints=constraints)
+        return answer_requests(requests, partial(self.find, encoded), label)
 
-    def with_word_edges(self, encoded: Encoded, labelled: list[Sentence]) -> list[Sentence]:
-        """A model that reads characters notes the words that it found."""
-        return labelled
+    def train(self, mode: bool = True) -> "SrlModel[Encoded]":
+        """An epoch starts with this call, and ends when its validation's metrics are reset."""
+        self._is_in_epoch |= mode
+        return super().train(mode)
 
     def forward(
         self,
@@ -108,6 +107,9 @@ class SrlModel(Model, ABC, Generic[Encoded]):
         constraints: Optional[Constraints] = None,
     ) -> dict[str, Any]:
         """Gives "loss" for gold examples and, outside training, the "labelled" sentences."""
+        if constraints is None and self._is_in_epoch:
+            # An early epoch is unsure of all its answers, so a threshold would cut most of them.
+            constraints = replace(self.constraints, confidence=0.0)
         constraints = constraints or self.constraints
         for example in examples:
             with located(example.sentence.place):
@@ -123,7 +125,8 @@ class SrlModel(Model, ABC, Generic[Encoded]):
         if is_gold:
             output["loss"] = self._trainable(self.loss(encoded, sentences))
         if not self.training:
-            output["labelled"] = self.predict(encoded, requests, constraints)
+            answers = self.predict(encoded, requests, constraints)
+            output["labelled"] = [answer.sentence for answer in answers]
             if is_gold:
                 self._validate(encoded, examples, output["labelled"], constraints)
         return output
@@ -192,8 +195,8 @@ class SrlModel(Model, ABC, Generic[Encoded]):
                 for given, answered in zip(sentence.predicates, answer.predicates, strict=True)
                 if not given.lexical_unit
             }
-            reused.append([known[own.pieces] for own in found if own.pieces in known])
-            new = [own for own in found if own.pieces not in known]
+            reused.append([known[verb.pieces] for verb in found if verb.pieces in known])
+            new = [verb for verb in found if verb.pieces not in known]
             unlabelled.append(answer.with_predicates(new))
         further = self.label(encoded, unlabelled, constraints)
         return [
@@ -204,6 +207,8 @@ class SrlModel(Model, ABC, Generic[Encoded]):
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         """Nothing is decoded in training, so only validation and `evaluate` have scores."""
         scorer = self._scorer
+        if reset and not self.training:
+            self._is_in_epoch = False
         if scorer is None:
             return {}
         if not reset:

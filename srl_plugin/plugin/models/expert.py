@@ -2,9 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from functools import partial
 
 from srl_plugin.annotation.sentence import Sentence
-from srl_plugin.backends.jobs import Predicates
+from srl_plugin.backends.jobs import Predicates, answer_requests
+from srl_plugin.backends.requests import Answer, Request
 from srl_plugin.decoding import Constraints
 from srl_plugin.plugin.models.base import Encoded, SrlModel
 
@@ -26,6 +28,18 @@ class Expert(SrlModel[Encoded]):
         self, members: Sequence[Encoded], sentences: Sequence[Sentence], constraints: Constraints
     ) -> Predicates:
         """`label`, from the members' mean scores."""
+
+    def predict_together(
+        self, members: Sequence[Encoded], requests: Sequence[Request], constraints: Constraints
+    ) -> list[Answer]:
+        """`predict`, from the members' mean scores."""
+        label = partial(self.label_together, members, constraints=constraints)
+        return answer_requests(requests, partial(self.find_together, members), label)
+
+    def predict(
+        self, encoded: Encoded, requests: Sequence[Request], constraints: Constraints
+    ) -> list[Answer]:
+        return self.predict_together([encoded], requests, constraints)
 
     def find(self, encoded: Encoded, sentences: Sequence[Sentence]) -> Predicates:
         return self.find_together([encoded], sentences)

@@ -12,6 +12,7 @@ from allennlp.models import Model
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.backends.jobs import Predicates
+from srl_plugin.backends.requests import Answer, Request
 from srl_plugin.decoding import Constraints
 from srl_plugin.joint import inference
 from srl_plugin.joint.exported import MODEL_TYPE, ExportedModel
@@ -65,8 +66,10 @@ class ExportedSrl(SrlModel[Network]):
     ) -> Predicates:
         return inference.label_predicates(self._exported.task, encoded, sentences, constraints)
 
-    def with_word_edges(self, encoded: Network, labelled: list[Sentence]) -> list[Sentence]:
-        return inference.with_word_edges(self._exported.task, encoded, labelled)
+    def predict(
+        self, encoded: Network, requests: Sequence[Request], constraints: Constraints
+    ) -> list[Answer]:
+        return inference.answer(self._exported.task, encoded, requests, constraints)
 
     def forward(self, *inputs: Any, **named: Any) -> dict[str, Any]:
         """An export computes no loss, so none is reported."""

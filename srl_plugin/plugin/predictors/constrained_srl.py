@@ -9,7 +9,6 @@ from allennlp.predictors import Predictor
 from srl_plugin.backends.protocol import Backend
 from srl_plugin.errors import SrlError
 from srl_plugin.labelling import reporting
-from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
 from srl_plugin.plugin.dataset_readers.readers import SrlReader
 from srl_plugin.plugin.models.base import SrlModel
@@ -17,7 +16,8 @@ from srl_plugin.plugin.models.exported import ExportedSrl
 from srl_plugin.plugin.predictors.model_backend import ModelBackend
 from srl_plugin.storage import records
 from srl_plugin.storage.records import Record
-from srl_plugin.streaming.order import default_threads
+from srl_plugin.streaming.labeller import StreamingLabeller
+from srl_plugin.streaming.workers import default_threads
 
 
 class _Line(dict[str, Any]):
@@ -62,11 +62,11 @@ class ConstrainedSrlPredictor(Predictor):
             backend, threads = model.backend(penalties), default_threads()
         else:
             backend, threads = ModelBackend(model, dataset_reader, penalties), 1
-        self._labeller = Labeller(
+        self._labeller = StreamingLabeller(
             backend, auxiliaries=auxiliaries, verbs_only=verbs_only, threads=threads
         )
         # A corpus is labelled in order to be scored, and scoring counts auxiliaries.
-        self._corpus_labeller = Labeller(backend, auxiliaries=True, threads=threads)
+        self._corpus_labeller = StreamingLabeller(backend, auxiliaries=True, threads=threads)
         self._find_predicates = find_predicates
         self._has_failed = self._has_labelled = False
 
@@ -87,7 +87,7 @@ class ConstrainedSrlPredictor(Predictor):
         return self.predict_batch_json([inputs])[0]
 
     def predict_batch_json(self, inputs: list[Record]) -> list[Record]:
-        lines = [each if isinstance(each, _Line) else _Line("", each) for each in inputs]
+        lines = [line if isinstance(line, _Line) else _Line("", line) for line in inputs]
         queries = (self._labeller.read_json(line.value, line.place) for line in lines)
         return self._records(self._labeller, queries)
 
@@ -96,7 +96,9 @@ class ConstrainedSrlPredictor(Predictor):
 
     def predict_batch_instance(self, instances: list[Instance]) -> list[Record]:
         sentences = [instance["examples"].metadata.sentence for instance in instances]
-        queries = [self._labeller.read_sentence(each, self._find_predicates) for each in sentences]
+        queries = [
+            self._labeller.read_sentence(sentence, self._find_predicates) for sentence in sentences
+        ]
         return self._records(self._corpus_labeller, queries)
 
     def read_lines(self, path: str) -> Iterator[Record]:
@@ -113,7 +115,7 @@ class ConstrainedSrlPredictor(Predictor):
     def dump_line(self, outputs: Record) -> str:
         return records.dump(outputs) + "\n"
 
-    def _records(self, labeller: Labeller, queries: Iterable[Query]) -> list[Record]:
+    def _records(self, labeller: StreamingLabeller, queries: Iterable[Query]) -> list[Record]:
         answers = []
         results = labeller.stream(queries) if labeller.threads > 1 else labeller.label([*queries])
         for result in results:

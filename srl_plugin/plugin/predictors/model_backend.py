@@ -13,8 +13,8 @@ from allennlp.data import Batch
 from allennlp.models import load_archive
 from allennlp.nn.util import move_to_device
 
-from srl_plugin.annotation.sentence import Predicate, Sentence
-from srl_plugin.backends.requests import Request
+from srl_plugin.annotation.sentence import Predicate
+from srl_plugin.backends.requests import Answer, Request
 from srl_plugin.decoding import Constraints
 from srl_plugin.errors import SrlError
 from srl_plugin.plugin.dataset_readers.example import Example
@@ -25,9 +25,9 @@ _NO_PLUGINS = ("__main__", "allennlp", "srl_plugin", "torch", "transformers")
 
 
 def users_modules() -> list[str]:
-    """Those that the program has imported, and that registered something with AllenNLP."""
+    """The modules that the program has imported, and that registered something with AllenNLP."""
     registries = Registrable._registry.values()
-    modules = {own.__module__ for registry in registries for own, _ in registry.values()}
+    modules = {kind.__module__ for registry in registries for kind, _ in registry.values()}
     return sorted(name for name in modules if name.partition(".")[0] not in _NO_PLUGINS)
 
 
@@ -75,7 +75,10 @@ class ModelBackend:
     def check(self, request: Request) -> None:
         self._model.check(_example(request), self._constraints)
 
-    def label(self, batch: Sequence[Request]) -> list[Sentence]:
+    def label(self, batch: Sequence[Request]) -> list[Answer]:
+        sentences = [request.sentence for request in batch]
+        if not any(sentence.words for sentence in sentences):
+            return list(map(Answer, sentences))
         instances = [self._reader.text_to_instance(_example(request)) for request in batch]
         for instance in instances:
             self._reader.apply_token_indexers(instance)
@@ -83,7 +86,8 @@ class ModelBackend:
         tensors.index_instances(self._model.vocab)
         inputs = move_to_device(tensors.as_tensor_dict(), next(self._model.parameters()).device)
         with torch.no_grad():
-            return self._model(**inputs, constraints=self._constraints)["labelled"]
+            encoded = self._model.encode(inputs["tokens"], sentences)
+            return self._model.predict(encoded, batch, self._constraints)
 
 
 def _example(request: Request) -> Example:

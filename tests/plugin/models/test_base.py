@@ -51,13 +51,13 @@ def scrambled(sentences):
 def test_scrambling_the_gold_labels_changes_the_loss_and_no_prediction(name, monkeypatch):
     archive = load_archive(FIXTURES / f"released/{name}.tar.gz")
     gold = list(formats.read(CORPORA / CORPUS_OF[name][0], CORPUS_OF[name][1]))
-    seen, label = [], archive.model.label
+    seen, predict = [], archive.model.predict
 
-    def watched(encoded, sentences, constraints):
-        seen.extend(predicate for sentence in sentences for predicate in sentence.predicates)
-        return label(encoded, sentences, constraints)
+    def watched(encoded, requests, constraints):
+        seen.extend(predicate for request in requests for predicate in request.sentence.predicates)
+        return predict(encoded, requests, constraints)
 
-    monkeypatch.setattr(archive.model, "label", watched)
+    monkeypatch.setattr(archive.model, "predict", watched)
     true, false = validated(archive, gold), validated(archive, scrambled(gold))
     answers = [list(map(srl_jsonl.to_json, output["labelled"])) for output in (true, false)]
     assert answers[0] == answers[1]

@@ -11,6 +11,7 @@ from torch import nn
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.backends.jobs import Predicates
+from srl_plugin.backends.requests import Answer, Request
 from srl_plugin.decoding import Constraints
 from srl_plugin.plugin.models.base import SrlModel
 from srl_plugin.plugin.models.expert import Expert
@@ -55,8 +56,10 @@ class ProductOfExperts(SrlModel[list[object]]):
     def find(self, encoded: list[object], sentences: Sequence[Sentence]) -> Predicates:
         return self._experts[0].find_together(encoded, sentences)
 
-    def with_word_edges(self, encoded: list[object], labelled: list[Sentence]) -> list[Sentence]:
-        return self._experts[0].with_word_edges(encoded[0], labelled)
+    def predict(
+        self, encoded: list[object], requests: Sequence[Request], constraints: Constraints
+    ) -> list[Answer]:
+        return self._experts[0].predict_together(encoded, requests, constraints)
 
     def label(
         self, encoded: list[object], sentences: Sequence[Sentence], constraints: Constraints

@@ -16,6 +16,7 @@ from srl_plugin.annotation import bio
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.backends.batching import batches_by_size
 from srl_plugin.backends.jobs import Job, Predicates, jobs_of, map_in_groups
+from srl_plugin.backends.requests import Answer, Request
 from srl_plugin.decoding import Constraints
 from srl_plugin.joint import characters, inference
 from srl_plugin.joint.network import MeanNetwork, Network
@@ -192,8 +193,10 @@ class JointSrl(Expert[TorchNetwork]):
     ) -> Predicates:
         return inference.label_predicates(self.task, _pooled(members), sentences, constraints)
 
-    def with_word_edges(self, encoded: TorchNetwork, labelled: list[Sentence]) -> list[Sentence]:
-        return inference.with_word_edges(self.task, encoded, labelled)
+    def predict_together(
+        self, members: Sequence[TorchNetwork], requests: Sequence[Request], constraints: Constraints
+    ) -> list[Answer]:
+        return inference.answer(self.task, _pooled(members), requests, constraints)
 
     def loss(self, encoded: TorchNetwork, gold: Sequence[Sentence]) -> Tensor:
         loss = _FINDER_WEIGHT * self._finder_loss(encoded.finder_logits(), gold)

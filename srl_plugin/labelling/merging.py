@@ -1,0 +1,99 @@
+"""A model's answers to a sentence's readings -> the user's sentence with those labels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from srl_plugin.annotation import regrouping
+from srl_plugin.annotation.sentence import WORD_COLUMNS, Predicate, Sentence
+from srl_plugin.backends.requests import Answer
+from srl_plugin.labelling.readings import Prepared, Reading
+
+
+def merged(prepared: Prepared, answers: Sequence[Answer]) -> Sentence:
+    """Raw text gets the words that a model found in it. A user's own words stay."""
+    sentence = answers[0].sentence
+    if prepared.is_word_for_word:
+        sentence = replace(sentence, words=prepared.sentence.words, text=prepared.sentence.text)
+    elif prepared.readings:
+        labelled = [answer.sentence for answer in answers]
+        sentence = _with_labels(prepared.sentence, prepared.readings, labelled)
+    if prepared.is_raw and any(answer.found_words for answer in answers):
+        return _in_found_words(sentence, prepared.readings, answers)
+    return sentence
+
+
+def _with_labels(
+    sentence: Sentence, readings: Sequence[Reading], answers: Sequence[Sentence]
+) -> Sentence:
+    """A list's stem has the labels of its first reading."""
+    predicates: list[Predicate] = []
+    left_out: list[int] = []
+    answered: set[int] = set()
+    for number, ((_, alignment), answer) in enumerate(zip(readings, answers, strict=True)):
+        for predicate in map(alignment.to_source, answer.predicates):
+            if predicate.index not in answered:
+                predicates.append(_over_all_items(predicate, readings, number))
+        indices = alignment.starts
+        left_out += [indices[at] for at in answer.left_out if indices[at] not in answered]
+        answered.update(indices)
+    return replace(
+        sentence,
+        predicates=tuple(predicates),
+        left_out=tuple(left_out),
+        **_syntax(len(sentence.words), readings, answers),
+    )
+
+
+def _over_all_items(predicate: Predicate, readings: Sequence[Reading], number: int) -> Predicate:
+    """An argument of a stem's predicate that runs to its reading's end takes in the later items."""
+    last = number
+    while last + 1 < len(readings) and readings[last + 1].alignment.covers(predicate.index):
+        last += 1
+    if last == number:
+        return predicate
+    words, alignment = readings[last]
+    item_end = readings[number].alignment.ends[-1]
+    list_end = max(
+        item_end, alignment.ends[-1] if words[-1][-1].isalnum() else alignment.starts[-1]
+    )
+    arguments = tuple(
+        replace(argument, end=list_end) if argument.end == item_end else argument
+        for argument in predicate.arguments
+    )
+    return predicate.changed(arguments=arguments)
+
+
+def _syntax(size: int, readings: Sequence[Reading], answers: Sequence[Sentence]) -> dict[str, Any]:
+    """The columns that a parser gave the readings. A word that none of them has is a root."""
+    columns: dict[str, Any] = {}
+    for name in WORD_COLUMNS:
+        if getattr(answers[0], name) is None:
+            continue
+        column: list[object] = [-1 if name == "heads" else "_"] * size
+        for (_, alignment), answer in reversed(list(zip(readings, answers, strict=True))):
+            for index, value in zip(alignment.starts, getattr(answer, name), strict=True):
+                is_parent = name == "heads" and value >= 0
+                column[index] = alignment.starts[value] if is_parent else value
+        columns[name] = tuple(column)
+    return {**columns, "parser": answers[0].parser}
+
+
+def _in_found_words(
+    sentence: Sentence, readings: Sequence[Reading], answers: Sequence[Answer]
+) -> Sentence:
+    """Only words that touch are joined."""
+    edges = set(range(len(sentence.words)))
+    read = [reading.alignment.starts for reading in readings] or [range(len(sentence.words))]
+    for indices, (_, found_words) in zip(read, answers, strict=True):
+        inner = set(range(len(indices))).difference(found_words.starts) if found_words else ()
+        edges -= {indices[at] for at in inner if indices[at] == indices[at - 1] + 1}
+    for index, ((_, end), (start, _)) in enumerate(pairwise(sentence.offsets), 1):
+        around = sentence.text[end - 1 : start + 1]
+        if end < start:
+            edges.add(index)
+        # As in "MP3".
+        elif around.isascii() and around.isalnum():
+            edges.discard(index)
+    return regrouping.joined(sentence, regrouping.agreeing_edges(sentence, edges))

@@ -1,0 +1,97 @@
+"""The labeller that `load()` gives: it takes any number of inputs, on threads or in processes."""
+
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from itertools import islice
+from typing import Any, TypeVar
+
+from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.backends.protocol import Backend
+from srl_plugin.labelling import reporting
+from srl_plugin.labelling.labeller import Labeller
+from srl_plugin.labelling.queries import Input, Query
+from srl_plugin.results import Result
+from srl_plugin.streaming.chunks import Unread, chunks_of, queries_in
+from srl_plugin.streaming.workers import Workers
+
+T = TypeVar("T")
+
+
+class StreamingLabeller(Labeller):
+    """Labels a stream in chunks, several at once, in order and in bounded memory.
+
+    threads: how many chunks are labelled at once.
+    workers: how many processes take over from those on long input. None is one for each core.
+    """
+
+    def __init__(
+        self, *backends: Backend, threads: int = 1, workers: int | None = 1, **options: bool
+    ) -> None:
+        super().__init__(*backends, **options)
+        self.threads, self._workers = threads, workers
+
+    def pipe(self, texts: Iterable[Input], *, find_predicates: bool = False) -> Iterator[Result]:
+        """One result for each input, in order. A failure is in its `errors`, with a warning."""
+        if isinstance(texts, str | Mapping | Sentence):
+            raise TypeError("pipe takes many inputs; call the labeller itself on one")
+        unread = (
+            Unread.of(text, f"input {number}", find_predicates)
+            for number, text in enumerate(_items_of(texts))
+        )
+        return (reporting.report(result, reporting.warn) for result in self.stream(unread))
+
+    def stream(self, inputs: Iterable[Query | Unread | None]) -> Iterator[Result]:
+        """`label` for any number of inputs. None among them means that no more are ready yet."""
+        return self.in_order(inputs, _unchanged)
+
+    def in_order(
+        self, inputs: Iterable[Query | Unread | None], finish: Callable[[Result], T], skip: int = 0
+    ) -> Generator[T, None, None]:
+        """What `finish` makes of each result of `stream`, in the thread or process that has it.
+
+        The first `skip` answers are left out. The chunks do not depend on that, or on where they
+        are labelled, since a score's last digit can depend on its neighbours.
+        """
+        threads, workers = ThreadPoolExecutor(self.threads), Workers(self, self._workers)
+        running: deque[Future[list[T]]] = deque()
+        try:
+            for chunk, size, is_pause in chunks_of(inputs):
+                if skip:
+                    chunk = [*queries_in(chunk, self)]
+                task, has_work = (chunk, finish, skip), len(chunk) > skip
+                skip = max(skip - len(chunk), 0)
+                if has_work and is_pause and not running:
+                    # Nothing else is under way, so a thread would only add to the wait.
+                    yield from _answers(self, *task)
+                elif has_work:
+                    sent = workers.submit(_answers, task, 0 if is_pause else size)
+                    running.append(sent or threads.submit(partial(_answers, self, *task)))
+                most = 2 * workers.count if workers.are_ready else self.threads + 1
+                while running and (is_pause or len(running) > most or running[0].done()):
+                    yield from workers.result_of(running.popleft())
+        finally:
+            # Waiting for the chunks that are under way would hold up Ctrl-C.
+            threads.shutdown(wait=False, cancel_futures=True)
+            workers.stop()
+
+
+def _answers(
+    labeller: Labeller, chunk: Sequence[Query | Unread], finish: Callable[[Result], T], skip: int
+) -> list[T]:
+    results = labeller.label(list(queries_in(chunk, labeller)))
+    return list(map(finish, islice(results, skip, None)))
+
+
+def _unchanged(result: Result) -> Result:
+    return result
+
+
+def _items_of(texts: Any) -> Iterable[Input]:
+    """Any iterable's items. In a pandas column, an empty cell is a text with no sentences."""
+    if not hasattr(texts, "isna"):
+        return texts
+    if texts.ndim != 1:
+        raise TypeError('pipe takes one column of a table, such as table["text"]')
+    return ("" if is_empty else cell for cell, is_empty in zip(texts, texts.isna(), strict=True))

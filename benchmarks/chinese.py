@@ -11,7 +11,8 @@ from typing import NamedTuple
 import srl_plugin
 from benchmarks.bundled import labelled
 from benchmarks.reporting import CORPORA, percent, print_table
-from recipes import chinese_data
+from recipes.chinese import treebanks
+from recipes.chinese.data import corpus
 from srl_plugin import Argument, Predicate, Sentence, formats
 from srl_plugin.annotation.head_spans import heads_of
 from srl_plugin.annotation.sentence import Span
@@ -20,6 +21,7 @@ from srl_plugin.loading import Labeller
 from srl_plugin.scoring.spans import joined
 from srl_plugin.scoring.tally import Tally
 
+_CORPUS = CORPORA / "zh-roles"
 _PUBLISHED = ("deep_bilstm_zh", "dependency_path_zh")
 
 
@@ -75,9 +77,9 @@ def from_raw_text(labeller: Labeller, gold: Sequence[Sentence]) -> list[Sentence
 
 
 def role_rows(name: str, labeller: Labeller, is_dev: bool) -> Iterator[list[str]]:
-    corpora = {"corpus, dev": list(chinese_data.corpus("dev"))}
+    corpora = {"corpus, dev": corpus(_CORPUS, "dev")}
     if not is_dev:
-        corpora |= {"corpus, test": list(chinese_data.corpus("test")), "srl4il": srl4il()}
+        corpora |= {"corpus, test": corpus(_CORPUS, "test"), "srl4il": srl4il()}
     for data, gold in corpora.items():
         predicates, arguments = tallies(gold, from_raw_text(labeller, gold), data == "srl4il")
         figures = (predicates.f1, arguments.precision, arguments.recall, arguments.f1)
@@ -94,10 +96,12 @@ def _extents(sentence: Sentence, predicate: Predicate) -> dict[Span, Argument]:
 
 def against_treebanks(labeller: Labeller, split: str) -> None:
     """Words, and the parts of speech and heads of what it got right, where UD has the sentence."""
-    gold = [own for own in map(chinese_data.with_syntax, chinese_data.corpus(split)) if own.heads]
+    parsed = treebanks.read(CORPORA / "zh-sources")
+    gold = [treebanks.with_syntax(sentence, parsed) for sentence in corpus(_CORPUS, split)]
+    gold = [sentence for sentence in gold if sentence.heads]
     words, jieba, right, total = Tally(), Tally(), Counter(), Counter()
     for wanted, answer in zip(gold, from_raw_text(labeller, gold), strict=True):
-        treebank = list(_word_spans(chinese_data.treebanks()[wanted.id].words))
+        treebank = list(_word_spans(parsed[wanted.id].words))
         words.compare(treebank, _word_spans(answer.words))
         jieba.compare(treebank, _word_spans([w for w in CHINESE.split(wanted.text) if w.strip()]))
         by_place = {wanted.offsets[own.index]: own for own in wanted.predicates}
@@ -125,7 +129,7 @@ def across_scripts(labeller: Labeller, split: str) -> None:
     import opencc
 
     simplified, traditional = opencc.OpenCC("tw2s").convert, opencc.OpenCC("s2tw").convert
-    texts = [simplified(sentence.text) for sentence in chinese_data.corpus(split)]
+    texts = [simplified(sentence.text) for sentence in corpus(_CORPUS, split)]
     first = labelled(labeller, ({"sentence": text} for text in texts))
     second = labelled(labeller, ({"sentence": traditional(text)} for text in texts))
     print(f"The two scripts' arguments agree at {percent(tallies(first, second)[1].f1)} F1.")

@@ -8,7 +8,7 @@ from pathlib import Path
 import srl_plugin
 from benchmarks import bundled, harness
 from benchmarks.reporting import RUNS, percent, print_table
-from recipes.english_data import read_bracketed
+from recipes.common import notation
 from srl_plugin import Sentence, formats
 from srl_plugin.loading import Labeller
 from srl_plugin.scoring.evaluation import Evaluation
@@ -32,7 +32,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="en")
     options = parser.parse_args()
-    notes = list(read_bracketed(Path(__file__).with_name("clinical_notes.tsv")))
+    notes = list(notation.read(Path(__file__).with_name("clinical_notes.tsv")))
     random.Random(0).shuffle(notes)
     folds = [notes[first::_FOLDS] for first in range(_FOLDS)]
     gold = [sentence for fold in folds for sentence in fold]

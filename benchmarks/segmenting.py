@@ -15,7 +15,8 @@ import spacy
 
 import srl_plugin
 from benchmarks.reporting import CORPORA, percent, print_table
-from recipes.splitter import as_spoken, ewt_documents
+from recipes.splitter.examples import as_spoken
+from recipes.splitter.texts import ewt_documents
 from srl_plugin.annotation.sentence import Span
 from srl_plugin.documents import passages
 from srl_plugin.language import identifying, named

@@ -13,8 +13,8 @@ from allennlp.predictors import Predictor
 import srl_plugin
 from benchmarks import serving, stock_speed
 from benchmarks.labelling_speed import raw_sentences
-from benchmarks.reporting import print_table
-from recipes import chinese_data
+from benchmarks.reporting import CORPORA, print_table
+from recipes.chinese.data import corpus
 from srl_plugin import pretrained
 from srl_plugin.plugin.compat.predicting import BATCH_SIZE
 
@@ -47,7 +47,8 @@ def seconds(way: Way, texts: Sequence[str]) -> float:
 
 def main() -> None:
     warnings.simplefilter("ignore")
-    chinese = [own.text for split in ("dev", "test") for own in chinese_data.corpus(split)]
+    folder = CORPORA / "zh-roles"
+    chinese = [sentence.text for split in ("dev", "test") for sentence in corpus(folder, split)]
     rows: dict[str, list[str]] = {}
     with serving.server() as port:
         for language, texts in (("en", raw_sentences()), ("zh", chinese)):

@@ -50,7 +50,7 @@ def _entries(corpus: Path, sources: Path) -> Iterator[Entry]:
             name, key = standoff.source_and_passage(sentence["id"])
             start = passages.get(name, {}).get(key, "").find(text)
             if start < 0:
-                raise SrlError(f"{place}: {sentence['id']} does not hold this text; mend the id")
+                raise SrlError(f"{place}: {sentence['id']} does not hold this text; correct the id")
             yield Entry(
                 split=split,
                 id=sentence["id"],

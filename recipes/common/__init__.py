@@ -1,0 +1,1 @@
+"""What the recipes of all the bundled models share."""

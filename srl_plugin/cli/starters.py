@@ -43,7 +43,7 @@ def corpus(options: argparse.Namespace) -> None:
         if not options.sources:
             chosen.fetch(Path(scratch))
         built = chosen.build(options.sources or Path(scratch))
-    if built.digest() != chosen.digest:
+    if chosen.digest and built.digest() != chosen.digest:
         difference = "the sources are not the pinned versions, so the corpus is not the usual one"
         if not options.sources:
             raise SrlError(f"{difference}; nothing was written")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from srl_plugin.corpus import ewt
+from srl_plugin.corpus import ewt, framenet
 from srl_plugin.corpus.built import Built
 from srl_plugin.corpus.zh import joining as zh
 
@@ -17,7 +17,8 @@ class Corpus:
     # Joins the sources in such a folder.
     build: Callable[[Path], Built]
     # `Built.digest` of the published version. A tag can move, and this cannot.
-    digest: str
+    # None where nothing is downloaded.
+    digest: str | None
 
 
 CORPORA = {
@@ -32,5 +33,11 @@ CORPORA = {
         fetch=zh.fetch,
         build=zh.build,
         digest="52cfd168275e51da0e2efe5c3df0a65df779e0d3bf3e82a76dd4c734305848b1",
+    ),
+    "framenet": Corpus(
+        description="FrameNet 1.7, from your copy in --sources",
+        fetch=framenet.fetch,
+        build=framenet.build,
+        digest=None,
     ),
 }

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -35,48 +35,60 @@ def parse_xml(path: str, *root_names: str, encoding: str = UTF_8) -> ElementTree
 
 def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
     root = parse_xml(path, "fullTextAnnotation", "lexUnit", encoding=encoding)
-    if root.tag.endswith("lexUnit"):
-        yield from _exemplars(root, path)
-    else:
+    if not root.tag.endswith("lexUnit"):
         yield from (_sentence(node, path) for node in root.iterfind("{*}sentence"))
-
-
-def _exemplars(unit: ElementTree.Element, path: str) -> Iterator[Sentence]:
-    """Each is annotated for this one lexical unit, which only the file's root names."""
-    if not unit.get("frame"):
-        raise SrlError(f'{path}: <lexUnit> needs the attribute "frame"')
-    for node in unit.iterfind("{*}subCorpus/{*}sentence"):
-        for annotation in node.iterfind("{*}annotationSet"):
-            annotation.attrib.setdefault("frameName", unit.get("frame", ""))
-            annotation.attrib.setdefault("luName", unit.get("name", ""))
+        return
+    for node in exemplar_nodes(root, path):
         try:
             yield replace(_sentence(node, path), complete=False)
         except SrlError as error:
             errors.warn(f"{error}. This exemplar is left out")
 
 
-def _sentence(node: ElementTree.Element, path: str) -> Sentence:
-    text = node.findtext("{*}text", "")
-    targets = [
-        _target(annotation, text, f"{path}: annotationSet {annotation.get('ID')}")
+def exemplar_nodes(unit: ElementTree.Element, path: str) -> Iterator[ElementTree.Element]:
+    """A lexical unit's sentences. Only the file's root names the unit and its frame."""
+    if not unit.get("frame"):
+        raise SrlError(f'{path}: <lexUnit> needs the attribute "frame"')
+    for node in unit.iterfind("{*}subCorpus/{*}sentence"):
+        for annotation in node.iterfind("{*}annotationSet"):
+            annotation.attrib.setdefault("frameName", unit.get("frame", ""))
+            annotation.attrib.setdefault("luName", unit.get("name", ""))
+        yield node
+
+
+def annotations_of(node: ElementTree.Element) -> list[ElementTree.Element]:
+    """The annotation sets of a <sentence> that give a target its frame."""
+    return [
+        annotation
         for annotation in node.iterfind("{*}annotationSet[@frameName]")
         if annotation.get("status") != "UNANN" and _labels(annotation, "Target")
     ]
+
+
+def _sentence(node: ElementTree.Element, path: str) -> Sentence:
+    text = node.findtext("{*}text", "")
+    targets = [target_of(annotation, text, path) for annotation in annotations_of(node)]
+    return sentence_of(text, targets, node.get("ID"), f"{path}: sentence {node.get('ID')}")
+
+
+def sentence_of(
+    text: str, targets: Sequence[Target], sentence_id: str | None = None, place: str = ""
+) -> Sentence:
     words = (match.span() for match in re.finditer(r"\S+", text))
     offsets, predicates = place_targets(words, targets)
     return Sentence(
         tuple(text[start:end] for start, end in offsets),
         predicates,
         text=text,
-        id=node.get("ID"),
+        id=sentence_id,
         # The annotators skipped many sentences, and those have no target.
         complete=bool(predicates),
-        place=f"{path}: sentence {node.get('ID')}",
+        place=place,
     )
 
 
 def _labels(annotation: ElementTree.Element, layer: str) -> list[ElementTree.Element]:
-    """Those of every rank."""
+    """A layer's labels, of every rank."""
     return annotation.findall(f"{{*}}layer[@name='{layer}']/{{*}}label")
 
 
@@ -89,7 +101,8 @@ def _range(label: ElementTree.Element, text: str) -> Span:
     return checked_range(start, last, text, name)
 
 
-def _target(annotation: ElementTree.Element, text: str, place: str) -> Target:
+def target_of(annotation: ElementTree.Element, text: str, path: str) -> Target:
+    place = f"{path}: annotationSet {annotation.get('ID')}"
     elements, unexpressed = [], []
     with located(place):
         pieces = sorted({_range(label, text) for label in _labels(annotation, "Target")})

@@ -10,7 +10,7 @@ from srl_plugin.scoring import comparison
 from srl_plugin.scoring.analysis import Analysis
 from srl_plugin.scoring.bootstrap import PairedBootstrap
 from srl_plugin.scoring.frame_analysis import FrameAnalysis
-from srl_plugin.scoring.frames import FrameScorer
+from srl_plugin.scoring.frames import FrameParseScorer, FrameScorer
 from srl_plugin.scoring.heads import HeadScorer, by_heads
 from srl_plugin.scoring.roles import paired
 from srl_plugin.scoring.scorer import Scorer
@@ -37,7 +37,7 @@ class Evaluation:
 
     def _new_scorer(self) -> Scorer:
         if self._task == "frames":
-            return FrameScorer(self._inventory)
+            return FrameParseScorer(self._inventory)
         return HeadScorer() if self._task == "heads" else SpanScorer()
 
     def analyse(self, most_mistakes: int) -> None:

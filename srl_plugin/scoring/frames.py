@@ -1,4 +1,4 @@
-"""Frame accuracy beside its baseline, and the three scores of the CCL evaluation.
+"""Scores of frames: accuracy beside its baseline, F1, and those of Chinese FrameNet's CCL.
 
 Targets and spans are compared by characters, since two files may split the words differently.
 """
@@ -6,7 +6,8 @@ Targets and spans are compared by characters, since two files may split the word
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.annotation.sentence import Predicate, Sentence, Span, runs
+from srl_plugin.annotation.text import Script, script_of
 from srl_plugin.scoring.scorer import Scorer
 from srl_plugin.scoring.tally import Tally
 from srl_plugin.senses.inventory import SenseInventory
@@ -31,6 +32,8 @@ class FrameScorer(Scorer):
         self.spans, self.elements = Tally(), Tally()
         self.by_role: defaultdict[str, Tally] = defaultdict(Tally)
         self._by_word: defaultdict[str, Tally] = defaultdict(Tally)
+        # The CCL evaluation is of Chinese FrameNet alone.
+        self.is_chinese = False
 
     @property
     def has_baseline(self) -> bool:
@@ -40,6 +43,7 @@ class FrameScorer(Scorer):
         self.add_labellings(gold, [predicted])
 
     def add_labellings(self, gold: Sentence, labellings: Sequence[Sentence]) -> None:
+        self.is_chinese = self.is_chinese or script_of(gold.text) is Script.HAN
         for target, sentence, answer in answered_targets(gold, labellings):
             self._add_frame(gold, target, answer)
             self._add_elements(set(_elements(gold, target)), set(_elements(sentence, answer)))
@@ -93,21 +97,34 @@ class FrameScorer(Scorer):
 
 
 class FrameParseScorer(FrameScorer):
-    """Also counts the targets that a system finds, and their frames and frame elements."""
+    """Also counts the targets that a system finds, and their frames and frame elements.
 
-    def __init__(self, inventory: SenseInventory) -> None:
+    Those are counted only in sentences that have all their targets annotated.
+    """
+
+    def __init__(self, inventory: SenseInventory | None = None) -> None:
         super().__init__(inventory)
         self.targets, self.pipeline = Tally(), Tally()
 
     def add(self, gold: Sentence, predicted: Sentence, found: Sentence | None = None) -> None:
-        super().add(gold, predicted)
+        super().add_labellings(gold, [predicted])
+        self._add_found(gold, [predicted if found is None else found])
+
+    def add_labellings(self, gold: Sentence, labellings: Sequence[Sentence]) -> None:
+        super().add_labellings(gold, labellings)
+        # A corpus can have one text twice, and then the id tells which labelling is whose.
+        same_id = [sentence for sentence in labellings if sentence.id == gold.id]
+        self._add_found(gold, same_id or labellings)
+
+    def _add_found(self, gold: Sentence, found: Sequence[Sentence]) -> None:
         if gold.complete:
-            found = predicted if found is None else found
-            self.targets.compare(
-                {target.pieces for target in gold.predicates},
-                {target.pieces for target in found.predicates},
-            )
-            self.pipeline.compare(_framed_elements(gold), _framed_elements(found))
+            self.targets.compare(_targets([gold]), _targets(found))
+            self.pipeline.compare(_framed_elements([gold]), _framed_elements(found))
+
+    def views(self) -> dict[str, Tally]:
+        if not self.targets.gold:
+            return super().views()
+        return {"targets": self.targets, **super().views(), "pipeline": self.pipeline}
 
     def summary(self) -> dict[str, float]:
         figures = {**super().summary(), **self.elements.metrics("overall")}
@@ -150,9 +167,9 @@ def answered_targets(
 def answer_to(
     target: Predicate, gold: Sentence, predicted: Sequence[Sentence]
 ) -> tuple[Sentence, Predicate] | None:
-    characters = gold.target_characters(target)
-    answers = ((sentence, each) for sentence in predicted for each in sentence.predicates)
-    matches = [pair for pair in answers if pair[0].target_characters(pair[1]) == characters]
+    extent = _extent(gold, target)
+    answers = ((sentence, answer) for sentence in predicted for answer in sentence.predicates)
+    matches = [pair for pair in answers if _extent(*pair) == extent]
     # Two records can annotate one target, and then the id tells them apart.
     return min(matches, key=lambda pair: pair[1].id != target.id, default=None)
 
@@ -165,9 +182,20 @@ def _with_role(elements: set[Element], wanted_role: str) -> list[tuple[int, int]
     return [(start, end) for start, end, role in elements if role == wanted_role]
 
 
-def _framed_elements(sentence: Sentence) -> set[object]:
+def _extent(sentence: Sentence, target: Predicate) -> tuple[Span, ...]:
+    """A target's characters. "Pick up" is the same target as one piece and as two."""
+    pieces = target.pieces if len(target.pieces) == 1 else runs(target.word_indices)
+    return tuple(sentence.characters(*piece) for piece in pieces)
+
+
+def _targets(sentences: Sequence[Sentence]) -> set[tuple[Span, ...]]:
+    return {_extent(sentence, target) for sentence in sentences for target in sentence.predicates}
+
+
+def _framed_elements(sentences: Sequence[Sentence]) -> set[object]:
     return {
-        (target.pieces, target.sense, element)
+        (_extent(sentence, target), target.sense, element)
+        for sentence in sentences
         for target in sentence.predicates
         for element in _elements(sentence, target)
     }

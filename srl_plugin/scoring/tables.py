@@ -8,9 +8,10 @@ from rich.table import Table
 from rich.text import Text
 
 from srl_plugin.scoring.evaluation import task_of_scorer
-from srl_plugin.scoring.frames import GROUPS, FrameScorer
+from srl_plugin.scoring.frames import GROUPS, FrameParseScorer, FrameScorer
 from srl_plugin.scoring.roles import RoleScorer
 from srl_plugin.scoring.scorer import Scorer
+from srl_plugin.scoring.tally import Tally
 
 
 def percent(fraction: float) -> str:
@@ -42,17 +43,20 @@ def print_metrics(metrics: Mapping[str, object]) -> None:
     print_table(("metric", "value"), metrics.items())
 
 
-def _print_roles(scorer: RoleScorer) -> None:
-    task = task_of_scorer(scorer)
-    sections = (
+def _print_tallies(heading: str, *sections: Mapping[str, Tally]) -> None:
+    rows = (
         [
-            (name, each.correct, each.predicted, each.gold)
-            + tuple(map(percent, (each.precision, each.recall, each.f1)))
-            for name, each in tallies.items()
+            (name, tally.correct, tally.predicted, tally.gold)
+            + tuple(map(percent, (tally.precision, tally.recall, tally.f1)))
+            for name, tally in tallies.items()
         ]
-        for tallies in (scorer.views(), scorer.roles())
+        for tallies in sections
     )
-    print_table((task, "correct", "predicted", "gold", "precision", "recall", "F1"), *sections)
+    print_table((heading, "correct", "predicted", "gold", "precision", "recall", "F1"), *rows)
+
+
+def _print_roles(scorer: RoleScorer) -> None:
+    _print_tallies(task_of_scorer(scorer), scorer.views(), scorer.roles())
     print(f"Predicates that are wholly right: {percent(scorer.perfect.recall)}%")
 
 
@@ -68,8 +72,12 @@ def _print_frames(scorer: FrameScorer) -> None:
     ]
     print_table(("targets", "count", "accuracy", "commonest frame"), rows)
     print(f"Accuracy, averaged over target words: {percent(scorer.accuracy_by_word())}%")
-    names = ("task 1, frames", "task 2, spans", "task 3, roles", "weighted total")
-    print_table(("CCL", "score"), zip(names, map(percent, scorer.ccl().values()), strict=True))
+    if scorer.is_chinese:
+        names = ("task 1, frames", "task 2, spans", "task 3, roles", "weighted total")
+        print_table(("CCL", "score"), zip(names, map(percent, scorer.ccl().values()), strict=True))
+    elif isinstance(scorer, FrameParseScorer):
+        views = {name: tally for name, tally in scorer.views().items() if name != "frames"}
+        _print_tallies("FrameNet", views)
     if not scorer.has_baseline:
         print("For the baseline, and ambiguous and unseen targets, give --train and any --lexicon.")
 

@@ -37,6 +37,7 @@ def with_syntax(sentence: Sentence, treebanks: Mapping[str, Sentence]) -> Senten
     if characters.words != sentence.words:
         return sentence
     parents, relations, tags = characters.heads, characters.deps, characters.pos
+    assert parents and relations and tags, "a treebank has trees and tags"
     edges = regrouping.agreeing_edges(sentence, accumulate(map(len, parts)))
     word_of = regrouping.group_numbers(edges)
     # Each new word takes its place in the tree from its character that is nearest the root.

@@ -8,7 +8,7 @@ import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -132,7 +132,7 @@ def _train(
         optimizer,
         lambda step: min((step + 1) / len(steps) / settings.warm_up, 1 - step / len(steps)),
     )
-    parts = {"student": student, "optimizer": optimizer, "schedule": schedule}
+    parts: dict[str, Any] = {"student": student, "optimizer": optimizer, "schedule": schedule}
     if checkpoint.exists():
         for name, state in torch.load(checkpoint, weights_only=True).items():
             parts[name].load_state_dict(state)

@@ -14,7 +14,7 @@ from srl_plugin.backends.jobs import Job, jobs_of
 from srl_plugin.decoding.tag_set import OUTSIDE
 from srl_plugin.joint.task import START
 from srl_plugin.plugin.models.joint.model import JointSrl
-from srl_plugin.plugin.models.joint.span_tagger import SpanLogits
+from srl_plugin.plugin.models.joint.span_tagger import SpanLogits, SpanTagger
 from srl_plugin.plugin.models.joint.torch_network import TorchNetwork
 
 # How much each part of the loss counts for one word, beside its roles.
@@ -77,6 +77,7 @@ def loss(student: JointSrl, teacher: JointSrl, batch: Sequence[Example]) -> Tens
         roles = SpanLogits(*answer.role_outputs(jobs))
         total = total + _role_loss(roles, target_roles, torch.tensor([job.length for job in jobs]))
         if has_labels:
+            assert isinstance(student.tagger, SpanTagger)
             spans = [student.task.gold_spans(job.predicate)[0] for job in jobs]
             total = total + _LABEL_WEIGHT * student.tagger.loss(roles, jobs, spans)
     return total / _BATCH_PIECES

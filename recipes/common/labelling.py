@@ -7,7 +7,7 @@ import srl_plugin
 from recipes.common.stages import Workspace, missing_shards
 from srl_plugin import Sentence, formats
 from srl_plugin.errors import SrlError
-from srl_plugin.loading import Labeller
+from srl_plugin.streaming.labeller import StreamingLabeller
 
 
 def label(workspace: Workspace, teacher: Path, text: Path) -> Path:
@@ -25,7 +25,7 @@ def label(workspace: Workspace, teacher: Path, text: Path) -> Path:
     return workspace.stage("labels", [teacher, text], build)
 
 
-def _completed(labeller: Labeller, sentences: Sequence[Sentence]) -> Iterator[Sentence]:
+def _completed(labeller: StreamingLabeller, sentences: Sequence[Sentence]) -> Iterator[Sentence]:
     results = labeller.pipe(sentences, find_predicates=True)
     for sentence, result in zip(sentences, results, strict=True):
         if result.errors:

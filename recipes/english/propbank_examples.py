@@ -106,12 +106,13 @@ def _example(example: Element, roleset: Element) -> tuple[Words, Predicate] | No
     arguments = []
     for node in example.iterfind("propbank/arg"):
         first, last, role = (node.get(name, "") for name in ("start", "end", "type"))
-        if all(map(_TRACE.fullmatch, (node.text or "").split())):
+        quoted = (node.text or "").split()
+        if all(map(_TRACE.fullmatch, quoted)):
             continue
         if not (is_position(first) and is_position(last)):
             return None
         start, end = words_before[int(first)], words_before[int(last) + 1]
-        if start >= end:
+        if start >= end or "".join(quoted) != "".join(tokens[int(first) : int(last) + 1]):
             return None
         arguments.append(Argument(_RENAMED_ROLES.get(role, role), start, end))
     predicate = Predicate(indices[0], tuple(arguments), runs(indices), sense=roleset.attrib["id"])

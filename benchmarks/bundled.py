@@ -12,10 +12,10 @@ import srl_plugin
 from benchmarks.reporting import CORPORA, percent, print_table
 from srl_plugin import Argument, Predicate, Sentence, formats
 from srl_plugin.annotation.head_spans import heads_of
-from srl_plugin.loading import Labeller
 from srl_plugin.scoring.spans import SpanScorer
 from srl_plugin.scoring.tally import Tally
 from srl_plugin.senses.word_classes import annotated_class
+from srl_plugin.streaming.labeller import StreamingLabeller
 
 MASC = CORPORA / "masc/half.gold_conll"
 _SCORE_EDGES = (0, 0.2, 0.4, 0.6, 0.8, 0.9, 1)
@@ -41,11 +41,11 @@ def treebank(split: str) -> list[Sentence]:
     return list(formats.read(CORPORA / f"ewt/conllu/{split}.conllu", "conllu_srl"))
 
 
-def labelled(labeller: Labeller, inputs: Iterable, **options: bool) -> list[Sentence]:
+def labelled(labeller: StreamingLabeller, inputs: Iterable, **options: bool) -> list[Sentence]:
     return [result.sentences[0] for result in labeller.pipe(inputs, **options)]
 
 
-def given(labeller: Labeller, gold: Sequence[Sentence]) -> list[Sentence]:
+def given(labeller: StreamingLabeller, gold: Sequence[Sentence]) -> list[Sentence]:
     """Labelled from nothing but the words, and where the gold predicates are."""
     lines = (
         {"words": each.words, "predicates": [predicate.index for predicate in each.predicates]}
@@ -85,7 +85,7 @@ def word_accuracies(split: str, answers: Sequence[Sentence]) -> list[str]:
     return [percent(right[name] / total[name]) for name in ("pos", "lemma", "head")]
 
 
-def on_gold_words(labeller: Labeller, splits: Sequence[str]) -> None:
+def on_gold_words(labeller: StreamingLabeller, splits: Sequence[str]) -> None:
     rows = []
     for split in splits:
         gold = ewt(split)
@@ -106,7 +106,7 @@ def by_characters(sentence: Sentence) -> Iterator[tuple]:
             yield sentence.offsets[predicate.index][0], role, characters
 
 
-def on_raw_text(labeller: Labeller, split: str) -> None:
+def on_raw_text(labeller: StreamingLabeller, split: str) -> None:
     """The whole pipeline, compared by characters, since the words may differ."""
     texts = [sentence.text for sentence in treebank(split)]
     gold = [replace(each, text=text) for each, text in zip(ewt(split), texts, strict=True)]

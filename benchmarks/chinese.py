@@ -17,9 +17,9 @@ from srl_plugin import Argument, Predicate, Sentence, formats
 from srl_plugin.annotation.head_spans import heads_of
 from srl_plugin.annotation.sentence import Span
 from srl_plugin.language.table import CHINESE
-from srl_plugin.loading import Labeller
 from srl_plugin.scoring.spans import joined
 from srl_plugin.scoring.tally import Tally
+from srl_plugin.streaming.labeller import StreamingLabeller
 
 _CORPUS = CORPORA / "zh-roles"
 _PUBLISHED = ("deep_bilstm_zh", "dependency_path_zh")
@@ -72,11 +72,11 @@ def tallies(
     return predicates, arguments
 
 
-def from_raw_text(labeller: Labeller, gold: Sequence[Sentence]) -> list[Sentence]:
+def from_raw_text(labeller: StreamingLabeller, gold: Sequence[Sentence]) -> list[Sentence]:
     return labelled(labeller, ({"sentence": sentence.text} for sentence in gold))
 
 
-def role_rows(name: str, labeller: Labeller, is_dev: bool) -> Iterator[list[str]]:
+def role_rows(name: str, labeller: StreamingLabeller, is_dev: bool) -> Iterator[list[str]]:
     corpora = {"corpus, dev": corpus(_CORPUS, "dev")}
     if not is_dev:
         corpora |= {"corpus, test": corpus(_CORPUS, "test"), "srl4il": srl4il()}
@@ -94,7 +94,7 @@ def _extents(sentence: Sentence, predicate: Predicate) -> dict[Span, Argument]:
     return {sentence.characters(own.start, own.end): own for own in predicate.arguments}
 
 
-def against_treebanks(labeller: Labeller, split: str) -> None:
+def against_treebanks(labeller: StreamingLabeller, split: str) -> None:
     """Words, and the parts of speech and heads of what it got right, where UD has the sentence."""
     parsed = treebanks.read(CORPORA / "zh-sources")
     gold = [treebanks.with_syntax(sentence, parsed) for sentence in corpus(_CORPUS, split)]
@@ -125,7 +125,7 @@ def against_treebanks(labeller: Labeller, split: str) -> None:
     )
 
 
-def across_scripts(labeller: Labeller, split: str) -> None:
+def across_scripts(labeller: StreamingLabeller, split: str) -> None:
     import opencc
 
     simplified, traditional = opencc.OpenCC("tw2s").convert, opencc.OpenCC("s2tw").convert

@@ -10,15 +10,15 @@ from benchmarks import bundled, harness
 from benchmarks.reporting import RUNS, percent, print_table
 from recipes.common import notation
 from srl_plugin import Sentence, formats
-from srl_plugin.loading import Labeller
 from srl_plugin.scoring.evaluation import Evaluation
+from srl_plugin.streaming.labeller import StreamingLabeller
 
 _FOLDS, _DEV_SIZE = 3, 30
 
 
 def fine_tuned(
     model: str, name: str, train: Sequence[Sentence], dev: Sequence[Sentence]
-) -> Labeller:
+) -> StreamingLabeller:
     RUNS.mkdir(exist_ok=True)
     paths = RUNS / f"{name}-train.jsonl", RUNS / f"{name}-dev.jsonl"
     for sentences, path in zip((train, dev), paths, strict=True):

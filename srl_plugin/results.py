@@ -5,121 +5,84 @@ from __future__ import annotations
 import dataclasses
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
+from srl_plugin import output_fields
 from srl_plugin.annotation import bio
-from srl_plugin.annotation.sentence import (
-    SCORE_DIGITS,
-    Argument,
-    Predicate,
-    Sentence,
-    Span,
-    rounded,
-)
+from srl_plugin.annotation.sentence import Argument, Predicate, Sentence, Span
 from srl_plugin.events import Event, events_of
 from srl_plugin.formats import srl_jsonl, table
 from srl_plugin.pages import viewer
 from srl_plugin.storage.records import Record
 
 _SENTENCE_FIELDS = dataclasses.fields(Sentence)
+_View = TypeVar("_View")
 
 
-@dataclass(frozen=True)
-class Role:
+def _view(
+    cls: type[_View], item: Predicate | Argument, sentence: Sentence, /, **more: Any
+) -> _View:
+    """`item` as its subclass `cls`, without a frozen class's slow setting of each field."""
+    view = object.__new__(cls)
+    vars(view).update(output_fields.shown(item, sentence), **more)
+    return view
+
+
+@dataclass(frozen=True, kw_only=True)
+class Role(Argument):
     """An argument with its text. The fields are those of the JSON output."""
 
-    role: str
     text: str
-    # Words within the sentence, and characters within the whole input. Ends are exclusive.
-    start: int
-    end: int
+    # Within the whole input.
     char_start: int
     char_end: int
-    score: float | None
-    meaning: str | None
     head: int | None
-    heads: tuple[int, ...]
-    abbreviation: str | None
 
     @classmethod
     def of(cls, argument: Argument, sentence: Sentence) -> Role:
         first, last = sentence.characters(argument.start, argument.end)
-        return cls(
-            role=argument.role,
+        return _view(
+            cls,
+            argument,
+            sentence,
             text=sentence.text[first:last],
-            start=argument.start,
-            end=argument.end,
             char_start=sentence.char_start + first,
             char_end=sentence.char_start + last,
-            score=rounded(argument.score),
-            meaning=argument.meaning,
             head=argument.heads[0] if argument.heads else None,
-            heads=argument.heads,
-            abbreviation=argument.abbreviation,
         )
 
 
-@dataclass(frozen=True)
-class Verb:
+@dataclass(frozen=True, kw_only=True)
+class Verb(Predicate):
     """A predicate with its text. It may also be a noun or an adjective.
 
     It has the fields of the JSON output, and also its sentence.
     """
 
     verb: str
-    index: int
-    sense: str | None
-    score: float | None
     description: str
-    arguments: tuple[Role, ...]
+    arguments: tuple[Role, ...] = ()
     sentence: LabelledSentence = field(repr=False, compare=False)
     # The characters of `verb` within the whole input.
     char_start: int
     char_end: int
     tags: tuple[str, ...] = field(repr=False)
-    # These are as on `Predicate`.
-    pieces: tuple[Span, ...]
-    piece_pos: tuple[str, ...]
-    lemma: str | None
-    pos: str | None
-    sense_score: float | None
-    lexical_unit: str | None
-    next_senses: tuple[tuple[str, float], ...]
-    known_senses: tuple[str, ...] | None
-    unexpressed: tuple[tuple[str, str], ...]
-    exact: bool
-    id: object
-    target_is_list: bool
 
     @classmethod
     def of(cls, predicate: Predicate, sentence: LabelledSentence) -> Verb:
         spans = bio.flat_spans(predicate)
         first, last = sentence.offsets[predicate.index]
-        return cls(
+        return _view(
+            cls,
+            predicate,
+            sentence,
             verb=sentence.words[predicate.index],
-            index=predicate.index,
-            sense=predicate.sense,
-            score=rounded(predicate.score),
             description=bio.description(spans, sentence.words),
             arguments=tuple(Role.of(argument, sentence) for argument in predicate.arguments),
             sentence=sentence,
             char_start=sentence.char_start + first,
             char_end=sentence.char_start + last,
             tags=tuple(bio.spans_to_tags(spans, len(sentence.words))),
-            pieces=predicate.pieces,
-            piece_pos=predicate.piece_pos,
-            lemma=predicate.lemma,
-            pos=predicate.pos,
-            sense_score=rounded(predicate.sense_score),
-            lexical_unit=predicate.lexical_unit,
-            next_senses=tuple(
-                (sense, round(score, SCORE_DIGITS)) for sense, score in predicate.next_senses
-            ),
-            known_senses=predicate.known_senses,
-            unexpressed=predicate.unexpressed,
-            exact=predicate.exact,
-            id=predicate.id,
-            target_is_list=predicate.target_is_list,
         )
 
 
@@ -172,7 +135,7 @@ class Failure:
 
 
 @dataclass(frozen=True)
-class Problem:
+class Diagnostic:
     """An error or a warning, which prints as a line that names its place."""
 
     kind: Literal["error", "warning"]
@@ -203,12 +166,12 @@ class Result:
 
     @property
     def sentences(self) -> tuple[LabelledSentence, ...]:
-        """Those that could be labelled. `errors` accounts for any others."""
+        """The sentences that could be labelled. `errors` accounts for any others."""
         return tuple(outcome for outcome in self.outcomes if not isinstance(outcome, Failure))
 
     @property
     def verbs(self) -> tuple[Verb, ...]:
-        """Those of every sentence."""
+        """The predicates of every sentence."""
         return tuple(verb for sentence in self.sentences for verb in sentence.verbs)
 
     @property
@@ -216,14 +179,14 @@ class Result:
         return tuple(outcome.message for outcome in self.outcomes if isinstance(outcome, Failure))
 
     @property
-    def problems(self) -> tuple[Problem, ...]:
+    def problems(self) -> tuple[Diagnostic, ...]:
         """The errors and the warnings, in the order of their sentences."""
         problems = []
         for outcome in self.outcomes:
             if isinstance(outcome, Failure):
-                problems.append(Problem("error", outcome.message, self.place))
+                problems.append(Diagnostic("error", outcome.message, self.place))
             elif outcome.warning:
-                problems.append(Problem("warning", outcome.warning, self.place))
+                problems.append(Diagnostic("warning", outcome.warning, self.place))
         return tuple(problems)
 
     def events(self) -> list[Event]:

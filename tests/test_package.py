@@ -1,6 +1,8 @@
 import ast
+import graphlib
 import json
 import pkgutil
+import re
 import subprocess
 import sys
 
@@ -11,15 +13,51 @@ from tests.support import ROOT
 PACKAGE = ROOT / "srl_plugin"
 
 
-def test_nothing_outside_the_plugin_imports_torch_or_allennlp():
+def module_name(path):
+    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+
+
+PATHS = {module_name(path): path for path in PACKAGE.rglob("*.py")}
+
+
+def imports_of(module):
+    """With those inside functions, and those that are only for type checking."""
+    for node in ast.walk(ast.parse(PATHS[module].read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            names = (f"{node.module}.{alias.name}" for alias in node.names)
+            yield from (name if name in PATHS else node.module for name in names)
+
+
+@pytest.fixture(scope="module")
+def imports():
+    return {module: set(imports_of(module)) for module in PATHS}
+
+
+def test_nothing_outside_the_plugin_imports_torch_or_allennlp(imports):
     barred = ("torch", "allennlp", "srl_plugin.plugin")
-    for path in PACKAGE.rglob("*.py"):
-        if path.relative_to(PACKAGE).parts[0] == "plugin":
-            continue
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                assert not any((prefix + each.name).startswith(barred) for each in node.names), path
+    for module, imported in imports.items():
+        if not module.startswith("srl_plugin.plugin"):
+            assert not [name for name in imported if name.startswith(barred)], module
+
+
+def test_nothing_imports_in_a_circle(imports):
+    graph = dict(imports)
+    # It is the model's own initialiser, and names the model only in annotations.
+    joint = "srl_plugin.plugin.models.joint"
+    graph[f"{joint}.fine_tuning"] = imports[f"{joint}.fine_tuning"] - {f"{joint}.model"}
+    assert set(graphlib.TopologicalSorter(graph).static_order()) >= PATHS.keys()
+
+
+def test_each_part_imports_only_from_those_before_it_in_the_architectures_table(imports):
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    cells = re.findall(r"^\| (`.*?) \|", page, re.MULTILINE)
+    order = re.findall(r"`(\w+)(?:/|\.py)`", " ".join(cells))
+    for module in PATHS.keys() - {"srl_plugin"}:
+        allowed = order[: order.index(module.split(".")[1]) + 1]
+        used = {name.split(".")[1] for name in imports[module] if name.startswith("srl_plugin.")}
+        assert used <= set(allowed), module
 
 
 def test_include_package_does_not_reach_the_server():

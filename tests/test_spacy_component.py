@@ -101,10 +101,10 @@ def test_predicates_have_lemmas_and_arguments_have_heads():
     nlp.add_pipe("srl")
     doc = nlp("The old engineer gave it up.")
     saved = json.loads(json.dumps(doc.to_json(underscore=["srl"])))
-    for own in (doc, Doc(doc.vocab).from_json(saved)):
-        [gave] = own._.srl
-        assert (gave.lemma, gave.pos, gave.head) == ("give", "verb", own[3])
-        assert [argument.head for argument in gave.arguments] == [own[2], own[4]]
+    for copy in (doc, Doc(doc.vocab).from_json(saved)):
+        [gave] = copy._.srl
+        assert (gave.lemma, gave.pos, gave.head) == ("give", "verb", copy[3])
+        assert [argument.head for argument in gave.arguments] == [copy[2], copy[4]]
 
 
 def test_a_doc_that_0_1_0_saved_still_has_its_predicates():
@@ -132,4 +132,4 @@ def test_a_tree_model_uses_the_docs_parse():
         deps=["nsubj", "dep", "root", "punct"],
     )
     [bark] = nlp(doc)._.srl
-    assert [(own.span.label_, own.head) for own in bark.arguments] == [("A0", doc[0])]
+    assert [(role.span.label_, role.head) for role in bark.arguments] == [("A0", doc[0])]

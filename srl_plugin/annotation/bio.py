@@ -34,7 +34,7 @@ def with_spans(predicate: Predicate, spans: Sequence[Argument]) -> Predicate:
 
 
 def outermost(spans: Iterable[Argument]) -> list[Argument]:
-    """Those that overlap no earlier one that was kept, in sentence order."""
+    """The spans that overlap no earlier one that was kept, in sentence order."""
     kept: list[Argument] = []
     for span in spans:
         for other in kept:
@@ -109,7 +109,7 @@ def _end(pattern: re.Pattern[str], text: str, position: int) -> int:
 
 
 def tags_to_spans(tags: Sequence[str]) -> list[Argument]:
-    """An I-X that continues no X opens one, as the CoNLL chunk scorer has it."""
+    """The spans of a row of tags. An I-X that continues no X opens one, as in CoNLL's scorer."""
     spans: list[Argument] = []
     for index, tag in enumerate(tags):
         if tag == "O":

@@ -9,6 +9,6 @@ Fold = tuple[int, int]
 
 
 def is_in_fold(sentence: Sentence, fold: Fold) -> bool:
-    """The text decides, so a repeated sentence is never on both sides, and no order matters."""
+    """Whether it is in the fold. Its text decides, so a repeat is never on both sides."""
     number, count = fold
     return zlib.crc32(sentence.text.encode()) % count == number

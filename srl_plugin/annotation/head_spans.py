@@ -53,11 +53,11 @@ class Widener:
                     if child not in barred
                     and not (word in above and self._is_clausal(child, predicate))
                 ]
-            own = set(reached)
+            covered = set(reached)
             start, end = head, head + 1
-            while start - 1 in own:
+            while start - 1 in covered:
                 start -= 1
-            while end in own:
+            while end in covered:
                 end += 1
             spans[head] = (start, end)
         return spans
@@ -72,7 +72,7 @@ class Widener:
         """Whether only punctuation lies between two spans."""
         between = range(left[1], right[0])
         return all(
-            self._is_punctuation[each] and each not in predicate.word_indices for each in between
+            self._is_punctuation[word] and word not in predicate.word_indices for word in between
         )
 
     def trimmed_extent(self, span: Span, *heads: int) -> Span:
@@ -99,8 +99,8 @@ class Widener:
 
     def labelled(self, predicate: Predicate, roles: Sequence[tuple[int, str]]) -> Predicate:
         """The predicate with the arguments that a file's (head, role) pairs stand for."""
-        own = [head for head, role in roles if role in (VERB, VERB_CONTINUATION)]
-        pieces = runs([predicate.index, *own])
+        verb_heads = [head for head, role in roles if role in (VERB, VERB_CONTINUATION)]
+        pieces = runs([predicate.index, *verb_heads])
         if pieces != predicate.pieces:
             predicate = replace(predicate, pieces=pieces)
         roles = sorted(pair for pair in set(roles) if pair[1] not in (VERB, VERB_CONTINUATION))
@@ -142,17 +142,17 @@ def main_head(argument: Argument, sentence: Sentence) -> int | None:
 
 def with_heads(sentence: Sentence) -> Sentence:
     """The sentence with a head on every argument."""
-    if all(argument.heads for each in sentence.predicates for argument in each.arguments):
+    if all(argument.heads for verb in sentence.predicates for argument in verb.arguments):
         return sentence
     parents = sentence.heads
     if parents is None:
         raise SrlError("the arguments have no heads, and there is no dependency tree to find them")
-    return _each_argument(sentence, lambda each: replace(each, heads=heads_of(each, parents)))
+    return _each_argument(sentence, lambda span: replace(span, heads=heads_of(span, parents)))
 
 
 def with_tree(sentence: Sentence, parsed: Sentence) -> Sentence:
     """The sentence with the tree of `parsed`. Heads belong to a tree, so the old ones go."""
-    headless = _each_argument(sentence, lambda each: replace(each, heads=()))
+    headless = _each_argument(sentence, lambda span: replace(span, heads=()))
     return replace(
         headless, heads=parsed.heads, deps=parsed.deps, pos=parsed.pos, parser=parsed.parser
     )
@@ -161,7 +161,7 @@ def with_tree(sentence: Sentence, parsed: Sentence) -> Sentence:
 def _each_argument(sentence: Sentence, change: Callable[[Argument], Argument]) -> Sentence:
     return sentence.with_predicates(
         [
-            replace(each, arguments=tuple(map(change, each.arguments)))
-            for each in sentence.predicates
+            replace(predicate, arguments=tuple(map(change, predicate.arguments)))
+            for predicate in sentence.predicates
         ]
     )

@@ -1,6 +1,9 @@
-"""PropBank's names for senses: a lemma, a dot and a number, as in `sell.01`."""
+"""The names of senses, such as `sell.01`, and of lexical units."""
 
 from typing import NamedTuple
+
+# Stands between the pieces of a split target in its lexical unit: 从…到.
+GAP = "…"
 
 
 class SenseName(NamedTuple):
@@ -9,6 +12,6 @@ class SenseName(NamedTuple):
 
 
 def split_sense(sense: str | None) -> SenseName:
-    """A name with no dot, such as `01` or a frame's, is all number. No sense has neither part."""
+    """Its lemma and number. A name with no dot, such as a frame's, is all number."""
     lemma, _, number = (sense or "").rpartition(".")
     return SenseName(lemma, number)

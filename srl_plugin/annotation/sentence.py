@@ -6,11 +6,12 @@ A FrameNet frame is a predicate's `sense`, and a frame element is an argument's 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
 from srl_plugin.annotation import trees
+from srl_plugin.annotation.fields import Kind, output
 from srl_plugin.annotation.text import align_words, join_words
 from srl_plugin.errors import SrlError
 
@@ -43,11 +44,9 @@ class Argument:
     end: int
     # The words that carry the role in a head format. Siblings in a tree can share one span.
     heads: tuple[int, ...] = ()
-    # CFN's short name for the role.
-    abbreviation: str | None = None
-    score: float | None = field(default=None, compare=False)
-    # What the role is for the predicate's sense: "seller".
-    meaning: str | None = field(default=None, compare=False)
+    abbreviation: str | None = output(Kind.TEXT, "CFN's short name for the role.")
+    score: float | None = output(Kind.SCORE, "The probability that it is right.", compare=False)
+    meaning: str | None = output(Kind.TEXT, "The role in words, such as seller.", compare=False)
 
     def __post_init__(self) -> None:
         if not self.role or not self.role.isprintable():
@@ -76,26 +75,30 @@ class Predicate:
     arguments: tuple[Argument, ...] = ()
     # The spans that spell the predicate. Left out, they are the word at `index`.
     pieces: tuple[Span, ...] = ()
-    lemma: str | None = None
-    sense: str | None = None
-    # What a frame lexicon lists the target under: "buy.v", "买".
-    lexical_unit: str | None = None
-    # CFN tags each piece of a target, apart from the words' own tags.
-    piece_pos: tuple[str, ...] = ()
-    # Frame elements that are understood but not in the sentence, as (role, kind).
-    unexpressed: tuple[tuple[str, str], ...] = ()
-    id: Any = None
-    score: float | None = field(default=None, compare=False)
-    next_senses: tuple[tuple[str, float], ...] = field(default=(), compare=False)
-    # The frames that a model knew for the lexical unit, commonest first; empty for an unseen one.
-    known_senses: tuple[str, ...] | None = field(default=None, compare=False)
-    # A model's notes: "verb", "noun" or "adjective", and the probability of the sense.
-    pos: str | None = field(default=None, compare=False)
-    sense_score: float | None = field(default=None, compare=False)
-    # False where the decoder ran out of budget before it proved its answer the best.
-    exact: bool = True
-    # Whether CFN wrote a target of one piece as a list, as it does from 2024 on.
-    target_is_list: bool = field(default=False, compare=False)
+    _: KW_ONLY
+    id: Any = output(Kind.ANY, "The corpus's own.")
+    piece_pos: tuple[str, ...] = output(Kind.TEXTS, "CFN's tag for each piece of the target.", ())
+    target_is_list: bool = output(
+        Kind.FLAG, "Whether CFN wrote a target of one piece as a list.", False, compare=False
+    )
+    lemma: str | None = output(Kind.TEXT, "The word's own lemma.")
+    pos: str | None = output(Kind.LABEL, "verb, noun or adjective.", compare=False)
+    lexical_unit: str | None = output(Kind.TEXT, "Its entry in a frame lexicon, such as buy.v.")
+    sense: str | None = output(Kind.LABEL, "PropBank's roleset, such as sell.01, or a frame.")
+    sense_score: float | None = output(Kind.SCORE, "The roleset's probability.", compare=False)
+    score: float | None = output(
+        Kind.SCORE, "The probability that it is a predicate, or of its frame.", compare=False
+    )
+    next_senses: tuple[tuple[str, float], ...] = output(
+        Kind.SCORED_SENSES, "The frames that come next in probability.", (), compare=False
+    )
+    known_senses: tuple[str, ...] | None = output(
+        Kind.TEXTS, "The lexical unit's frames, commonest first; empty if unseen.", compare=False
+    )
+    exact: bool = output(Kind.FLAG, "False if the decoder's search ran out of budget.", True)
+    unexpressed: tuple[tuple[str, str], ...] = output(
+        Kind.ROLE_KINDS, "Frame elements that are understood, but not in the sentence.", ()
+    )
 
     def __post_init__(self) -> None:
         pieces = tuple(sorted(self.pieces)) or ((self.index, self.index + 1),)
@@ -111,7 +114,7 @@ class Predicate:
             object.__setattr__(self, "arguments", tuple(sorted(self.arguments, key=_outer_first)))
 
     def changed(self, **fields: Any) -> Predicate:
-        """As `dataclasses.replace`, without a frozen class's slow setting of each field."""
+        """A copy with other values. `dataclasses.replace` is slow on a frozen class."""
         if unknown := fields.keys() - vars(self).keys():
             raise TypeError(f"a Predicate has no field {min(unknown)!r}")
         predicate = object.__new__(Predicate)
@@ -202,7 +205,7 @@ class Sentence:
 
     @property
     def is_annotated(self) -> bool:
-        """A sentence that nobody annotated differs from one that has no predicates."""
+        """Whether anyone annotated it, which differs from its having predicates."""
         return self.complete or bool(self.predicates)
 
     @property

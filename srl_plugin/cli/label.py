@@ -20,7 +20,7 @@ from srl_plugin.cli import (
 from srl_plugin.cli.label_formats import PLAIN, SPREADSHEET
 from srl_plugin.errors import SrlError, printable
 from srl_plugin.garbage import rare_collections
-from srl_plugin.results import Problem, Result
+from srl_plugin.results import Diagnostic, Result
 from srl_plugin.storage import files, outputs, records
 from srl_plugin.storage.records import Record
 from srl_plugin.streaming import chunks, resuming
@@ -121,7 +121,7 @@ class _Answer(NamedTuple):
 
     line: bytes
     result: Result | None
-    problems: tuple[Problem, ...]
+    problems: tuple[Diagnostic, ...]
     num_sentences: int
 
 

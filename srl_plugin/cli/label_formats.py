@@ -49,7 +49,7 @@ def _check_prose(file: str, encoding: str) -> None:
 
 
 def checked_prose(parts: Iterable[str], path: str) -> Iterator[str]:
-    """For a pipe, whose format cannot be looked at beforehand: stop where it proves a corpus."""
+    """Pass a pipe's text on, and stop where it proves to be a corpus."""
     opening = ""
     for number, part in enumerate(parts):
         if number < _LINES_OF_A_PIPE:
@@ -101,7 +101,7 @@ def input_files(path: str, source: str) -> list[str]:
 
 
 def is_corpus(source: str, predicates: str | None) -> bool:
-    """JSON lines are input to label, unless --predicates says that they are annotated."""
+    """Whether the input is annotated. JSON lines are only if --predicates says so."""
     if source == "srl_jsonl":
         return predicates is not None
     return source not in (*PLAIN, SPREADSHEET)

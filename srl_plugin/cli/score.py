@@ -13,7 +13,7 @@ from srl_plugin.errors import SrlError
 from srl_plugin.formats import choosing, lexicon
 from srl_plugin.garbage import rare_collections
 from srl_plugin.language.table import ENGLISH
-from srl_plugin.pages import report
+from srl_plugin.scoring import report
 from srl_plugin.scoring.evaluation import Evaluation
 from srl_plugin.senses.counting import SenseCounts
 from srl_plugin.senses.inventory import SenseInventory

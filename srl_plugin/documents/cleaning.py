@@ -31,7 +31,7 @@ _LETTERS = re.compile(r"[^\W\d_]{0,40}")
 
 
 def clean(text: str, is_one_word: WordTest, origin: int = 0) -> Cleaned:
-    """Take out markup and invisible marks, make letters plain, and mend broken words."""
+    """Take out markup and invisible marks, make letters plain, and join broken words."""
     cleaned = markup.without_markup(Cleaned.of(text, origin).replaced(_TERMINAL_CODE, ""))
     is_ascii = cleaned.text.isascii()
     if not is_ascii:
@@ -46,7 +46,7 @@ def clean(text: str, is_one_word: WordTest, origin: int = 0) -> Cleaned:
 
 
 def unwrapped(sentence: Cleaned) -> Cleaned:
-    """Inside a Chinese sentence, a line can end in the middle of any word."""
+    """Without the line breaks inside a Chinese sentence, which can fall in any word."""
     return sentence if sentence.text.isascii() else sentence.replaced(_WRAPPED_HAN, "")
 
 

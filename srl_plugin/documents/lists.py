@@ -156,13 +156,13 @@ def _clauses(text: str, extent: Span, markers: list[_Marker], depth: int) -> lis
     found: list[Clause] = []
     if stand_in := _STAND_IN.search(text, *stem):
         found, stem = [(stem,)], (start, stand_in.start())
-    for own, following in zip(series, [*series[1:], len(markers)], strict=True):
-        item_start, item_end = markers[own].end, end
+    for current, following in zip(series, [*series[1:], len(markers)], strict=True):
+        item_start, item_end = markers[current].end, end
         if following < len(markers):
             item = text[item_start : markers[following].start].rstrip()
             separator = _SEPARATOR.search(item, max(len(item) - _END, 0))
             item_end = item_start + (separator.start() if separator else len(item))
-        inner = [marker for marker in markers[own + 1 : following] if marker.end < item_end]
+        inner = [marker for marker in markers[current + 1 : following] if marker.end < item_end]
         for ranges in _clauses(text, (item_start, item_end), inner, depth + 1):
             found.append((stem, *ranges))
     return found

@@ -171,7 +171,7 @@ def _sentences(blocks: Iterable[Block], language: Language, origin: Start) -> It
 
 
 def _outer_start(held: Cleaned, start: int, source: _Source) -> int:
-    """Markup that touches a sentence, as the stars of "**Go!**" do, belongs to it."""
+    """Where a sentence starts, with any markup that touches it, as in "**Go!**"."""
     before = held.ends[start - 1] if start else 0
     return max(min(before, held.starts[start]), source.start)
 

@@ -53,10 +53,12 @@ def _scores(text: str, units: Sequence[Span], table: str) -> list[float]:
         characters = "".join(text[start] for start, _ in units)
         features = (boundaries.chinese_features(characters, gap) for gap in range(1, len(units)))
     scores = [0.0]
-    for (_, end), (start, _), own in zip(units, units[1:], features, strict=False):
+    for (_, end), (start, _), gap_features in zip(units, units[1:], features, strict=False):
         gap = text[end:start]
         is_marked = "\n" in gap or not text[end - 1].isalnum() or (gap and table != "speech")
-        scores.append(boundaries.score(table, own) + _EAGERNESS + (_AT_A_MARK if is_marked else 0))
+        scores.append(
+            boundaries.score(table, gap_features) + _EAGERNESS + (_AT_A_MARK if is_marked else 0)
+        )
     return [*scores, 0.0]
 
 

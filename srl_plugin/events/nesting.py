@@ -16,7 +16,7 @@ def _holds(span: Argument, word: int | None) -> bool:
 
 
 def with_light_verbs_merged(clauses: Sequence[Clause]) -> list[Clause]:
-    """In "did not make a decision", the event is the noun's, with the verb's arguments too."""
+    """Give each light verb's arguments to its noun, as in "did not make a decision"."""
     merged = {clause: clause for clause in clauses}
     light: set[Clause] = set()
     for verb, noun in permutations(clauses, 2):
@@ -33,12 +33,12 @@ def _supports(verb: Clause, noun: Clause) -> bool:
 
 
 def _with_arguments_of(noun: Clause, verb: Clause) -> Clause:
-    """A light verb has only the noun as its own argument, and the rest are the event's."""
-    own = {base_role(span.role) for span in noun.predicate.arguments}
+    """The noun with a light verb's arguments, but for the one that is the noun itself."""
+    noun_roles = {base_role(span.role) for span in noun.predicate.arguments}
     further = [
         span
         for span in verb.predicate.arguments
-        if base_role(span.role) not in {*own, *_LINKS} and not _holds(span, noun.index)
+        if base_role(span.role) not in {*noun_roles, *_LINKS} and not _holds(span, noun.index)
     ]
     arguments = (*noun.predicate.arguments, *further)
     return replace(noun, predicate=noun.predicate.changed(arguments=arguments))
@@ -57,14 +57,14 @@ def holder_of(clause: Clause, clauses: Sequence[Clause]) -> tuple[Clause, Argume
         return None
     # Of two that share an argument, as in "tried and failed to pay", the nearer.
     other, span = min(
-        holders, key=lambda own: (own[1].end - own[1].start, abs(own[0].index - clause.index))
+        holders, key=lambda pair: (pair[1].end - pair[1].start, abs(pair[0].index - clause.index))
     )
     is_relative = any(_holds(span, pronoun.start) for pronoun in clause.references)
     return None if is_relative or _modifies(clause, other.head_of(span)) else (other, span)
 
 
 def _modifies(clause: Clause, noun: int | None) -> bool:
-    """As in "the man she met", "a broken window" and 他买的书."""
+    """Whether it modifies the noun, as in "the man she met", "a broken window" and 他买的书."""
     if noun is None or noun == clause.index:
         return False
     if "的" in clause.sentence.words[clause.index : noun] and not clause.is_copula:

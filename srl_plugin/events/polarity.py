@@ -76,10 +76,10 @@ def _has_negative_subject(clause: Clause) -> bool:
 
 
 def _has_negative_neighbour(clause: Clause) -> bool:
-    """As in "no respect", "without paying", "not paying" and "is not", whatever their roles."""
-    before, own, after, next_after = (clause.word_at(clause.index + step) for step in range(-1, 3))
+    """Whether a word beside it negates it, whatever its role: "no respect", "without paying"."""
+    before, word, after, next_after = (clause.word_at(clause.index + step) for step in range(-1, 3))
     if before == "without":
-        return own.endswith("ing")
+        return word.endswith("ing")
     if before == "no":
         return annotated_class(clause.sentence, clause.predicate) == NOUN
     is_negated_copula = clause.is_copula and after in _NOT and next_after not in _ADDITIVE
@@ -87,7 +87,7 @@ def _has_negative_neighbour(clause: Clause) -> bool:
 
 
 def _chinese_negations(clause: Clause) -> int:
-    """Two cancel out."""
+    """How many negations it has, of which two cancel out."""
     count = (clause.lemma in NEGATIVE_VERBS) + _has_negative_subject(clause)
     spans = clause.spans("ARGM-NEG", "ARGM-MOD", "ARGM-ADV", "ARGM-TMP")
     for span in spans:

@@ -16,7 +16,7 @@ _AGENT_MARKERS = ("by", "被", "由")
 
 
 class Event(TypedDict):
-    """What is absent is None. The characters are the predicate's, within the whole input."""
+    """A predicate as a flat row, with its characters in the whole input. What is absent is None."""
 
     sentence: str
     predicate: str
@@ -52,7 +52,7 @@ def events_of(sentence: Sentence) -> list[Event]:
     """One for each predicate but auxiliaries and light verbs, in sentence order."""
     predicates = sorted(sentence.predicates, key=lambda predicate: predicate.index)
     clauses = nesting.with_light_verbs_merged(
-        [Clause(sentence, own) for own in predicates if own.sense not in AUXILIARY_SENSES]
+        [Clause(sentence, verb) for verb in predicates if verb.sense not in AUXILIARY_SENSES]
     )
     return [_event(clause, clauses) for clause in clauses]
 
@@ -123,7 +123,7 @@ def _participant(
 
 
 def _modifiers(clause: Clause, *roles: str) -> str | None:
-    """Several have semicolons between them."""
+    """The text of the arguments with these roles, with semicolons between them."""
     groups: list[list[Argument]] = []
     for span in (span for role in roles for span in clause.pieces(role)):
         if span.role.startswith("C-") and groups:

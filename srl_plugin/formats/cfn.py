@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Any
 
+from srl_plugin.annotation.sense_names import GAP
 from srl_plugin.annotation.sentence import Predicate, Sentence, Span
 from srl_plugin.annotation.text import split_at
 from srl_plugin.errors import SrlError, located
@@ -15,8 +16,6 @@ from srl_plugin.storage.files import UTF_8, plain_name
 from srl_plugin.storage.records import Record, label, optional_list, required, without_blanks
 
 LEXICON_NAME = "frame_info.json"
-# Stands between the pieces of a split target in its lexical unit: 从…到.
-GAP = "…"
 
 
 def select(paths: list[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""A verb of srl_jsonl states its spans several times over, and a person may have corrected one."""
+"""Reading a verb of srl_jsonl, which states its spans several times, after a person's edits."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from srl_plugin.storage import records
 from srl_plugin.storage.records import Record, optional
 
 
-class Verb(NamedTuple):
+class Reconciled(NamedTuple):
     predicate: Predicate
     # Says which field disagrees with the predicate, of those that release 0.1.0 did not check.
     disagreement: str | None
@@ -30,14 +30,14 @@ def index_of(verb: Record, sentence: Sentence) -> int:
     return starts[0]
 
 
-def reconciled(verb: Record, predicate: Predicate, sentence: Sentence) -> Verb:
-    """`predicate` has all that the verb says, apart from its tags and description."""
+def reconciled(verb: Record, predicate: Predicate, sentence: Sentence) -> Reconciled:
+    """Complete `predicate` from the verb's tags and description, and check that they agree."""
     source, name = _source(verb), f"the verb at {predicate.index}"
     size = len(sentence.words)
     if source is None:
         if predicate.sense is None:
             raise SrlError(f'{name} needs "description", "tags", "arguments" or "sense"')
-        return Verb(predicate, None)
+        return Reconciled(predicate, None)
     if any(argument.end > size for argument in predicate.arguments):
         raise SrlError(f"an argument of {name} ends past the {size} words")
     if not 0 <= predicate.index < size or predicate.pieces[-1][1] > size:
@@ -56,12 +56,12 @@ def reconciled(verb: Record, predicate: Predicate, sentence: Sentence) -> Verb:
         spans = bio.flat_spans(predicate)
         if source != "arguments" and predicate.pieces != stated.pieces:
             message = f'the "pieces" and "{field}" of {name} disagree; correct or delete "pieces"'
-            return Verb(predicate, message)
+            return Reconciled(predicate, message)
         if _extents(spans) != _extents(bio.flat_spans(stated)):
             raise SrlError(
                 f'the "tags" and "arguments" of {name} disagree; delete the one that is out of date'
             )
-    return Verb(predicate, _disagreement(verb, source, predicate, spans, sentence))
+    return Reconciled(predicate, _disagreement(verb, source, predicate, spans, sentence))
 
 
 def _source(verb: Record) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from srl_plugin import errors
+from srl_plugin import errors, output_fields
 from srl_plugin.annotation import bio, trees
 from srl_plugin.annotation.sentence import (
     WORD_COLUMNS,
@@ -12,7 +12,6 @@ from srl_plugin.annotation.sentence import (
     Predicate,
     Sentence,
     plain_argument,
-    rounded,
 )
 from srl_plugin.annotation.text import align_words
 from srl_plugin.documents.cleaning import holds_line_break
@@ -44,7 +43,7 @@ def write(sentences: Iterable[Sentence]) -> Iterator[str]:
 
 
 def _text(record: Record) -> str:
-    """Beside "words", either key may hold the sentence as it was typed."""
+    """The sentence as it was typed, which either key may hold beside "words"."""
     sentence, text = optional(record, "sentence", str), optional(record, "text", str)
     if sentence and text and sentence != text:
         raise SrlError('"sentence" and "text" differ; delete one')
@@ -114,29 +113,7 @@ def _predicate(verb: Record, sentence: Sentence) -> Predicate:
             _argument(record, sentence) for record in optional_list(verb, "arguments", dict) or ()
         ),
         pieces=tuple(records.ranges(verb, "pieces")),
-        lemma=optional(verb, "lemma", str),
-        sense=records.label(verb, "sense"),
-        lexical_unit=optional(verb, "lexical_unit", str),
-        piece_pos=optional_list(verb, "piece_pos", str) or (),
-        unexpressed=_pairs(verb, "unexpressed", "role", "kind", str),
-        id=verb.get("id"),
-        score=optional(verb, "score", float),
-        next_senses=_pairs(verb, "next_senses", "sense", "score", float),
-        known_senses=optional_list(verb, "known_senses", str),
-        pos=records.label(verb, "pos"),
-        sense_score=optional(verb, "sense_score", float),
-        exact=optional(verb, "exact", bool) is not False,
-        target_is_list=optional(verb, "target_is_list", bool) is True,
-    )
-
-
-def _pairs(verb: Record, key: str, first: str, second: str, kind: type) -> tuple[Any, ...]:
-    """From a list of objects that each have a string and one other field."""
-    entries = optional_list(verb, key, dict)
-    return (
-        tuple((required(own, first, str), required(own, second, kind)) for own in entries)
-        if entries
-        else ()
+        **output_fields.from_json(Predicate, verb, sentence),
     )
 
 
@@ -150,15 +127,7 @@ def _argument(record: Record, sentence: Sentence) -> Argument:
     # With no tree, a head is only a model's note, and correcting the span can outdate it.
     if sentence.heads is None:
         heads = tuple(word for word in heads if start <= word < end)
-    return Argument(
-        role,
-        start,
-        end,
-        heads=heads,
-        abbreviation=optional(record, "abbreviation", str),
-        score=optional(record, "score", float),
-        meaning=optional(record, "meaning", str),
-    )
+    return Argument(role, start, end, heads, **output_fields.from_json(Argument, record, sentence))
 
 
 def _extent(sentence: Sentence) -> Record:
@@ -187,7 +156,6 @@ def to_json(sentence: Sentence) -> Record:
 
 
 def _verb_json(predicate: Predicate, sentence: Sentence) -> Record:
-    """Most fields are mostly absent, so each is looked at before anything is built for it."""
     spans = bio.flat_spans(predicate)
     start, end = sentence.offsets[predicate.index]
     origin = sentence.char_start
@@ -196,30 +164,10 @@ def _verb_json(predicate: Predicate, sentence: Sentence) -> Record:
     verb["char_start"], verb["char_end"] = origin + start, origin + end
     if not predicate.is_one_word:
         verb["pieces"] = [list(piece) for piece in predicate.pieces]
-    if predicate.piece_pos:
-        verb["piece_pos"] = list(predicate.piece_pos)
-    if predicate.target_is_list:
-        verb["target_is_list"] = True
-    for name in ("lemma", "pos", "lexical_unit", "sense"):
-        if (value := getattr(predicate, name)) is not None:
-            verb[name] = value
-    if predicate.sense_score is not None:
-        verb["sense_score"] = rounded(predicate.sense_score)
-    if predicate.score is not None:
-        verb["score"] = rounded(predicate.score)
-    if predicate.next_senses:
-        verb["next_senses"] = [
-            {"sense": sense, "score": rounded(score)} for sense, score in predicate.next_senses
-        ]
-    if predicate.known_senses is not None:
-        verb["known_senses"] = list(predicate.known_senses)
-    if not predicate.exact:
-        verb["exact"] = False
+    output_fields.to_json(predicate, sentence, verb)
     verb["description"] = bio.description(spans, sentence.words)
     verb["tags"] = bio.spans_to_tags(spans, len(sentence.words))
-    verb["arguments"] = [_argument_json(own, sentence, origin) for own in predicate.arguments]
-    if predicate.unexpressed:
-        verb["unexpressed"] = [{"role": role, "kind": kind} for role, kind in predicate.unexpressed]
+    verb["arguments"] = [_argument_json(span, sentence, origin) for span in predicate.arguments]
     return verb
 
 
@@ -237,10 +185,4 @@ def _argument_json(argument: Argument, sentence: Sentence, origin: int) -> Recor
         record["head"] = argument.heads[0]
     if len(argument.heads) > 1:
         record["heads"] = list(argument.heads)
-    if argument.abbreviation is not None:
-        record["abbreviation"] = argument.abbreviation
-    if argument.score is not None:
-        record["score"] = rounded(argument.score)
-    if argument.meaning is not None:
-        record["meaning"] = argument.meaning
-    return record
+    return output_fields.to_json(argument, sentence, record)

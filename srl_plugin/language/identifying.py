@@ -76,7 +76,7 @@ def is_chinese(sentence: str) -> bool:
 
 
 def _is_japanese(text: str) -> bool:
-    """Chinese quotes Japanese names, but has no grammar in hiragana."""
+    """Whether it has grammar in hiragana. Chinese only quotes Japanese names."""
     hiragana = len(_HIRAGANA.findall(text))
     return hiragana > 1 and 3 * hiragana > script_counts(text)[Script.HAN]
 
@@ -121,7 +121,7 @@ def is_foreign(words: Sequence[str]) -> bool:
 
 @lru_cache(maxsize=20_000)
 def _is_english(word: str) -> bool:
-    """English text has "de" and "la" too, but only in names and borrowed phrases."""
+    """Whether a word speaks for English, which has "de" and "la" only in names and borrowings."""
     if not learned.is_common_word(word):
         return False
     return len(word) > 3 or (

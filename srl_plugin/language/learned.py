@@ -11,7 +11,7 @@ FOLDER = Path(__file__).parent / "tables"
 
 @cache
 def table(name: str) -> dict[str, Any]:
-    """Each is read on first use."""
+    """A table by its name, which is read on first use."""
     return json.loads(gzip.decompress((FOLDER / f"{name}.json.gz").read_bytes()))
 
 

@@ -17,7 +17,10 @@ def parse(sentences: Iterable[Sentence], name: str) -> Iterator[Sentence]:
     """Each sentence with the pipeline's tree and tags, unless it already has that pipeline's."""
     stream = iter(sentences)
     while batch := list(islice(stream, _BATCH_SENTENCES)):
-        is_due = [bool(each.words) and (each.parser != name or not each.heads) for each in batch]
+        is_due = [
+            bool(sentence.words) and (sentence.parser != name or not sentence.heads)
+            for sentence in batch
+        ]
         parsed = _parse_batch(list(compress(batch, is_due)), name)
         for sentence, due in zip(batch, is_due, strict=True):
             yield next(parsed) if due else sentence

@@ -50,8 +50,8 @@ def load_pipeline(name: str) -> "Pipeline":
 
 def _current_pipeline(name: str) -> "Pipeline":
     if loaded := _loaded.get(name):
-        pipeline, own_strings = loaded
-        if len(pipeline.vocab.strings) - own_strings <= MAX_NEW_STRINGS:
+        pipeline, initial_strings = loaded
+        if len(pipeline.vocab.strings) - initial_strings <= MAX_NEW_STRINGS:
             return pipeline
         # A pipeline refers to itself, so only a collection frees it, and those may be rare.
         del pipeline, loaded

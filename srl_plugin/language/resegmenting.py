@@ -9,7 +9,7 @@ from srl_plugin.language.tokenizing import Splitter, tokenize
 
 
 def in_words(sentence: Sentence, split: Splitter) -> Sentence:
-    """Words are cut at the edges of spans, and each predicate is one. Other sentences stay."""
+    """A sentence of characters in words, cut at the edges of spans. Other sentences stay."""
     if regrouping.has_syntax(sentence) or list(sentence.words) != characters_of(sentence.text):
         return sentence
     starts = [start for start, _ in sentence.offsets]

@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import chain
 
 from srl_plugin.annotation.sentence import Span
-from srl_plugin.language import own_jieba
+from srl_plugin.language import private_jieba
 from srl_plugin.language.pipelines import load_pipeline
 
 # Splits text into strings that follow each other in it, white space aside.
@@ -44,7 +44,7 @@ def jieba_words(text: str) -> Iterable[str]:
 
 @cache
 def _jieba_splitter() -> Splitter:
-    return own_jieba.new_tokenizer().cut
+    return private_jieba.new_tokenizer().cut
 
 
 def has_glue(token: str) -> bool:

@@ -53,7 +53,7 @@ class Line(NamedTuple):
 
 
 def rows_of(sentence: Sentence) -> list[Row]:
-    return [Row(each.sense or sentence.words[each.index], each) for each in sentence.predicates]
+    return [Row(verb.sense or sentence.words[verb.index], verb) for verb in sentence.predicates]
 
 
 def lines(
@@ -62,13 +62,15 @@ def lines(
     line_width: int = LINE_WIDTH,
     with_meanings: bool = False,
 ) -> Iterator[Line]:
-    """A line has only the rows that reach into it. `with_meanings` leaves room for those."""
+    """A sentence in lines, each with the rows that reach into it and any room for meanings."""
     layers = [list(_layers(row.predicate)) for row in rows]
     widths = [_width(word) + 1.5 for word in sentence.words]
     for span in (span for row in layers for layer in row for span in layer):
         meaning = min(len(span.meaning or ""), _MEANING_WIDTH) if with_meanings else 0
         share = (0.9 * max(_width(span.role), meaning) + 2) / (span.end - span.start)
-        widths[span.start : span.end] = [max(each, share) for each in widths[span.start : span.end]]
+        widths[span.start : span.end] = [
+            max(width, share) for width in widths[span.start : span.end]
+        ]
     for start, end in _breaks(widths, line_width):
         lanes = []
         for row, own in zip(rows, layers, strict=True):
@@ -88,7 +90,7 @@ def _layers(predicate: Predicate | None) -> Iterator[list[Argument]]:
 
 
 def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
+    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
 
 
 def _breaks(widths: Sequence[float], line_width: int) -> Iterator[tuple[int, int]]:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from srl_plugin.annotation.sense_names import GAP
 from srl_plugin.annotation.sentence import Predicate, Sentence, Span
 from srl_plugin.annotation.text import join_words
-from srl_plugin.formats.cfn import GAP
 from srl_plugin.language import Language
 
 # FrameNet's endings for lexical units, by the start of a Penn or UD tag.

@@ -1,6 +1,8 @@
 """The server's interface, as an OpenAPI document."""
 
 import srl_plugin
+from srl_plugin import output_fields
+from srl_plugin.annotation.sentence import Argument, Predicate
 from srl_plugin.server.limits import Limits
 from srl_plugin.storage.records import Record
 
@@ -34,6 +36,15 @@ _CHARACTERS = {
     "char_start": _field("integer", "Its first character in the input, counting code points."),
     "char_end": _field("integer", "The character after its last."),
 }
+_SYNTAX = {
+    "lemmas": _list_of(_STRING, "Each word's lemma."),
+    "pos": _list_of(_STRING, "Each word's part of speech."),
+    "upos": _list_of(_STRING, "Each word's universal part of speech."),
+    "heads": _list_of(_INTEGER, "Each word's parent in a dependency tree, or -1."),
+    "deps": _list_of(_STRING, "Each word's relation to its parent."),
+    "parser": _field("string", "The spaCy pipeline that made the dependency tree."),
+    "tree": _field("string", "A bracketed constituency tree."),
+}
 _SCHEMAS = {
     "Input": _object(
         "Give one of text, sentence and words.",
@@ -43,6 +54,7 @@ _SCHEMAS = {
         targets=_list_of(_list_of(_INTEGER), "With sentence: each predicate's [start, end]."),
         words=_list_of(_STRING, "One sentence's words, which come back unchanged."),
         predicates=_list_of({}, "With words: each predicate's index, or its list of indices."),
+        **_SYNTAX,
     ),
     "Answer": _object(
         "A labelled sentence or, for text, a list of them.",
@@ -51,6 +63,10 @@ _SCHEMAS = {
         sentence=_field("string", "As it was typed."),
         words=_list_of(_STRING, "What the indices count."),
         verbs=_list_of(_named("Verb"), "Its predicates, nouns and adjectives among them."),
+        complete=_field("boolean", "False if the predicates were given, so there may be others."),
+        left_out=_list_of(_INTEGER, "Found predicates that are not reported, such as auxiliaries."),
+        **_SYNTAX,
+        format_version=_field("integer", "The version of this format."),
         warning=_field("string", "A reason to doubt the labels."),
         error=_field("string", "In place of a sentence that could not be labelled."),
         **_CHARACTERS,
@@ -59,10 +75,8 @@ _SCHEMAS = {
         "A predicate.",
         verb=_field("string", "Its word."),
         index=_field("integer", "Its place among the words."),
-        lemma=_field("string", "The word's own lemma."),
-        pos=_field("string", "verb, noun or adjective."),
-        sense=_field("string", "PropBank's roleset, such as sell.01, if the model has senses."),
-        score=_field("number", "The probability that the word is a predicate."),
+        pieces=_list_of(_list_of(_INTEGER), "For several words: the [start, end] of each piece."),
+        **output_fields.schemas(Predicate),
         description=_field("string", "The sentence with the roles in brackets."),
         tags=_list_of(_STRING, "A BIO tag for each word."),
         arguments=_list_of(_named("Argument"), "In sentence order."),
@@ -71,12 +85,12 @@ _SCHEMAS = {
     "Argument": _object(
         "A span with its role.",
         role=_field("string", "Such as ARG0 or ARGM-TMP."),
-        meaning=_field("string", "What the role is for this sense, such as seller."),
         text=_field("string", "As it was typed."),
         start=_field("integer", "Its first word."),
         end=_field("integer", "The word after its last."),
         head=_field("integer", "Its head word."),
-        score=_field("number", "The probability that it is right."),
+        heads=_list_of(_INTEGER, "All its head words, if siblings in a tree share the span."),
+        **output_fields.schemas(Argument),
         **_CHARACTERS,
     ),
     "Error": _object("A refusal.", error=_field("string", "The cause, and the way out.")),

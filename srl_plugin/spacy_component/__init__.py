@@ -71,7 +71,7 @@ class SrlComponent:
                 raise SrlError(str(error).replace(str(copy), str(self._model))) from None
 
     def open_model(self) -> None:
-        """Now, so that a missing or damaged file is reported where it was named."""
+        """Open it now, so that a missing or damaged file is reported where it was named."""
         _ = self._labeller
 
     def __call__(self, doc: Doc) -> Doc:
@@ -81,7 +81,7 @@ class SrlComponent:
         return doc
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
-        """A sentence that fails costs no other. It goes to any error handler, or is warned of."""
+        """Label many Docs. A sentence that fails goes to any error handler, or is warned of."""
         waiting: deque[tuple[Doc, int]] = deque()
 
         def queries() -> Iterator["Query"]:
@@ -105,7 +105,7 @@ class SrlComponent:
         self._error_handler = error_handler
 
     def _queries(self, doc: Doc) -> list["Query"]:
-        """At least one, so that even an empty Doc has its place among the results."""
+        """A Doc's queries: at least one, so that an empty Doc has its place among the results."""
         from srl_plugin.labelling.queries import Query
         from srl_plugin.spacy_component import sentences
 
@@ -117,7 +117,7 @@ class SrlComponent:
         return list(queries) or [Query([])]
 
     def _knows_scheme(self, parser: str | None) -> bool:
-        """A model that was trained on another parser's trees goes on using that parser."""
+        """Whether the Docs' trees are of the kind that the model was trained on."""
         from srl_plugin.language import pipelines
 
         return not parser or pipelines.have_one_scheme(parser, self._meta)
@@ -132,7 +132,7 @@ class SrlComponent:
                     reporting.warn(problem)
             for labelled in result.sentences:
                 extension.store(labelled, doc)
-        doc.spans["srl"] = list(extension.all_spans(doc))
+        extension.set_span_group(doc)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         if self._model and not self._content and not pretrained.is_bundled(self._model):
@@ -153,7 +153,7 @@ class SrlComponent:
             Path(path, runs.ARCHIVE).unlink(missing_ok=True)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SrlComponent":
-        """A pipeline that 0.1.0 saved has no copy, and goes on using the path in its config."""
+        """Take the saved model. A pipeline of 0.1.0 has none, and uses the path in its config."""
         copy = Path(path, runs.ARCHIVE)
         return self.from_bytes(copy.read_bytes()) if copy.exists() else self
 
@@ -196,6 +196,6 @@ def make_component(
 
 
 def _is_loading_a_pipeline() -> bool:
-    """spaCy does not tell a factory whether `add_pipe` was called by a user or from a config."""
+    """Whether `add_pipe` was called from a config, which spaCy does not tell a factory."""
     from_config = Language.from_config.__code__
     return any(frame.f_code is from_config for frame, _ in traceback.walk_stack(None))

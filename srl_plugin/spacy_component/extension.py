@@ -1,85 +1,85 @@
 """`doc._.srl`, and the plain data behind it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import starmap
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
-from srl_plugin.annotation import bio
+from srl_plugin import output_fields
+from srl_plugin.annotation.fields import Kind, outputs_of
 from srl_plugin.annotation.roles import VERB, VERB_CONTINUATION
-from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
+from srl_plugin.storage.records import Record
 
-# Plain lists under each predicate's first character, with characters counted from there, so that
-# they survive `DocBin`, `n_process`, merging tokens, and slicing or joining Docs.
+# A predicate's JSON under its word's first character, with characters counted from there, so that
+# it survives `DocBin`, `n_process`, merging tokens, and slicing or joining Docs.
 _STORED = "srl_stored"
 # Under the first character of a sentence that could not be labelled.
 _ERROR = "srl_error"
-_OWN = (VERB, VERB_CONTINUATION)
+# These keys are in the JSON even where they are null.
+_ALWAYS = ("lemma", "pos", "sense", "score", "meaning")
 
 
-class _StoredSpan(NamedTuple):
-    role: str
-    start: int
-    end: int
-    score: float | None
-    meaning: str | None
-    # Docs that 0.1.0 saved lack the fields that have defaults.
-    head: int | None = None
+class _Place(NamedTuple):
+    """Where a stored predicate is."""
+
+    doc: Doc
+    # The Doc's. spaCy would put a span's together token by token.
+    text: str
+    origin: int
+
+    def span(self, stored: Record, label: str = "") -> Span | None:
+        """None for a span that lay outside this slice of a Doc."""
+        start, end = self.origin + stored["char_start"], self.origin + stored["char_end"]
+        is_inside = 0 <= start < end <= len(self.text)
+        return self.doc.char_span(start, end, label, alignment_mode="expand") if is_inside else None
+
+    def spans(self, stored: Iterable[Record], label: str = "") -> tuple[Span, ...]:
+        return tuple(filter(None, (self.span(extent, label) for extent in stored)))
+
+    def extent(self, span: Span) -> Record:
+        start, end = span.start_char, span.end_char
+        return {"text": self.text[start:end], "char_start": start, "char_end": end}
 
 
-class _StoredPredicate(NamedTuple):
-    sense: str | None
-    score: float | None
-    spans: list[list[object]]
-    lemma: str | None = None
-    pos: str | None = None
+class _View(dict[str, Any]):
+    """Its attributes hold spaCy's objects, and as a dict it is JSON, for `Doc.to_json`."""
+
+    def _add_outputs(self, cls: type, stored: Record, place: _Place) -> None:
+        for name, kind, default, _ in outputs_of(cls):
+            value = attribute = stored.get(name, default)
+            if kind is Kind.SPANS:
+                attribute = place.spans(value)
+                value = list(map(place.extent, attribute))
+            setattr(self, name, attribute)
+            if name in stored or name in _ALWAYS:
+                self[name] = value
 
 
-def _extent(span: Span, text: str) -> dict[str, Any]:
-    """`text` is the Doc's. spaCy would put the span's together token by token."""
-    start, end = span.start_char, span.end_char
-    return {"text": text[start:end], "char_start": start, "char_end": end}
+class SpanRole(_View):
+    """An argument. The `label_` of its `span` is the role."""
+
+    def __init__(self, span: Span, stored: Record, place: _Place) -> None:
+        super().__init__(role=span.label_, **place.extent(span))
+        self._add_outputs(Argument, stored, place)
+        head = stored.get("head_char_start")
+        self.span, self.head = span, None if head is None else _token_at(span, place.origin + head)
+        self["head_char_start"] = None if self.head is None else self.head.idx
 
 
-class SpanRole(dict[str, Any]):
-    """An argument. Its attributes hold a `Span`, and as a dict it is JSON, for `Doc.to_json`."""
+class SpanPredicate(_View):
+    """A predicate. Its `head` is its own word: "gave" in "gave up"."""
 
-    def __init__(
-        self, span: Span, score: float | None, meaning: str | None, head: Token | None, text: str
-    ) -> None:
-        super().__init__(role=span.label_, **_extent(span, text), score=score, meaning=meaning)
-        self["head_char_start"] = None if head is None else head.idx
-        # The span's `label_` is the role.
-        self.span, self.score, self.meaning, self.head = span, score, meaning, head
-
-
-class SpanPredicate(dict[str, Any]):
-    """A predicate, which is JSON in the same way."""
-
-    def __init__(
-        self,
-        head: Token,
-        pieces: Sequence[Span],
-        arguments: Sequence[SpanRole],
-        stored: _StoredPredicate,
-        text: str,
-    ) -> None:
+    def __init__(self, word: Span, stored: Record, place: _Place) -> None:
         # The first piece, and any later ones such as "up" in "gave it up".
-        self.span, self.later_pieces = pieces[0], tuple(pieces[1:])
-        # The predicate's own word: "gave" in "gave up".
-        self.head, self.arguments = head, tuple(arguments)
-        self.lemma, self.pos = stored.lemma, stored.pos
-        self.sense, self.score = stored.sense, stored.score
-        super().__init__(
-            **_extent(self.span, text),
-            later_pieces=[_extent(piece, text) for piece in self.later_pieces],
-            lemma=self.lemma,
-            pos=self.pos,
-            sense=self.sense,
-            score=self.score,
-            arguments=list(arguments),
-        )
+        self.span, self.head = place.span(stored, VERB) or word, word[0]
+        self.later_pieces = place.spans(stored["later_pieces"], VERB_CONTINUATION)
+        spans = ((place.span(role, role["role"]), role) for role in stored["arguments"])
+        self.arguments = tuple(SpanRole(span, role, place) for span, role in spans if span)
+        super().__init__(place.extent(self.span))
+        self["later_pieces"] = list(map(place.extent, self.later_pieces))
+        self._add_outputs(Predicate, stored, place)
+        self["arguments"] = list(self.arguments)
 
 
 def _key(character: int, name: str = _STORED) -> tuple[str, str, int, None]:
@@ -88,7 +88,7 @@ def _key(character: int, name: str = _STORED) -> tuple[str, str, int, None]:
 
 
 def _stored_characters(doc: Doc, name: str = _STORED) -> list[int]:
-    """After a merge, no token may start at one of these any more."""
+    """The characters that have an entry. After a merge, no token may start at one any more."""
     keys = (key for key in doc.user_data if isinstance(key, tuple) and key[:2] == ("._.", name))
     return sorted(key[2] for key in keys)
 
@@ -109,74 +109,84 @@ def _errors(doc: Doc) -> list[str]:
 
 
 def store(sentence: Sentence, doc: Doc) -> None:
-    """The sentence's `char_start` is in the Doc's text."""
+    """Keep a sentence's predicates in the Doc whose text its `char_start` counts in."""
     for predicate in sentence.predicates:
-        own = sentence.offsets[predicate.index][0]
-        spans = []
-        for span in (*bio.verb_spans(predicate), *predicate.arguments):
-            start, end = sentence.characters(span.start, span.end)
-            head = sentence.offsets[span.heads[0]][0] - own if span.heads else None
-            spans.append([span.role, start - own, end - own, span.score, span.meaning, head])
-        stored = [predicate.sense, predicate.score, spans, predicate.lemma, predicate.pos]
-        doc.user_data[_key(sentence.char_start + own)] = stored
+        origin = sentence.offsets[predicate.index][0]
+        doc.user_data[_key(sentence.char_start + origin)] = _stored(predicate, sentence, origin)
 
 
-def _restore(doc: Doc, predicates: Iterable[Mapping[str, Any]]) -> None:
-    """For `Doc.from_json`."""
+def _stored(predicate: Predicate, sentence: Sentence, origin: int) -> Record:
+    def extent(start: int, end: int) -> Record:
+        first, last = sentence.characters(start, end)
+        return {"char_start": first - origin, "char_end": last - origin}
+
+    def with_outputs(item: Predicate | Argument, record: Record) -> Record:
+        output_fields.to_json(item, sentence, record)
+        cls: type = type(item)
+        for name, kind, _, _ in outputs_of(cls):
+            if kind is Kind.SPANS and name in record:
+                record[name] = [extent(*span) for span in record[name]]
+        return record
+
+    arguments = []
+    for argument in predicate.arguments:
+        record = {"role": argument.role, **extent(argument.start, argument.end)}
+        if argument.heads:
+            record["head_char_start"] = sentence.offsets[argument.heads[0]][0] - origin
+        arguments.append(with_outputs(argument, record))
+    first, *later = (extent(*piece) for piece in predicate.pieces)
+    return with_outputs(predicate, {**first, "later_pieces": later, "arguments": arguments})
+
+
+def _from_lists(stored: Sequence[Any]) -> Record:
+    """Read a predicate as releases up to 0.2.0 stored it. 0.1.0's lists are shorter."""
+    record = dict(zip(("sense", "score", "spans", "lemma", "pos"), stored, strict=False))
+    keys = ("role", "char_start", "char_end", "score", "meaning", "head_char_start")
+    first, *spans = (dict(zip(keys, span, strict=False)) for span in record.pop("spans"))
+    later = [span for span in spans if span["role"] == VERB_CONTINUATION]
+    return {**first, **record, "later_pieces": later, "arguments": spans[len(later) :]}
+
+
+def _restore(doc: Doc, predicates: Iterable[Record]) -> None:
+    """Store the predicates that `Doc.from_json` has."""
     clear(doc)
     for predicate in predicates:
         origin = predicate["char_start"]
-        roles = [
-            {**predicate, "role": VERB, "score": None},
-            *({**piece, "role": VERB_CONTINUATION} for piece in predicate["later_pieces"]),
-            *predicate["arguments"],
-        ]
-        spans = []
-        for role in roles:
-            start, end, head = role["char_start"], role["char_end"], role.get("head_char_start")
-            notes = [
-                role.get("score"),
-                role.get("meaning"),
-                None if head is None else head - origin,
-            ]
-            spans.append([role["role"], start - origin, end - origin, *notes])
-        stored = [predicate["sense"], predicate["score"], spans]
-        doc.user_data[_key(origin)] = [*stored, predicate.get("lemma"), predicate.get("pos")]
+        doc.user_data[_key(origin)] = _counted_from(origin, predicate)
+
+
+def _counted_from(origin: int, value: Any, key: str = "") -> Any:
+    if isinstance(value, dict):
+        return {name: _counted_from(origin, item, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_counted_from(origin, item) for item in value]
+    return value - origin if "char_" in key and value is not None else value
+
+
+def _stored_predicates(doc: Doc) -> Iterator[tuple[Span, Record, _Place]]:
+    """Each predicate whose word is in the Doc, with that word."""
+    text = doc.text
+    for origin in _stored_characters(doc):
+        stored, place = doc.user_data[_key(origin)], _Place(doc, text, origin)
+        if stored and (word := place.span({"char_start": 0, "char_end": 1}, VERB)):
+            yield word, stored if isinstance(stored, dict) else _from_lists(stored), place
 
 
 def _predicates(doc: Doc) -> list[SpanPredicate]:
-    predicates, text = [], doc.text
-
-    def span_at(start: int, end: int, label: str) -> Span | None:
-        # A slice of a Doc lacks the spans that lay outside it.
-        is_inside = 0 <= start < end <= len(text)
-        return doc.char_span(start, end, label, alignment_mode="expand") if is_inside else None
-
-    for origin in _stored_characters(doc):
-        stored, own_token = doc.user_data[_key(origin)], span_at(origin, origin + 1, VERB)
-        if not stored or not own_token:
-            continue
-        stored = _StoredPredicate(*stored)
-        roles = []
-        for role in starmap(_StoredSpan, stored.spans):
-            if span := span_at(origin + role.start, origin + role.end, role.role):
-                head = None if role.head is None else _token_at(span, origin + role.head)
-                roles.append(SpanRole(span, role.score, role.meaning, head, text))
-        pieces = [role.span for role in roles if role.span.label_ in _OWN] or [own_token]
-        arguments = [role for role in roles if role.span.label_ not in _OWN]
-        predicates.append(SpanPredicate(own_token[0], pieces, arguments, stored, text))
-    return predicates
+    return [SpanPredicate(*found) for found in _stored_predicates(doc)]
 
 
 def _token_at(span: Span, character: int) -> Token:
     return next((token for token in reversed(span) if token.idx <= character), span[0])
 
 
-def all_spans(doc: Doc) -> Iterator[Span]:
-    for predicate in _predicates(doc):
-        yield predicate.span
-        yield from predicate.later_pieces
-        yield from (argument.span for argument in predicate.arguments)
+def set_span_group(doc: Doc) -> None:
+    """Put the spans of every predicate and argument in `doc.spans["srl"]`."""
+    spans: list[Span | None] = []
+    for _, stored, place in _stored_predicates(doc):
+        spans += [place.span(stored, VERB), *place.spans(stored["later_pieces"], VERB_CONTINUATION)]
+        spans += [place.span(role, role["role"]) for role in stored["arguments"]]
+    doc.spans["srl"] = list(filter(None, spans))
 
 
 Token.set_extension(_STORED, default=None, force=True)

@@ -72,7 +72,7 @@ class ConstrainedSrlPredictor(Predictor):
 
     @property
     def has_only_failed(self) -> bool:
-        """`allennlp predict` then ends with the status 1."""
+        """Whether no input could be labelled. `allennlp predict` then ends with the status 1."""
         return self._has_failed and not self._has_labelled
 
     def predict(self, sentence: str) -> Record:
@@ -102,7 +102,7 @@ class ConstrainedSrlPredictor(Predictor):
         return self._records(self._corpus_labeller, queries)
 
     def read_lines(self, path: str) -> Iterator[Record]:
-        """`allennlp predict` reads its input with this, so that messages can name the line."""
+        """Read the input of `allennlp predict`, so that messages can name the line."""
         for place, value in records.read_records(path):
             yield _Line(place, value)
 

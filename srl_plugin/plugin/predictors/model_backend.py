@@ -49,7 +49,7 @@ class ModelBackend:
         device: str,
         modules: Sequence[str] = (),
     ) -> "ModelBackend":
-        """`modules` are the `users_modules` of the process that first loaded the model."""
+        """Load an archive, after the `users_modules` of the process that first loaded it."""
         for module in modules:
             # The model may not need it. If it does, loading says so.
             with suppress(ImportError), push_python_path("."):

@@ -11,7 +11,7 @@ _NAME = "_srl_plugin_jieba"
 
 
 def new_tokenizer() -> Any:
-    """jieba keeps the words that a program deleted in a global, so it is imported afresh."""
+    """A tokenizer from a fresh import, since jieba keeps a program's deleted words in a global."""
     installed = util.find_spec("jieba")
     spec = installed and util.spec_from_file_location(_NAME, installed.origin)
     if spec is None or spec.loader is None:

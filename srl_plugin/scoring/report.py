@@ -20,7 +20,7 @@ _CONFUSED_ROLES = 12
 def write(
     names: tuple[str, str], evaluation: Evaluation, figures: Mapping[str, Any]
 ) -> Iterator[str]:
-    """`names` are those of the gold and the predicted file, and `figures` what --json prints."""
+    """The report's page, for the gold and the predicted file's names and what --json prints."""
     analysis = evaluation.analysis
     assert analysis is not None
     by_size = sorted(analysis.confusion, key=lambda role: -analysis.confusion[role].total())
@@ -45,18 +45,18 @@ def write(
         ],
         wrong_roles=sorted({role for _, role in errors}),
         mistakes=(
-            (each, _rows(each, analysis), json.dumps(sorted(each.errors)))
-            for each in analysis.mistakes
+            (mistake, _rows(mistake, analysis), json.dumps(sorted(mistake.errors)))
+            for mistake in analysis.mistakes
         ),
     )
 
 
 def _rows(mistake: Mistake, analysis: Analysis) -> list[Row]:
-    def marked(own: Predicate | None, other: Predicate | None) -> list[Argument]:
+    def marked(shown: Predicate | None, other: Predicate | None) -> list[Argument]:
         right = set(analysis.spans(other))
         return [
             argument
-            for argument in (own.arguments if own else ())
+            for argument in (shown.arguments if shown else ())
             if not right.issuperset(analysis.spans(Predicate(0, (argument,))))
         ]
 

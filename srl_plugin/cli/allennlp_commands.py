@@ -18,7 +18,7 @@ NAMES = {
 
 
 def add_to(commands: Commands) -> None:
-    """Only for the help text, since AllenNLP parses their arguments."""
+    """List the commands in the help text. AllenNLP parses their arguments."""
     for name, description in NAMES.items():
         commands.add_parser(name, help=description)
 
@@ -27,7 +27,7 @@ def run(arguments: Sequence[str]) -> None:
     commands = extras.load("srl_plugin.plugin.commands", f"srl {arguments[0]}")
     logging.basicConfig(format="%(asctime)s - %(levelname)s - %(name)s - %(message)s")
     with plain_errors():
-        commands.run(arguments)
+        commands.run(arguments, add_include_option)
 
 
 def add_include_option(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +48,7 @@ def include_packages(options: argparse.Namespace) -> None:
 
 @contextmanager
 def plain_errors() -> Iterator[None]:
-    """AllenNLP's complaints about a config become one line."""
+    """Turn AllenNLP's complaint about a config into one line."""
     try:
         yield
     except import_module("allennlp.common.checks").ConfigurationError as error:

@@ -22,7 +22,7 @@ _MODULES = ("label", "serve", "allennlp_commands", "score", "convert", "model_co
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Without arguments this is the program itself, which a signal ends at once."""
+    """Run a command. With no arguments it is the program itself, which a signal ends at once."""
     is_program = arguments is None
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     if is_program and arguments[:1] in (["label"], ["serve"]):
@@ -56,16 +56,16 @@ def _run(arguments: list[str]) -> int:
     parser.add_argument("--version", action="version", version=srl_plugin.__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     # A command that has a module of its own need not wait for the others' to be imported.
-    has_own = arguments[:1] in (["label"], ["serve"], ["convert"], ["score"])
+    has_module = arguments[:1] in (["label"], ["serve"], ["convert"], ["score"])
     with rare_collections():
-        for module in arguments[:1] if has_own else _MODULES:
+        for module in arguments[:1] if has_module else _MODULES:
             import_module(f"srl_plugin.cli.{module}").add_to(commands)
     options = parser.parse_args(arguments)
     return options.run(options) or 0
 
 
 def _report(error: BaseException) -> int:
-    """The exit status for an error that a user can mend. Any other is raised again."""
+    """The exit status for an error that a user can fix. Any other is raised again."""
     if isinstance(error, BrokenPipeError):
         # Python flushes standard output once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -78,7 +78,7 @@ def _report(error: BaseException) -> int:
 
 @contextmanager
 def _unwinding_on_signals(received: list[int]) -> Iterator[None]:
-    """SIGTERM acts as Ctrl-C does, so that each output is left in order."""
+    """Make SIGTERM act as Ctrl-C does, so that each output is left in order."""
 
     def interrupt(number: int, frame: object) -> None:
         received.append(number)
@@ -100,7 +100,7 @@ def _unwinding_on_signals(received: list[int]) -> Iterator[None]:
 
 @contextmanager
 def _plain_warnings() -> Iterator[None]:
-    """Our own warnings are for the user, and need no line of source code."""
+    """Show the package's warnings as one line, with no source code."""
     show_as_usual = warnings.showwarning
 
     def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:

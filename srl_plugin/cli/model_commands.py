@@ -62,15 +62,7 @@ def ensemble(options: argparse.Namespace) -> None:
     ensembling = extras.load("srl_plugin.plugin.models.ensemble.ensembling", "srl ensemble")
     include_packages(options)
     with plain_errors():
-        members = options.members
-        if options.train:
-            members = ensembling.train_folds(
-                options.train,
-                options.serialization_dir,
-                options.folds,
-                options.overrides,
-                options.include_package,
-            )
+        members = options.members or ensembling.train_folds(options.train, *_fold_options(options))
         ensembling.join(members, options.output)
     print(f"Wrote {options.output}, with {len(members)} members.")
 
@@ -81,10 +73,8 @@ def cross_validate(options: argparse.Namespace) -> None:
     cross_validation = extras.load("srl_plugin.plugin.cross_validation", "srl cross-validate")
     include_packages(options)
     with plain_errors():
-        cross_validation.run(
-            options.config,
-            options.serialization_dir,
-            options.folds,
-            options.overrides,
-            options.include_package,
-        )
+        cross_validation.run(options.config, *_fold_options(options))
+
+
+def _fold_options(options: argparse.Namespace) -> tuple[str, int, str, list[str]]:
+    return options.serialization_dir, options.folds, options.overrides, options.include_package

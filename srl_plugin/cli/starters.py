@@ -1,13 +1,13 @@
 """`srl corpus` and `srl configs`: what a first training run needs."""
 
 import argparse
-import sys
 import tempfile
 from collections.abc import Mapping
 from contextlib import ExitStack
 from importlib import resources
 from pathlib import Path
 
+from srl_plugin import errors
 from srl_plugin.cli import Commands
 from srl_plugin.corpus.table import CORPORA
 from srl_plugin.errors import SrlError
@@ -47,7 +47,7 @@ def corpus(options: argparse.Namespace) -> None:
         difference = "the sources are not the pinned versions, so the corpus is not the usual one"
         if not options.sources:
             raise SrlError(f"{difference}; nothing was written")
-        print(f"srl: warning: {difference}", file=sys.stderr)
+        errors.warn(difference)
     _write_new(built.contents(), options.folder)
     for split in built.splits:
         print(f"{options.folder / split.name}: {split.summary}")
@@ -58,13 +58,13 @@ def corpus(options: argparse.Namespace) -> None:
 
 def configs(options: argparse.Namespace) -> None:
     shipped = resources.files("srl_plugin.training_config").iterdir()
-    contents = {each.name: each.read_bytes() for each in shipped if each.name.endswith("sonnet")}
+    contents = {file.name: file.read_bytes() for file in shipped if file.name.endswith("sonnet")}
     _write_new(contents, options.folder)
     print(f"Copied {len(contents)} files to {options.folder}")
 
 
 def _write_new(contents: Mapping[str, bytes], folder: Path) -> None:
-    """All the files appear together, and none that the user has changed is replaced."""
+    """Write files so that all appear together. One that the user has changed is not replaced."""
     for name, content in contents.items():
         if (folder / name).exists() and (folder / name).read_bytes() != content:
             raise SrlError(f"{folder / name} exists and differs; move it, or name another folder")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain
 from pathlib import Path
 
 from srl_plugin import errors
@@ -117,10 +117,13 @@ def _add_document(split: Split, document: str, skeleton: Path, trees: Path) -> N
 
 
 def _blocks(path: Path, separator: str | None, columns: int) -> Iterator[Rows]:
-    lines = (each for each in files.numbered_lines(str(path)) if not each[1].startswith("#"))
-    for is_sentence, block in groupby(lines, key=lambda each: bool(each[1].strip())):
-        if is_sentence:
-            rows = {number: line.split(separator) for number, line in block}
-            for number in (number for number, row in rows.items() if len(row) < columns):
+    """Each sentence's rows, which must have at least so many columns."""
+    rows: Rows = []
+    for number, line in chain(files.numbered_lines(str(path)), [(0, "")]):
+        if rows and not line.strip():
+            yield rows
+            rows = []
+        elif line.strip() and not line.startswith("#"):
+            rows.append(line.split(separator))
+            if len(rows[-1]) < columns:
                 raise SrlError(f"{path}:{number}: expected at least {columns} columns")
-            yield list(rows.values())

@@ -24,7 +24,7 @@ _SETTLED = -1
 
 
 class _Prefix(NamedTuple):
-    """The first five fields are the state: all that the penalties to come depend on."""
+    """A labelling of the first words. Penalties to come depend only on its first five fields."""
 
     length: int
     role: int
@@ -46,7 +46,7 @@ class RuleBits:
         self.continued = tag_set.continued_bit if constraints.continuation else off
         self.referenced = tag_set.referenced_bit if constraints.reference else off
         asked_about = {*self.core, *self.continued, *self.referenced}
-        self.own = [bit if bit in asked_about else 0 for bit in tag_set.own_bit]
+        self.role = [bit if bit in asked_about else 0 for bit in tag_set.own_bit]
 
 
 class Search:
@@ -143,7 +143,7 @@ class Search:
             penalty += self._constraints.unique_core
         if bits.continued[role] & ~seen:
             penalty += self._constraints.continuation
-        seen |= bits.own[role]
+        seen |= bits.role[role]
         if awaited or bits.referenced[role]:
             awaited = tuple(sorted(bit for bit in (*awaited, bits.referenced[role]) if bit & ~seen))
 

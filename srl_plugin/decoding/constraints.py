@@ -23,7 +23,7 @@ class RoleSpan(NamedTuple):
 
 @dataclass(frozen=True)
 class Constraints:
-    """The penalty for each breach of a rule, in nats. 0 is off, and infinity is a hard rule."""
+    """The penalty for each violation of a rule, in nats. 0 is off, and infinity is a hard rule."""
 
     # I-X continues an X.
     bio: float = HARD
@@ -70,7 +70,7 @@ def violations(
     tag_set: TagSet,
     constituents: Collection[tuple[int, int]] | None = None,
 ) -> Iterator[tuple[str, RoleSpan]]:
-    """Each breach of the five rules, as the rule's name and the span at fault."""
+    """Each violation of the five rules, as the rule's name and the span at fault."""
     anywhere = earlier = 0
     for span in spans:
         anywhere |= tag_set.own_bit[span.role]

@@ -1,4 +1,4 @@
-"""The decoder tries the cheapest answer first: each word's best tag, then Viterbi, then A*."""
+"""Decoding BIO tags, by the cheapest way that works: each word's best tag, Viterbi, or A*."""
 
 import math
 from collections.abc import Callable, Collection, Sequence
@@ -58,9 +58,9 @@ class Decoder:
 
     def decode(self, problems: Sequence[Problem]) -> list[Decoded]:
         """The best spans for each problem. No answer depends on the other problems."""
-        if self.constraints.syntax and any(each.constituents is None for each in problems):
+        if self.constraints.syntax and any(problem.constituents is None for problem in problems):
             raise SrlError('the syntax constraint needs a bracketed "tree"')
-        answers = [Decoded(_best_tags(each.log_probabilities)) for each in problems]
+        answers = [Decoded(_best_tags(problem.log_probabilities)) for problem in problems]
         unsettled = [
             number
             for number, (problem, (spans, _)) in enumerate(zip(problems, answers, strict=True))
@@ -77,7 +77,7 @@ class Decoder:
         return answers
 
     def _confident(self, answer: Decoded, problem: Problem) -> Decoded:
-        """The best path keeps spans that are more likely wrong than right, and those cost F1."""
+        """Drop the spans that are less likely than the confidence, since they cost F1."""
         kept = [
             span
             for span in answer.spans
@@ -106,8 +106,8 @@ class Decoder:
         return predicates
 
     def argument(self, span: RoleSpan, scores: Scores, meaning: str | None = None) -> Argument:
-        """Its score is the geometric mean of its tags' probabilities."""
-        first, *later = _own_scores(span, scores)
+        """A span as an argument, scored by the geometric mean of its tags' probabilities."""
+        first, *later = _tag_scores(span, scores)
         score = math.exp((first + sum(later)) / (span.end - span.start))
         role = self.tag_set.roles[span.role]
         return Argument(role, span.start, span.end, score=score, meaning=meaning)
@@ -115,7 +115,7 @@ class Decoder:
     def breaches(
         self, spans: list[RoleSpan], constituents: Collection[tuple[int, int]] | None
     ) -> list[tuple[str, RoleSpan]]:
-        """Each breach of a rule that is not off."""
+        """Each violation of a constraint that is not off."""
         return [
             (rule, span)
             for rule, span in violations(spans, self.tag_set, constituents)
@@ -123,17 +123,17 @@ class Decoder:
         ]
 
     def _covers_predicate(self, spans: list[RoleSpan], problem: Problem) -> bool:
-        """A one-word predicate may grow to the right ("gave ... up"). Given pieces are kept."""
+        """Whether the V spans are the given pieces. One word may grow: "gave ... up"."""
         predicate = problem.predicate
         if predicate is None or not self.constraints.predicate:
             return True
-        own = [span for span in spans if span.role <= VERB_CONTINUATION_ROLE]
-        roles = [VERB_ROLE] + [VERB_CONTINUATION_ROLE] * (len(own) - 1)
-        if [span.role for span in own] != roles or any(span.is_stray for span in own):
+        verb_spans = [span for span in spans if span.role <= VERB_CONTINUATION_ROLE]
+        roles = [VERB_ROLE] + [VERB_CONTINUATION_ROLE] * (len(verb_spans) - 1)
+        if [span.role for span in verb_spans] != roles or any(span.is_stray for span in verb_spans):
             return False
         if predicate.is_one_word:
-            return own[0].start == predicate.index
-        return tuple((span.start, span.end) for span in own) == predicate.pieces
+            return verb_spans[0].start == predicate.index
+        return tuple((span.start, span.end) for span in verb_spans) == predicate.pieces
 
     def _lattice(self, problem: Problem) -> Lattice:
         """Scores by role, with every path that fails `_covers_predicate` masked out."""
@@ -175,7 +175,7 @@ class Decoder:
         return spans
 
 
-def _own_scores(span: RoleSpan, scores: Scores) -> list[float]:
+def _tag_scores(span: RoleSpan, scores: Scores) -> list[float]:
     """The log-probability of each of the span's tags."""
     role, start, end, is_stray = span
     first = scores.item(start, opening_tag(role, is_stray))
@@ -184,7 +184,7 @@ def _own_scores(span: RoleSpan, scores: Scores) -> list[float]:
 
 def _likelihood(span: RoleSpan, scores: Scores) -> float:
     """The probability of its weakest tag, times the probability that it stops where it does."""
-    weakest = math.exp(min(_own_scores(span, scores)))
+    weakest = math.exp(min(_tag_scores(span, scores)))
     if span.end == len(scores):
         return weakest
     goes_on = math.exp(scores.item(span.end, inside_tag(span.role)))

@@ -39,18 +39,18 @@ class HeadDecoder:
     def label(
         self, sentence: Sentence, predicates: Sequence[Predicate], scores: Sequence[Scores]
     ) -> list[Predicate]:
-        """`scores[i]` has the shape (num_words, num_roles), with role 0 for "none"."""
+        """Give each predicate its arguments. `scores[i]` is (num_words, num_roles); 0 is "none"."""
         widener = Widener(sentence)
         constituents = None
         if self._decoder.constraints.syntax:
             # These spans come from the dependency tree, so a bracketed tree says more.
             constituents = sentence.constituents or sentence.phrases
         candidates, problems = [], []
-        for predicate, own in zip(predicates, scores, strict=True):
-            wanting = np.flatnonzero(own.argmax(axis=1) > VERB_CONTINUATION_ROLE).tolist()
+        for predicate, role_scores in zip(predicates, scores, strict=True):
+            wanting = np.flatnonzero(role_scores.argmax(axis=1) > VERB_CONTINUATION_ROLE).tolist()
             heads = [word for word in wanting if word not in predicate.word_indices]
             candidates.append(heads)
-            problems.append(self._problem(widener, predicate, heads, own, constituents))
+            problems.append(self._problem(widener, predicate, heads, role_scores, constituents))
 
         labelled = []
         answers = self._decoder.decode(problems)

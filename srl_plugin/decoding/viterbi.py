@@ -59,7 +59,7 @@ def best_futures(lattices: Sequence[Lattice]) -> list[Scores]:
 
 
 def best_spans(lattice: Lattice, future: Scores) -> list[RoleSpan]:
-    """Follow `best_futures` from the left."""
+    """The spans of the best path, by following `best_futures` from the left."""
     opening = lattice.open + future
     best_scores = opening.max(axis=1).tolist()
     spans: list[RoleSpan] = []

@@ -20,7 +20,7 @@ _VERB_KEYS = {"verb", "description", "tags"}
 
 
 def as_own_records(lines: Iterable[Placed]) -> Iterator[Placed]:
-    """Any other line is passed on as it is."""
+    """Convert AllenNLP's predictions to records of srl_jsonl, and pass any other line on."""
     for place, value in _joined(lines):
         if _is_prediction(value):
             with located(place):
@@ -29,26 +29,25 @@ def as_own_records(lines: Iterable[Placed]) -> Iterator[Placed]:
 
 
 def _joined(lines: Iterable[Placed]) -> Iterator[Placed]:
-    """With --use-dataset-reader, AllenNLP writes a line for each predicate."""
-    held: Placed | None = None
+    """Join the lines that --use-dataset-reader writes, one for each predicate, into sentences."""
+    held: list[Placed] = []  # The latest record, which the next line may add to.
     for place, value in lines:
         is_one_verb = isinstance(value, dict) and value.keys() >= {"words", "verb", "tags"}
         if is_one_verb and "verbs" not in value:
             verbs = [{"verb": value["verb"], "tags": value["tags"]}] if value["verb"] else []
-            if held and _continues(held[1], value["words"], verbs):
-                held[1]["verbs"] += verbs
+            if held and _continues(held[0][1], value["words"], verbs):
+                held[0][1]["verbs"] += verbs
                 continue
-            yield from [held] if held else ()
-            held = place, {"words": value["words"], "verbs": verbs}
+            yield from held
+            held = [(place, {"words": value["words"], "verbs": verbs})]
         else:
-            yield from [held] if held else ()
-            held = None
-            yield place, value
-    yield from [held] if held else ()
+            yield from (*held, (place, value))
+            held = []
+    yield from held
 
 
 def _continues(earlier: Record, words: object, verbs: list[Record]) -> bool:
-    """A sentence that the corpus repeats has the same predictions again."""
+    """Whether a line adds to the sentence before. A repeated sentence repeats its predictions."""
     has_verbs = bool(verbs and earlier["verbs"])
     return has_verbs and earlier["words"] == words and verbs[0] not in earlier["verbs"]
 
@@ -66,7 +65,7 @@ def _indexed(record: Record, place: str) -> list[Record]:
     words = records.optional_list(record, "words", str) or ()
     verbs = record["verbs"]
     choices = [_choices(verb, words) for verb in verbs]
-    own: list[Record] = []
+    indexed: list[Record] = []
     previous = -1
     for number, verb in enumerate(verbs):
         # The verbs are in sentence order, so each lies between its neighbours.
@@ -79,8 +78,8 @@ def _indexed(record: Record, place: str) -> list[Record]:
                 f'{indices[0]} was taken; to choose, give the verb an "index" and a V tag there'
             )
         previous = indices[0]
-        own.append(_verb(verb, previous))
-    return own
+        indexed.append(_verb(verb, previous))
+    return indexed
 
 
 def _choices(verb: Record, words: Sequence[str]) -> list[int]:

@@ -17,7 +17,7 @@ def marked(sentence: Sentence, num_role_columns: int) -> Sentence:
 
 
 def checked(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """One file's sentences. If only some lack their roles, the file is damaged and not blind."""
+    """Pass on a file's sentences, and refuse it as damaged if only some lack their roles."""
     first_blind, has_roles = None, False
     for sentence in sentences:
         if _MARK in sentence.extras:

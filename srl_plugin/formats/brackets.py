@@ -14,14 +14,14 @@ from srl_plugin.annotation.text import BRACKET_ESCAPES
 from srl_plugin.errors import SrlError
 from srl_plugin.formats.columns import UNKNOWN_SENSE, Table, predicates_by_row
 
-_CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")
+CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")
 _NOT_IN_A_LABEL = frozenset("()*")
 _LEAF_ESCAPES = str.maketrans({**BRACKET_ESCAPES, " ": "_", "\t": "_"})
 _NEEDS_ESCAPE = re.compile(f"[{re.escape(''.join(map(chr, _LEAF_ESCAPES)))}]")
 
 
 def is_bracket_column(cells: Sequence[str]) -> bool:
-    """By majority, so that a damaged cell is reported as one and does not shift the layout."""
+    """Whether most cells are brackets. So a damaged cell is reported, and shifts no column."""
     if cells.count("-") == len(cells):
         return False
     return 2 * sum(["*" in cell or cell[0] == "(" for cell in cells]) >= len(cells)
@@ -30,7 +30,7 @@ def is_bracket_column(cells: Sequence[str]) -> bool:
 @lru_cache(maxsize=20_000)
 def _brackets_in(cell: str) -> tuple[list[str], list[str]] | None:
     """The labels that a cell opens, and the names, mostly empty, of the spans that it closes."""
-    match = _CELL.fullmatch(cell)
+    match = CELL.fullmatch(cell)
     if match is None or not cell.isprintable():
         return None
     return match[1].split("(")[1:], match[2].split(")")[:-1]
@@ -67,10 +67,7 @@ def read_predicates(
     """Give each target the spans of its column. A blind test file has no such columns."""
     if not columns:
         return tuple(targets)
-    if len(targets) != len(columns):
-        raise table.error(
-            0, f"this sentence marks {len(targets)} predicates and has columns for {len(columns)}"
-        )
+    table.check_role_columns(len(targets), len(columns))
     predicates = []
     for target, column in zip(targets, columns, strict=True):
         spans = list(starmap(plain_argument, reversed(_extents(table, column))))
@@ -80,7 +77,7 @@ def read_predicates(
             raise table.error(target.index, str(error)) from None
     # One V span may miss its row. Rows inside each other's V spans are columns out of order.
     astray = [
-        each for each in predicates if not each.is_one_word and each.index not in each.word_indices
+        verb for verb in predicates if not verb.is_one_word and verb.index not in verb.word_indices
     ]
     for predicate in astray:
         if any(predicate.index in other.word_indices for other in astray):
@@ -119,7 +116,7 @@ def _is_balanced(cells: Sequence[str]) -> bool:
 
 @lru_cache(maxsize=20_000)
 def _change_of_depth(cell: str) -> float:
-    """A cell that needs a closer look, as one that names what it closes does, unbalances all."""
+    """Brackets opened less those closed, or minus infinity if the cell needs a closer look."""
     brackets = _brackets_in(cell)
     if brackets is None or any(brackets[1]):
         return -math.inf
@@ -164,7 +161,8 @@ def predicate_columns(sentence: Sentence, spell: Callable[[str], str]) -> list[l
     for row, predicate in predicates_by_row(sentence).items():
         lemmas[row], senses[row] = _target_cells(sentence, predicate)
         spans = (*predicate.arguments, *bio.verb_spans(predicate))
-        columns.append(span_column([(spell(own.role), own.start, own.end) for own in spans], size))
+        extents = [(spell(span.role), span.start, span.end) for span in spans]
+        columns.append(span_column(extents, size))
     return [lemmas, senses, *columns]
 
 

@@ -5,14 +5,14 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.annotation.sentence import Sentence, Span
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import cfn
 from srl_plugin.storage import records
 
 
 def write(sentences: Iterable[Sentence], round_name: str = "A") -> Iterator[bytes]:
-    """The files' names start with "A" in the first round, and with "B" in the final one."""
+    """The zip. Its files' names start with "A" in the first round, and "B" in the final one."""
     frames: list[list[Any]] = []
     spans: list[list[Any]] = []
     roles: list[list[Any]] = []
@@ -20,12 +20,13 @@ def write(sentences: Iterable[Sentence], round_name: str = "A") -> Iterator[byte
         if predicate.sense is None:
             raise SrlError(f"{sentence.place}: the target of record {record_id} has no frame")
         frames.append([record_id, predicate.sense])
-        located = [
-            (sentence.characters(each.start, each.end), each.role) for each in predicate.arguments
-        ]
-        roles += [[record_id, start, end - 1, role] for (start, end), role in located]
+        extents: dict[Span, None] = {}
+        for element in predicate.arguments:
+            start, end = sentence.characters(element.start, element.end)
+            roles.append([record_id, start, end - 1, element.role])
+            extents[start, end] = None
         # A span with two roles is still one span.
-        spans += [[record_id, start, end - 1] for start, end in dict(located)]
+        spans += [[record_id, start, end - 1] for start, end in extents]
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as submission:
         for task, rows in enumerate((frames, spans, roles), 1):

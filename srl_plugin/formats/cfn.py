@@ -23,7 +23,7 @@ def select(paths: list[str]) -> list[str]:
 
 
 def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
-    """Records with the same text are one sentence, with a predicate for each."""
+    """Read a sentence for each text, with a predicate for each record that has the text."""
     by_text: dict[str, tuple[dict[Span, str], list[Target]]] = {}
     complete_texts = set()
     for place, value in records.read_records(path, encoding):
@@ -104,7 +104,7 @@ def with_ids(sentences: Iterable[Sentence]) -> Iterator[tuple[Any, Sentence, Pre
     for sentence in sentences:
         for predicate in sentence.predicates:
             ids = (predicate.id, sentence.id, next(numbers))
-            yield next(each for each in ids if each is not None), sentence, predicate
+            yield next(given for given in ids if given is not None), sentence, predicate
 
 
 def inclusive(characters: Span) -> dict[str, int]:

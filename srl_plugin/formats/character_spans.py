@@ -1,7 +1,7 @@
 """What the FrameNet formats share: annotation by characters, with inclusive ends."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 from srl_plugin.annotation.sentence import Argument, Predicate, Span
@@ -39,17 +39,17 @@ def place_targets(
     words: Iterable[Span], targets: Sequence[Target]
 ) -> tuple[list[Span], tuple[Predicate, ...]]:
     """The words, split wherever a span cuts one, and the targets as predicates over them."""
-    spans = [span for each in targets for span in (*each.pieces, *(e[1] for e in each.elements))]
-    offsets = split_at(words, (edge for span in spans for edge in span))
+    ranges = [piece for target in targets for piece in target.pieces]
+    ranges += [element.characters for target in targets for element in target.elements]
+    offsets = split_at(words, chain.from_iterable(ranges))
     predicates = []
     for place, pieces, elements, predicate in targets:
         with located(place):
-            own = tuple(words_within(offsets, *piece) for piece in pieces)
+            spans = sorted(words_within(offsets, *piece) for piece in pieces)
             arguments = tuple(
                 Argument(role, *words_within(offsets, *characters), abbreviation=abbreviation)
                 for role, characters, abbreviation in elements
             )
-            predicates.append(
-                replace(predicate, index=min(own)[0], pieces=own, arguments=arguments)
-            )
+            placed = predicate.changed(index=spans[0][0], pieces=spans, arguments=arguments)
+        predicates.append(placed)
     return offsets, tuple(predicates)

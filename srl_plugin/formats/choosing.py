@@ -40,7 +40,7 @@ def _is_written(file: str, output: str) -> bool:
 
 
 def output_format(path: str, input_path: str, source: str) -> str | None:
-    """`source` is the input's format. Only someone who has CFN's records means CFN by .json."""
+    """The format that an output's name tells. .json is CFN's only if the input has its records."""
     if not files.plain_name(path).endswith(_JSON):
         return formats.told_format(path)
     if source == "srl_jsonl":

@@ -45,7 +45,7 @@ class Table:
 
     @cached_property
     def all_columns(self) -> list[tuple[str, ...]]:
-        """Once this is read, the rows must not change."""
+        """The rows as columns. Once this is read, the rows must not change."""
         try:
             return list(zip(*self.rows, strict=True))
         except ValueError:
@@ -58,6 +58,11 @@ class Table:
         if (width := len(self.all_columns)) < at_least:
             raise self.error(0, f"{layout} has at least {at_least} columns, and this row {width}")
         return self.all_columns
+
+    def check_role_columns(self, num_predicates: int, num_columns: int) -> None:
+        if num_predicates != num_columns:
+            cause = f"marks {num_predicates} predicates and has columns for {num_columns}"
+            raise self.error(0, f"this sentence {cause}")
 
     def check_numbering(self, numbers: Sequence[str], first: int) -> None:
         for row, number in enumerate(numbers):
@@ -77,7 +82,7 @@ def read_tables(
     starts_sentence: Callable[[list[str]], bool] | None = None,
     is_word: Callable[[list[str]], bool] | None = None,
 ) -> Iterator[Table]:
-    """`starts_sentence` knows a first row by its number, so that a blank line may be missing."""
+    """Read a table for each sentence. With `starts_sentence`, a blank line may be missing."""
     table = Table(path)
     num_lines = 0
     for number, line in numbered_lines(path, encoding):
@@ -132,9 +137,9 @@ def format_table(columns: Sequence[Sequence[str]], separator: str = " ") -> str:
     unfit = sorted(filter(is_unfit, set().union(*columns)))
     if unfit:
         # A word that was broken at a line's end is written whole.
-        mended = {cell: clean_word(cell) for cell in unfit if holds_line_break(cell)}
+        rejoined = {cell: clean_word(cell) for cell in unfit if holds_line_break(cell)}
         for cell in unfit:
-            if is_unfit(mended.get(cell, cell)):
+            if is_unfit(rejoined.get(cell, cell)):
                 raise SrlError(f"columns cannot hold {cell!r} as one cell; use srl_jsonl")
-        columns = [[mended.get(cell, cell) for cell in column] for column in columns]
+        columns = [[rejoined.get(cell, cell) for cell in column] for column in columns]
     return "\n".join(map(separator.join, zip(*columns, strict=True))) + "\n\n"

@@ -19,7 +19,7 @@ NO_WORD = "[WORD]"
 
 
 def select(paths: list[str]) -> list[str]:
-    """Of a words file and its props and targets files, only the one that says most is opened."""
+    """Of a words file and its props and targets files, keep only the one that says most."""
     covered = {
         _twin(path, kind, other)
         for path in paths
@@ -60,7 +60,7 @@ def _twin(path: str, kind: str, other: str) -> str | None:
 
 
 def read(path: str, encoding: str = UTF_8, needs_words: bool = True) -> Iterator[Sentence]:
-    """needs_words: refuse a props file that has no words. Scoring can do without them."""
+    """Read a file or a pair. Without `needs_words`, as in scoring, props may lack their words."""
     words_path, path = _pair(path)
     if words_path is None:
         may_lack_words = not needs_words and not _is(path, "words")
@@ -102,7 +102,7 @@ def _sentence(table: Table, may_lack_words: bool = False) -> Sentence:
     if between and not brackets.is_bracket_column(columns[1]):
         pos = known(columns[between.pop(0)], ("-", "XX"))
     # Chunks and clauses can precede the parse. Entities follow it.
-    rooted = [each for each in between if columns[each][0].startswith(("(S1", "(TOP", "(ROOT"))]
+    rooted = [n for n in between if columns[n][0].startswith(("(S1", "(TOP", "(ROOT"))]
     parse = rooted or (between[-2:-1] if len(between) in (2, 4) else [])
     extras = {}
     for column in between:

@@ -99,8 +99,8 @@ def write(sentences: Iterable[Sentence]) -> Iterator[str]:
                 ["Y" if row in predicates else "_" for row in range(size)],
                 head_columns.sense_column(sentence),
                 *(
-                    head_columns.role_column(sentence, each, short_spelling, marks_verb=False)
-                    for each in predicates.values()
+                    head_columns.role_column(sentence, verb, short_spelling, marks_verb=False)
+                    for verb in predicates.values()
                 ),
             ]
             yield format_table(columns, "\t")

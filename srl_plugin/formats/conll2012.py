@@ -37,7 +37,7 @@ _BEST_FIRST = ("gold", "", "gold_parse", "auto")
 
 
 def select(paths: list[str]) -> list[str]:
-    """OntoNotes keeps skeletons and automatic parses beside each gold file: read just one."""
+    """Keep the best file for each document. OntoNotes also has skeletons and automatic parses."""
     twins = defaultdict(list)
     for path in paths:
         if match := _FILE_NAME.fullmatch(path):
@@ -51,7 +51,7 @@ def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
     document = None
 
     def is_remark(line: str) -> bool:
-        """A row starts with its document's name, and that may start with # too."""
+        """Whether a line is a comment. A row's first cell, its document, may start with # too."""
         nonlocal document
         if opening := _BEGIN.match(line):
             document = opening[1]
@@ -75,7 +75,7 @@ def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
 
 
 def _check_numbers(table: Table, before: int | None) -> int:
-    """Gives the last word number. They have gaps where OntoNotes removed words, as in disfluencies.
+    """Check the word numbers, and give the last. They have gaps where OntoNotes removed words.
 
     before: the last word number of the sentence before.
     """

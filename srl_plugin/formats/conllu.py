@@ -55,7 +55,7 @@ def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
     names = _CONLLU
     for table in chain(opening, tables):
         metadata = dict(map(_key_and_value, table.comments))
-        names = _own_names(metadata.get("global.columns", "").split()) or names
+        names = _standard_names(metadata.get("global.columns", "").split()) or names
         # Without lists, a column of roles for each predicate follows the senses, named or not.
         has_lists = not set(names).isdisjoint(_LISTS[1:])
         roleset = 9 if is_short else len(names)
@@ -76,16 +76,16 @@ def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
             yield head_columns.with_role_columns(sentence, table, targets, columns[roleset + 1 :])
 
 
-def _own_names(names: list[str]) -> list[str]:
-    """A prefix says who made a column: STANZA:FORM is FORM, and GOLD:PRED is UP:PRED."""
-    own_name = {name.removeprefix("UP:"): name for name in (*_CONLLU, *_LISTS)}
-    own_name["PREDS"] = "UP:PRED"
-    own = list(names)
+def _standard_names(names: list[str]) -> list[str]:
+    """Column names without their maker's prefix: STANZA:FORM is FORM, and GOLD:PRED is UP:PRED."""
+    standard_name = {name.removeprefix("UP:"): name for name in (*_CONLLU, *_LISTS)}
+    standard_name["PREDS"] = "UP:PRED"
+    standard = list(names)
     for number, name in enumerate(names):
-        renamed = own_name.get(name.rpartition(":")[2], name)
-        if renamed not in own:
-            own[number] = renamed
-    return own
+        renamed = standard_name.get(name.rpartition(":")[2], name)
+        if renamed not in standard:
+            standard[number] = renamed
+    return standard
 
 
 def _key_and_value(comment: str) -> tuple[str, str]:
@@ -241,16 +241,16 @@ def _comments(sentence: Sentence) -> str:
         "complete": "false" if sentence.predicates and not sentence.complete else None,
         "left_out": " ".join(str(index + 1) for index in sentence.left_out) or None,
     }
-    own = (
+    written = (
         f"# {key} = {' '.join(str(value).splitlines())}"
         for key, value in values.items()
         if value is not None
     )
-    return "".join(comment + "\n" for comment in (*kept, *own))
+    return "".join(comment + "\n" for comment in (*kept, *written))
 
 
 def _with_other_rows(rows: str, sentence: Sentence, width: int) -> str:
-    """A multiword token stands before its first word, and an empty node after its word."""
+    """Put each multiword token before its first word, and each empty node after its word."""
     empty_nodes, tokens = (sentence.extras.get(_OTHER_ROWS[mark], ()) for mark in ".-")
     if not empty_nodes and not tokens:
         return rows
@@ -260,4 +260,4 @@ def _with_other_rows(rows: str, sentence: Sentence, width: int) -> str:
         assert match is not None
         before[int(match[1]) - (match[2] == "-")].append(line + "\t_" * (width - len(_CONLLU)))
     lines = enumerate(rows.split("\n"))
-    return "\n".join(line for row, own in lines for line in (*before[row], own))
+    return "\n".join(line for row, word_line in lines for line in (*before[row], word_line))

@@ -14,7 +14,7 @@ from srl_plugin.storage.files import UTF_8, whole_text
 
 
 def select(paths: list[str]) -> list[str]:
-    """In FrameNet's own folder, only fulltext/ is the corpus. Without that, lu/ is."""
+    """Of FrameNet's whole folder, keep only fulltext/. Without that, keep lu/."""
     for folder in ("fulltext", "lu"):
         inside = [path for path in paths if os.path.basename(os.path.dirname(path)) == folder]
         if inside:

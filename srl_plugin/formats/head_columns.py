@@ -10,16 +10,16 @@ from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats import blind
-from srl_plugin.formats.columns import UNKNOWN_SENSE, Table, split_on_blanks
+from srl_plugin.formats.columns import UNKNOWN_SENSE, Table, known, split_on_blanks
 
 _NO_SENSE = ("_", "-", UNKNOWN_SENSE)
 # By `id`, the sentences whose spans were made here from heads. To write one needs no check of them.
 _widened: WeakValueDictionary[int, Sentence] = WeakValueDictionary()
 
 
-def split_cells(line: str) -> list[str]:
-    """Tabs where the file has them, since a word can hold a space; else runs of blanks."""
-    if line.count("\t") < 7:
+def split_cells(line: str, least_tabs: int = 7) -> list[str]:
+    """Split a row at its tabs, since a word can hold a space, or else at runs of blanks."""
+    if line.count("\t") < least_tabs:
         return split_on_blanks(line)
     cells = line.split("\t")
     if " " in line:
@@ -28,7 +28,7 @@ def split_cells(line: str) -> list[str]:
 
 
 def read_heads(table: Table, column: int) -> tuple[int, ...]:
-    """The file counts from 1, with 0 for the root."""
+    """Each word's parent, or -1. The file counts from 1, with 0 for the root."""
     size = len(table.rows)
     for row, cells in enumerate(table.rows):
         if not cells[column].isdecimal() or int(cells[column]) > size:
@@ -49,9 +49,9 @@ def target(row: int, sense: str) -> Predicate:
 
 def sense_column(sentence: Sentence) -> list[str]:
     cells = ["_"] * len(sentence.words)
-    for each in sentence.predicates:
-        lemma = each.lemma or sentence.words[each.index].lower()
-        cells[each.index] = each.sense or f"{lemma}.{UNKNOWN_SENSE}"
+    for predicate in sentence.predicates:
+        lemma = predicate.lemma or sentence.words[predicate.index].lower()
+        cells[predicate.index] = predicate.sense or f"{lemma}.{UNKNOWN_SENSE}"
     return cells
 
 
@@ -59,20 +59,17 @@ def with_role_columns(
     sentence: Sentence, table: Table, targets: Sequence[Predicate], columns: Sequence[Sequence[str]]
 ) -> Sentence:
     """Give each target the roles of its column, widened into spans."""
-    if not targets and all(set(column) <= {"_", "-"} for column in columns):
+    if not targets and not any(map(known, columns)):
         return sentence
     if not columns:
         return blind.marked(sentence.with_predicates(targets), num_role_columns=0)
     if sentence.heads is None:
-        if all(set(column) <= {"_", "-"} for column in columns):
+        if not any(map(known, columns)):
             return sentence.with_predicates(targets)
         raise table.error(
             0, "roles on head words need a dependency tree, and its columns are blank"
         )
-    if len(targets) != len(columns):
-        raise table.error(
-            0, f"this sentence marks {len(targets)} predicates and has columns for {len(columns)}"
-        )
+    table.check_role_columns(len(targets), len(columns))
     widener = Widener(sentence)
     predicates = []
     with located(table.place()):
@@ -128,7 +125,7 @@ def sense_changes(predicate: Predicate) -> Iterator[str]:
 
 
 def changes(sentence: Sentence, marks_verb: bool) -> Iterator[str]:
-    """A column holds only heads, so a span survives if widening its heads gives it back."""
+    """Name what columns of heads would lose. A span survives if widening gives it back."""
     if sentence.heads is None or not sentence.predicates:
         return
     keeps_pieces = marks_verb or all(predicate.is_one_word for predicate in sentence.predicates)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import dropwhile
 
 from srl_plugin.errors import SrlError
+from srl_plugin.formats import brackets
 from srl_plugin.formats.head_columns import split_cells
 from srl_plugin.storage import files
 
@@ -20,13 +21,12 @@ _FRAMENET = re.compile(r"\s*(?:<[?!][^>]*>\s*)*<(?:\w+:)?(?:fullTextAnnotation|l
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _HEADERS = {"#begin document (": "conll2012", "# global.columns =": "conllu_srl"}
 _WORD_ID = re.compile(r"\d+(?:[-.]\d+)?")
-_BRACKETS = re.compile(r"(?:\([^()*]+)*\*(?:[^()*]*\))*")
 _TAG = re.compile(r"[OV]|[BI]-.+")
 _SENTENCE_END = re.compile(r"\w[.!?。！？]")
 
 
 def opening_of(path: str, encoding: str = files.UTF_8) -> str:
-    """Nothing for a pipe, which can be read only once, or for a file that cannot be read."""
+    """A file's first characters. Empty if it cannot be read, or only once, like a pipe."""
     if files.is_on_disk(path):
         with suppress(SrlError), files.open_text(path, "replace", encoding) as stream:
             return stream.read(_OPENING_CHARACTERS)
@@ -85,7 +85,7 @@ def _json_format(opening: str) -> str | None:
 
 
 def _is_prose(opening: str) -> bool:
-    """It has sentences, and none of the marks of columns, JSON or XML."""
+    """Whether it has sentences, and none of the marks of columns, JSON or XML."""
     has_marks = re.search(r"[\t*_|{<]|^\d+ ", opening, re.MULTILINE)
     is_wide = re.search(r"(?:[^\W\d]{1,20},? ){2}|[\u4e00-\u9fff]{6}", opening)
     return (
@@ -98,7 +98,7 @@ def _most(rows: Rows, fits: Callable[[Sequence[str]], object]) -> bool:
 
 
 def _is_deep_srl(rows: Rows) -> bool:
-    """Its separator is so telling that half of the rows are enough."""
+    """Whether half of the rows have its separator, which is telling enough."""
     tagged = [row for row in rows if "|||" in row and (row[-1] == "|||" or _TAG.fullmatch(row[-1]))]
     return 2 * len(tagged) >= len(rows)
 
@@ -128,7 +128,7 @@ def _is_conll2012(rows: Rows) -> bool:
     def fits(row: Sequence[str]) -> bool:
         if len(row) < 8 or not (row[1] + row[2]).isdecimal():
             return False
-        return row[5] in ("-", "_") or _BRACKETS.fullmatch(row[5]) is not None
+        return row[5] in ("-", "_") or brackets.CELL.fullmatch(row[5]) is not None
 
     return _most(rows, fits)
 
@@ -145,7 +145,7 @@ def _is_ltp(rows: Rows) -> bool:
 
 def _is_conll2005(rows: Rows) -> bool:
     if any(cell.startswith("(V*") for row in rows for cell in row):
-        return _most(rows, lambda row: row[-1] == "-" or _BRACKETS.fullmatch(row[-1]))
+        return _most(rows, lambda row: row[-1] == "-" or brackets.CELL.fullmatch(row[-1]))
     # A blind file ends in its column of targets, where most words have a dash.
     num_dashes = sum(row[-1] == "-" for row in rows)
     return 1 < num_dashes < len(rows) <= 2 * num_dashes and len(set(map(len, rows))) == 1

@@ -12,23 +12,24 @@ from srl_plugin.errors import SrlError
 from srl_plugin.formats import head_columns
 
 _LOCATED_ROLE = re.compile(r"(.+):(\d+)(?:-(\d+))?")
-_OWN = (VERB, VERB_CONTINUATION)
+_VERB_ROLES = (VERB, VERB_CONTINUATION)
 
 
 def labelled(sentence: Sentence, target: Predicate, head_cell: str, span_cell: str) -> Predicate:
     """The target with the arguments that its two cells list."""
-    heads = [head for head in _listed(head_cell, len(sentence.words)) if head.role not in _OWN]
+    size = len(sentence.words)
+    heads = [head for head in _listed(head_cell, size) if head.role not in _VERB_ROLES]
     arguments, pieces = [], []
-    for span in _listed(span_cell, len(sentence.words)):
-        if span.role in _OWN:
+    for span in _listed(span_cell, size):
+        if span.role in _VERB_ROLES:
             pieces.append((span.start, span.end))
             continue
         inside = [
             head for head in heads if head.role == span.role and span.start <= head.start < span.end
         ]
         heads = [head for head in heads if head not in inside]
-        own_heads = tuple(head.start for head in inside)
-        arguments.append(Argument(span.role, span.start, span.end, own_heads))
+        head_words = tuple(head.start for head in inside)
+        arguments.append(Argument(span.role, span.start, span.end, head_words))
     if heads:
         # Heads that no span accounts for are widened, as in version 1.
         roles = [(head.start, head.role) for head in heads]
@@ -47,7 +48,7 @@ def _listed(cell: str, num_words: int) -> list[Argument]:
 
 
 def cells(predicate: Predicate) -> tuple[str, str]:
-    """Its heads and its spans. V is listed only for a predicate that is more than its own word."""
+    """A predicate's cells of heads and of spans. V is listed only if it is more than one word."""
     spans = [*([] if predicate.is_one_word else bio.verb_spans(predicate)), *predicate.arguments]
     for span in spans:
         if "|" in span.role:
@@ -62,7 +63,7 @@ def changes(sentence: Sentence) -> Iterator[str]:
         yield from head_columns.sense_changes(predicate)
         taken: list[Argument] = []
         for argument in predicate.arguments:
-            if argument.role in _OWN:
+            if argument.role in _VERB_ROLES:
                 yield f"the role {argument.role}"
             # A head is read as that of the first span with its role that holds it.
             rivals = [span for span in taken if span.end > argument.start]

@@ -17,7 +17,7 @@ Test = Callable[[Sentence], object]
 
 
 def _has_heads(sentence: Sentence) -> bool:
-    """Without a tree, a head is only a model's note."""
+    """Whether arguments have heads in a tree. Without one, a head is only a model's note."""
     return sentence.heads is not None and any(
         argument.heads for predicate in sentence.predicates for argument in predicate.arguments
     )

@@ -27,7 +27,7 @@ class Sheet(NamedTuple):
 
 
 def _argument_rows(sentence: Sentence, number: int) -> Iterator[Sequence[object]]:
-    """A predicate with no argument has a row too. A sentence with no predicate has none."""
+    """A row for each argument, and one for a predicate that has none."""
     for verb in srl_jsonl.to_json(sentence)["verbs"]:
         opening = (verb.get("id", sentence.id), number, sentence.text, *map(verb.get, _OF_VERB))
         for argument in verb["arguments"] or [{}]:
@@ -50,7 +50,7 @@ def write(sentences: Iterable[Sentence]) -> Iterator[str]:
 
 
 def write_events(sentences: Iterable[Sentence]) -> Iterator[str]:
-    """Sentences that have ids get a first column for them."""
+    """A row for each event. Sentences that have ids get a first column for them."""
     with_ids = ((records.without_blanks(id=sentence.id), sentence) for sentence in sentences)
     return write_after_own_cells(SHEETS["events"], with_ids)
 
@@ -58,19 +58,19 @@ def write_events(sentences: Iterable[Sentence]) -> Iterator[str]:
 def write_after_own_cells(
     sheet: Sheet, sentences: Iterable[tuple[Record, Sentence]]
 ) -> Iterator[str]:
-    """Each sentence comes with the user's own cells. The first one's name the first columns."""
+    """Write each sentence's rows after the user's cells. The first sentence's name the columns."""
     remaining = iter(sentences)
     opening = [first] if (first := next(remaining, None)) else []
-    own_columns = [name for cells, _ in opening for name in cells]
+    user_columns = [name for cells, _ in opening for name in cells]
     # Excel takes a file for UTF-8 only if it has the byte order mark.
-    yield "\ufeff" + _lines([(*own_columns, *sheet.columns)])
+    yield "\ufeff" + _lines([(*user_columns, *sheet.columns)])
     has_warned = False
     for number, (cells, sentence) in enumerate(chain(opening, remaining), 1):
-        if len(cells) > len(own_columns) and not has_warned:
+        if len(cells) > len(user_columns) and not has_warned:
             errors.warn('the table has no column for "id", as the first sentence has none')
             has_warned = True
-        own = [cells.get(name) for name in own_columns]
-        yield _lines((*own, *row) for row in sheet.rows_of(sentence, number))
+        user_cells = [cells.get(name) for name in user_columns]
+        yield _lines((*user_cells, *row) for row in sheet.rows_of(sentence, number))
 
 
 def _lines(rows: Iterable[Iterable[object]]) -> str:

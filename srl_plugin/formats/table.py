@@ -23,5 +23,5 @@ def _quote(sentence: Sentence, start: int, end: int) -> str:
 def _plain(text: str) -> str:
     """One line, with nothing that a terminal would obey."""
     return "".join(
-        each if each.isprintable() else ascii(each)[1:-1] for each in " ".join(text.split())
+        char if char.isprintable() else ascii(char)[1:-1] for char in " ".join(text.split())
     )

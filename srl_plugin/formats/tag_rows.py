@@ -11,7 +11,7 @@ def tagged(index: int, tags: Sequence[str]) -> Predicate:
 
 
 def joined(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """Neighbours with the same words and different predicates are one sentence."""
+    """Join neighbours with the same words and different predicates into one sentence."""
     held = None
     for sentence in sentences:
         if held and _continues(sentence, held):

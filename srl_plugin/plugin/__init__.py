@@ -17,4 +17,4 @@ import srl_plugin.plugin.models.word_vectors
 import srl_plugin.plugin.predictors.constrained_srl  # noqa: F401
 from srl_plugin.plugin import compat
 
-compat.mend()
+compat.patch()

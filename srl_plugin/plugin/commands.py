@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from allennlp.commands import ArgumentParserWithDefaults, Subcommand
 from allennlp.common.plugins import import_plugins
@@ -14,16 +14,11 @@ from srl_plugin.errors import SrlError
 from srl_plugin.plugin.terminal import evaluating, training
 
 
-def run(arguments: Sequence[str]) -> None:
-    """The first argument is the command's name, such as "train"."""
+def run(arguments: Sequence[str], add_include: Callable[[argparse.ArgumentParser], None]) -> None:
+    """Run the command that the first argument names. `add_include` declares --include-package."""
     parser = ArgumentParserWithDefaults(prog="srl")
-    command = Subcommand.by_name(arguments[0])().add_subparser(parser.add_subparsers())
-    command.add_argument(
-        "--include-package", action="append", default=[], help="additional packages to include"
-    )
+    add_include(Subcommand.by_name(arguments[0])().add_subparser(parser.add_subparsers()))
     options = parser.parse_args(arguments)
-    # The workers of a distributed run start afresh, and import what this option lists.
-    options.include_package = [*options.include_package, "srl_plugin.plugin"]
     import_plugins()
     include(options.include_package)
     if arguments[0] == "train":
@@ -39,7 +34,7 @@ def run(arguments: Sequence[str]) -> None:
 
 
 def include(packages: Sequence[str]) -> None:
-    """As AllenNLP's --include-package, which also looks in the current folder."""
+    """Import packages as AllenNLP's --include-package does, from the current folder too."""
     for package in packages:
         try:
             import_module_and_submodules(package)

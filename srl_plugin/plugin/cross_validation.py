@@ -21,6 +21,7 @@ from srl_plugin.plugin.terminal.quiet import quietly
 from srl_plugin.scoring import tables
 from srl_plugin.scoring.evaluation import Evaluation, task_of_scorer
 from srl_plugin.scoring.frames import FrameScorer
+from srl_plugin.scoring.scorer import Scorer
 from srl_plugin.streaming.labeller import StreamingLabeller
 
 _VALIDATION_DATA = "SRL_VALIDATION_DATA_PATH"
@@ -34,10 +35,10 @@ class HeldOut(NamedTuple):
     gold: list[Sentence]
     predicted: list[Sentence]
 
-    def evaluation(self) -> Evaluation:
+    def scorer(self) -> Scorer:
         evaluation = Evaluation(self.task)
         evaluation.run(self.gold, self.predicted)
-        return evaluation
+        return evaluation.scorer
 
 
 def run(config: str, folder: str, num_folds: int, overrides: str, packages: Sequence[str]) -> None:
@@ -59,13 +60,13 @@ def run(config: str, folder: str, num_folds: int, overrides: str, packages: Sequ
     print()
     _print_folds(folds)
     print("\nAll folds, pooled:")
-    tables.print_scores(pooled.evaluation().scorer)
+    tables.print_scores(pooled.scorer())
     command = ["srl", "score", gold, predictions, "--task", pooled.task, "--report", "errors.html"]
     print(f"\nNext: {shlex.join(command)}")
 
 
 def _fold_config(config: str, overrides: str, fold: Fold) -> Params:
-    """The fold is in neither the vocabulary nor the validation data that picks the best epoch."""
+    """The config, with the fold left out of training, the vocabulary and validation."""
     variables = {_VALIDATION_DATA: os.environ.get(_VALIDATION_DATA, "")}
     params = Params.from_file(config, overrides, variables)
     for reader in ("dataset_reader", "validation_dataset_reader"):
@@ -100,7 +101,7 @@ def _held_out(model_folder: str, fold: Fold) -> HeldOut:
 
 
 def _print_folds(folds: Sequence[HeldOut]) -> None:
-    rows = [_main_scores(fold.evaluation()) for fold in folds]
+    rows = [_main_scores(fold.scorer()) for fold in folds]
     columns = list(zip(*(row.values() for row in rows), strict=True))
     tables.print_table(
         ("fold", *rows[0]),
@@ -112,8 +113,7 @@ def _print_folds(folds: Sequence[HeldOut]) -> None:
     )
 
 
-def _main_scores(evaluation: Evaluation) -> dict[str, float]:
-    scorer = evaluation.scorer
+def _main_scores(scorer: Scorer) -> dict[str, float]:
     if isinstance(scorer, FrameScorer):
         pooled, by_word = scorer.frames["all"].recall, scorer.accuracy_by_word()
         return {"accuracy": pooled, "averaged over target words": by_word}

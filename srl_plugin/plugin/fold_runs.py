@@ -14,7 +14,7 @@ from srl_plugin.storage import archives, runs
 
 
 def trained(params: Params, folder: str, fold: Fold, packages: Sequence[str]) -> str:
-    """The fold's folder. A finished run is kept, and one that was under way is recovered."""
+    """Train a fold, and give its folder. A finished run is kept, and a begun one recovered."""
     number, count = fold
     run = os.path.join(folder, f"fold{number + 1}")
     stored = os.path.join(run, archives.CONFIG)
@@ -25,6 +25,5 @@ def trained(params: Params, folder: str, fold: Fold, packages: Sequence[str]) ->
         with suppress(OSError):
             print(f"Fold {number + 1} of {count}", flush=True)
         with watched():
-            included = [*packages, "srl_plugin.plugin"]
-            train.train_model(params, run, recover=is_begun, include_package=included)
+            train.train_model(params, run, recover=is_begun, include_package=list(packages))
     return run

@@ -15,7 +15,7 @@ from srl_plugin.scoring.oracle import Labelled, Spans
 from srl_plugin.scoring.spans import joined
 from srl_plugin.scoring.tally import Tally
 
-DISTANCES = {"0": 0, "1-2": 2, "3-6": 6, "7+": float("inf")}
+DISTANCES = {"0": (0, 0), "1-2": (1, 2), "3-6": (3, 6), "7+": (7, float("inf"))}
 RULES = ("unique_core", "continuation", "reference", "syntax")
 ORIGINAL, OTHER, MISSED, WRONG_SENSE = "as predicted", "other", "predicate missed", "wrong sense"
 
@@ -54,17 +54,14 @@ class Analysis:
         wanted, given = self.spans(gold), self.spans(predicted)
         self._has_trees |= sentence.tree is not None and not self._by_heads
         for side, predicate in (("gold", gold), ("predicted", predicted)):
-            self.violations[side].update(_breaches(predicate, sentence))
-        for name, limit in DISTANCES.items():
-            limit_before = max((each for each in DISTANCES.values() if each < limit), default=-1)
+            self.violations[side].update(_violated_rules(predicate, sentence))
+        for name, (least, most) in DISTANCES.items():
             self.by_distance[name].compare(
-                *(
-                    [span for span in spans if limit_before < _distance(span, gold) <= limit]
-                    for spans in (wanted, given)
-                )
+                (span for span in wanted if least <= _distance(span, gold) <= most),
+                (span for span in given if least <= _distance(span, gold) <= most),
             )
         for span in given:
-            same = [each for each in wanted if each[:2] == span[:2]]
+            same = [other for other in wanted if other[:2] == span[:2]]
             if same:
                 self.confusion[span.role if span in same else same[0].role][span.role] += 1
 
@@ -86,13 +83,13 @@ class Analysis:
     def spans(self, predicate: Predicate | None) -> Spans:
         arguments: Iterable[Argument] = predicate.arguments if predicate else ()
         if self._by_heads:
-            places = [(head, head + 1, each.role) for each in arguments for head in each.heads]
+            places = [(head, head + 1, span.role) for span in arguments for head in span.heads]
         else:
-            places = [(each.start, each.end, each.role) for each in arguments]
+            places = [(span.start, span.end, span.role) for span in arguments]
         return sorted(Labelled(start, end, long_spelling(role)) for start, end, role in places)
 
     def _sense(self, predicate: Predicate) -> str:
-        """CoNLL-2009 compares only the number."""
+        """The part of a sense that is compared. For heads, as in CoNLL-2009, it is the number."""
         sense = predicate.sense or ""
         return split_sense(sense).number.lstrip("0") if self._by_heads else sense
 
@@ -113,13 +110,13 @@ class Analysis:
 
 
 def _distance(span: Labelled, predicate: Predicate) -> int:
-    """The words between them."""
+    """How many words lie between a span and its predicate."""
     return max(span.start - predicate.index - 1, predicate.index - span.end, 0)
 
 
-def _breaches(predicate: Predicate | None, sentence: Sentence) -> list[str]:
+def _violated_rules(predicate: Predicate | None, sentence: Sentence) -> list[str]:
     arguments = predicate.arguments if predicate else ()
-    tag_set = _tag_set(frozenset(each.role for each in arguments))
-    spans = [RoleSpan(tag_set.roles.index(each.role), each.start, each.end) for each in arguments]
+    tag_set = _tag_set(frozenset(span.role for span in arguments))
+    spans = [RoleSpan(tag_set.roles.index(span.role), span.start, span.end) for span in arguments]
     # C-V is among a predicate's pieces, and never among its arguments.
     return [rule for rule, _ in violations(spans, tag_set, sentence.constituents)]

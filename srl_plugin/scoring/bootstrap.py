@@ -16,15 +16,15 @@ class PairedBootstrap:
         self._kinds: Counter[tuple[float, ...]] = Counter()
 
     def add(self, first: Tally, second: Tally) -> None:
-        """One sentence's counts under each system."""
+        """Add one sentence's counts under each system."""
         self._kinds[astuple(first) + astuple(second)] += 1
 
     def figures(self) -> dict[str, float]:
         """The first system's F1 less the second's, with a 95% interval. The draws are seeded."""
-        kinds, counts = (np.array(each) for each in zip(*sorted(self._kinds.items()), strict=True))
-        generator = np.random.default_rng(0)
+        kinds, counts = map(np.array, zip(*sorted(self._kinds.items()), strict=True))
+        rng = np.random.default_rng(0)
         shares = counts / counts.sum()
-        draws = [generator.multinomial(counts.sum(), shares) @ kinds for _ in range(RESAMPLES)]
+        draws = [rng.multinomial(counts.sum(), shares) @ kinds for _ in range(RESAMPLES)]
         totals = np.array([counts @ kinds, *draws]).reshape(-1, 2, 3)
         # Shape: (1 + RESAMPLES, 2)
         f1 = 2 * totals[..., 0] / np.maximum(totals[..., 1] + totals[..., 2], 1)

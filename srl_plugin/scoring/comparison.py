@@ -10,7 +10,7 @@ from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.annotation.text import split_at, unescape, words_within
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats.conll2005 import NO_WORD
-from srl_plugin.scoring.frames import answer_to
+from srl_plugin.scoring.frames import NO_ANSWER, answered_targets
 from srl_plugin.scoring.roles import RoleScorer, paired
 
 # A gold sentence, and the labellings of it that a system gave.
@@ -25,7 +25,7 @@ def score_roles(
 
 
 def by_order(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[Aligned]:
-    """The two must hold the same sentences, with the same words, in the same order."""
+    """Pair the sentences of two streams, which must have the same words in the same order."""
     has_predicates = False
     num_other_lemmas, first_other_lemma = 0, ""
     for number, (wanted, given) in enumerate(zip_longest(gold, predicted)):
@@ -58,7 +58,7 @@ def _lacks_words(sentence: Sentence) -> bool:
 
 
 def _num_other_lemmas(gold: Sentence, predicted: Sentence) -> int:
-    """Without words, these are the only sign that two sentences of one length differ."""
+    """Count the targets whose lemmas differ: without words, the only sign of a mismatch."""
     return sum(
         predicate.lemma != answer.lemma
         for predicate, answer in paired(gold, predicted)
@@ -82,17 +82,18 @@ def _check_words(gold: Sentence, predicted: Sentence) -> None:
 
 
 def by_text(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[Aligned]:
-    """The two must hold the same texts. Records may come in any order, as in a CCL submission."""
-    with_text = defaultdict(list)
+    """Pair each gold sentence that has a target with the labellings of its text, in any order."""
+    with_text, unused = defaultdict(list), set()
     for sentence in predicted:
         with_text[sentence.text].append(sentence)
-    unused = {text for text, same in with_text.items() if any(each.predicates for each in same)}
+        if sentence.predicates:
+            unused.add(sentence.text)
     has_frames = False
     for sentence in gold:
         if sentence.predicates and sentence.text not in with_text:
             raise SrlError(f"{sentence.place}: the predictions have no sentence with this text")
         unused.discard(sentence.text)
-        has_frames |= any(each.sense for each in sentence.predicates)
+        has_frames |= any(target.sense for target in sentence.predicates)
         if sentence.predicates:
             yield sentence, with_text[sentence.text]
     if unused:
@@ -118,13 +119,11 @@ def frame_pairs(
 
         pieces = tuple(span(*piece) for piece in target.pieces)
         arguments = tuple(
-            replace(each, start=start, end=end, heads=())
-            for each in target.arguments
-            for start, end in [span(each.start, each.end)]
+            replace(element, start=start, end=end, heads=())
+            for element in target.arguments
+            for start, end in [span(element.start, element.end)]
         )
         return replace(target, index=pieces[0][0], pieces=pieces, arguments=arguments)
 
-    for target in gold.predicates:
-        if target.sense is not None:
-            answer = answer_to(target, gold, predicted)
-            yield common, moved(gold, target), answer and moved(*answer)
+    for target, labelling, answer in answered_targets(gold, predicted):
+        yield common, moved(gold, target), None if answer is NO_ANSWER else moved(labelling, answer)

@@ -47,7 +47,7 @@ class Evaluation:
             self.frame_analysis = FrameAnalysis(self._inventory, most_mistakes)
 
     def run(self, gold: Iterable[Sentence], *systems: Iterable[Sentence]) -> None:
-        """A second system is compared with the first."""
+        """Score the first system, and compare a second one with it."""
         align = comparison.by_text if self._task == "frames" else comparison.by_order
         self._bootstrap = PairedBootstrap() if len(systems) > 1 else None
         for aligned in zip(*map(align, tee(gold, len(systems)), systems), strict=True):
@@ -57,7 +57,7 @@ class Evaluation:
                 if self.analysis:
                     self._analyse(self.analysis, sentence, predicted)
                 if self._bootstrap:
-                    self._bootstrap.add(*(self._counts(*each) for each in aligned))
+                    self._bootstrap.add(*(self._counts(*pair) for pair in aligned))
 
     def _analyse(self, analysis: Analysis, gold: Sentence, predicted: Sequence[Sentence]) -> None:
         if self.frame_analysis:

@@ -66,7 +66,7 @@ class FrameAnalysis:
         return self._num_targets - self._ranks[1]
 
     def confusions(self) -> list[Confusion]:
-        """The commonest first."""
+        """Each pair of a gold frame and a wrong one, commonest first."""
         found = (Confusion(*frames, words) for frames, words in self._words.items())
         return sorted(found, key=lambda confusion: -confusion.words.total())
 

@@ -14,9 +14,10 @@ from srl_plugin.senses.inventory import SenseInventory
 
 GROUPS = {"all": "", "ambiguous": "-ambiguous", "unseen": "-unseen"}
 _CCL_WEIGHTS = (0.3, 0.3, 0.4)
+NO_ANSWER = Predicate(0)
 
 # A frame element's first character, the one after its last, and its role.
-Element = tuple[int, int, str]
+ElementKey = tuple[int, int, str]
 
 
 class FrameScorer(Scorer):
@@ -48,7 +49,7 @@ class FrameScorer(Scorer):
             self._add_frame(gold, target, answer)
             self._add_elements(set(_elements(gold, target)), set(_elements(sentence, answer)))
 
-    def _add_elements(self, wanted: set[Element], given: set[Element]) -> None:
+    def _add_elements(self, wanted: set[ElementKey], given: set[ElementKey]) -> None:
         self.elements.compare(wanted, given)
         self.spans.compare(_characters(wanted), _characters(given))
         for role in {role for _, _, role in wanted | given}:
@@ -143,7 +144,7 @@ def known_frames(
 
 
 def group_of(known: Sequence[str] | None) -> str:
-    """It is "ambiguous" or "unseen", or else empty."""
+    """A target's group, from its known frames: "ambiguous", "unseen", or else empty."""
     if known is None or len(known) == 1:
         return ""
     return "ambiguous" if known else "unseen"
@@ -157,28 +158,23 @@ def target_word(sentence: Sentence, target: Predicate) -> str:
 def answered_targets(
     gold: Sentence, labellings: Sequence[Sentence]
 ) -> Iterator[tuple[Predicate, Sentence, Predicate]]:
-    """Each target that has a frame, its answer's sentence, and that answer or a blank one."""
+    """Each target that has a frame, its answer's sentence, and that answer or `NO_ANSWER`."""
+    answers = defaultdict(list)
+    for sentence in labellings:
+        for answer in sentence.predicates:
+            answers[_extent(sentence, answer)].append((sentence, answer))
     for target in gold.predicates:
         if target.sense is not None:
-            no_answer = (gold, Predicate(target.index))
-            yield target, *(answer_to(target, gold, labellings) or no_answer)
+            matches = answers.get(_extent(gold, target), [(gold, NO_ANSWER)])
+            # Two records can annotate one target, and then the id tells them apart.
+            yield target, *min(matches, key=lambda match: match[1].id != target.id)
 
 
-def answer_to(
-    target: Predicate, gold: Sentence, predicted: Sequence[Sentence]
-) -> tuple[Sentence, Predicate] | None:
-    extent = _extent(gold, target)
-    answers = ((sentence, answer) for sentence in predicted for answer in sentence.predicates)
-    matches = [pair for pair in answers if _extent(*pair) == extent]
-    # Two records can annotate one target, and then the id tells them apart.
-    return min(matches, key=lambda pair: pair[1].id != target.id, default=None)
-
-
-def _characters(elements: set[Element]) -> set[int]:
+def _characters(elements: set[ElementKey]) -> set[int]:
     return {character for start, end, _ in elements for character in range(start, end)}
 
 
-def _with_role(elements: set[Element], wanted_role: str) -> list[tuple[int, int]]:
+def _with_role(elements: set[ElementKey], wanted_role: str) -> list[tuple[int, int]]:
     return [(start, end) for start, end, role in elements if role == wanted_role]
 
 
@@ -201,5 +197,5 @@ def _framed_elements(sentences: Sequence[Sentence]) -> set[object]:
     }
 
 
-def _elements(sentence: Sentence, target: Predicate) -> Iterator[Element]:
-    return ((*sentence.characters(each.start, each.end), each.role) for each in target.arguments)
+def _elements(sentence: Sentence, target: Predicate) -> Iterator[ElementKey]:
+    return ((*sentence.characters(span.start, span.end), span.role) for span in target.arguments)

@@ -1,4 +1,4 @@
-"""The oracle edits of He et al. (2017). Each mends one kind of error, and none makes an overlap."""
+"""The oracle edits of He et al. (2017). Each corrects a kind of error, and makes no overlap."""
 
 from collections.abc import Callable, Iterator
 from itertools import permutations, product

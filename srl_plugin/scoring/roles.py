@@ -50,7 +50,7 @@ class RoleScorer(Scorer):
             for role, _ in common(wanted, given):
                 self.by_role[role].correct += 1
             if predicate:
-                self._spellings.update(dict.fromkeys([own.role for own in predicate.arguments]))
+                self._spellings.update(dict.fromkeys([span.role for span in predicate.arguments]))
                 self.perfect.count(set(wanted) == set(given), 1, 1)
             if predicate and predicate.sense:
                 chosen = answer.sense if answer else None
@@ -86,23 +86,21 @@ class RoleScorer(Scorer):
         return {spelling.get(role, role): tally for role, tally in sorted(self.by_role.items())}
 
     def summary(self) -> dict[str, float]:
-        figures = {}
-        for name, tally in self.views().items():
-            figures.update(tally.metrics(name))
+        figures = _metrics(self.views())
         if self.senses.predicted:
             figures["sense-accuracy"] = self.senses.recall
         return {**figures, "perfect-predicates": self.perfect.recall}
 
     def details(self) -> dict[str, float]:
-        return {
-            key: value
-            for role, tally in self.roles().items()
-            for key, value in tally.metrics(role).items()
-        }
+        return _metrics(self.roles())
+
+
+def _metrics(tallies: dict[str, Tally]) -> dict[str, float]:
+    return dict(item for name, tally in tallies.items() for item in tally.metrics(name).items())
 
 
 def paired(gold: Sentence, predicted: Sentence) -> list[tuple[Predicate | None, Predicate | None]]:
-    """Predicates match by their word. One with no partner is paired with None.
+    """Pair gold and predicted predicates by their word. One with no partner is paired with None.
 
     Where one side left a word out on purpose, the other's predicate there is in no pair.
     """
@@ -125,7 +123,7 @@ def paired(gold: Sentence, predicted: Sentence) -> list[tuple[Predicate | None, 
 
 
 def _is_left_out(predicate: Predicate, other: Sentence) -> bool:
-    """To leave out the "has" of "has a bike" as an auxiliary is still a mistake."""
+    """Whether the other side rightly left it out. The "has" of "has a bike" is no auxiliary."""
     if predicate.index not in other.left_out:
         return False
     lemma = split_sense(predicate.sense).lemma

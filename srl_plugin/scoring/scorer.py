@@ -12,7 +12,7 @@ class Scorer(ABC):
 
     @abstractmethod
     def add(self, gold: Sentence, predicted: Sentence, found: Sentence | None = None) -> None:
-        """`predicted` labels the gold predicates, and `found` a system's own, if those differ."""
+        """Add a sentence. `predicted` labels the gold predicates, and `found` the system's own."""
 
     def add_labellings(self, gold: Sentence, labellings: Sequence[Sentence]) -> None:
         """Add what a file of predictions has for a sentence. Only frames may come in several."""

@@ -15,7 +15,7 @@ class SpanScorer(RoleScorer):
 
 
 def joined(spans: Iterable[tuple[int, int, str]]) -> list[Item]:
-    """C-X joins the latest X, and without one counts as X. All pieces have to match."""
+    """Join spans into arguments. C-X joins the latest X, and without one counts as X."""
     arguments: list[tuple[str, list[Span]]] = []
     latest: dict[str, list[Span]] = {}
     for start, end, role in spans:

@@ -75,7 +75,7 @@ def write(path: str, contents: Mapping[str, bytes]) -> None:
 
 
 def pack(file: IO[bytes], contents: Mapping[str, bytes]) -> None:
-    """Weights hardly compress, and stored plain they load sooner. No time or user is recorded."""
+    """Write a .tar.gz with no time, user or compression, since plain weights load sooner."""
     with (
         gzip.GzipFile("", "wb", compresslevel=0, fileobj=file, mtime=0) as stream,
         tarfile.open(fileobj=stream, mode="w") as archive,

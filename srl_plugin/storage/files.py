@@ -55,7 +55,7 @@ def expand(path: str, endings: Sequence[str]) -> list[str]:
 
 
 def below(top: str) -> Iterator[str]:
-    """All but the hidden ones. Links to folders come last, and no folder is entered twice."""
+    """The files below a folder, but not hidden ones. Links come last, and no folder twice."""
     seen = set()
     waiting = [top]
     links: list[str] = []
@@ -72,7 +72,7 @@ def below(top: str) -> Iterator[str]:
 
 
 def is_on_disk(path: str) -> bool:
-    """False for a pipe or a terminal, whose input may be slow to come."""
+    """Whether an input is a file, and not a pipe or a terminal, which may be slow to come."""
     return path != STANDARD_STREAM and os.path.isfile(path)
 
 
@@ -86,12 +86,12 @@ def encoding_name(name: str) -> str:
 
 
 def is_text(text: str) -> bool:
-    """False where `text_parts` met bytes that are not text in its encoding."""
+    """Whether all the bytes that `text_parts` read were text in its encoding."""
     return _NOT_TEXT.search(text) is None
 
 
 def not_text(encoding: str) -> str:
-    """The message for such bytes."""
+    """The message for bytes that are not text in an encoding."""
     return (
         f"this is not {encoding.upper()} text; "
         "save it as UTF-8, or give srl label or srl convert its --encoding"

@@ -99,7 +99,7 @@ def rename(scratch: str, path: str) -> None:
 
 
 def remove_leftovers(path: str) -> None:
-    """Of a process that was killed within `replacing`. No other may be writing `path`."""
+    """Delete the scratch files of a killed `replacing`. No process may be writing `path`."""
     target = Path(path).resolve()
     for scratch in target.parent.glob(f"{glob.escape(target.name)}.{'[0-9a-f]' * 8}.partial"):
         scratch.unlink()

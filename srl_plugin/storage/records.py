@@ -55,7 +55,7 @@ def dump(value: Any) -> str:
 
 
 def is_finite(value: Any) -> bool:
-    """False if it holds NaN or infinity, which Python reads though JSON has no such number."""
+    """Whether a value has no NaN or infinity, which Python reads though JSON lacks them."""
     try:
         json.dumps(value, default=repr, allow_nan=False)
     except ValueError:

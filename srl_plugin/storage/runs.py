@@ -45,7 +45,7 @@ def is_half_trained(model: str | os.PathLike[str]) -> bool:
 
 
 def half_trained(model: str | os.PathLike[str]) -> str:
-    """The message for such a model."""
+    """The message for a model whose training did not finish."""
     return f"{model}: this training run did not finish; repeat its command with --recover"
 
 

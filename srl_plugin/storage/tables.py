@@ -26,7 +26,7 @@ class Row(NamedTuple):
 
 
 def read(path: str, text_column: str, encoding: str, taken: Collection[str]) -> Iterator[Row]:
-    """A column whose name is `taken`, or is repeated, gets "input_" in front."""
+    """Read the rows. A column whose name is `taken`, or is repeated, gets "input_" in front."""
     csv.field_size_limit(records.MAX_LINE)
     with files.open_text(path, "surrogateescape", encoding, newline="") as stream:
         number, header = _header(stream)
@@ -35,12 +35,12 @@ def read(path: str, text_column: str, encoding: str, taken: Collection[str]) -> 
         rows = _rows(chain(header, stream), _dialect(header, text_column), path, number)
         place, names = next(rows, (f"{path}:{number}", []))
         position = _position(names, text_column, place)
-        own_names = _free_names(names[:position] + names[position + 1 :], taken)
+        other_names = _free_names(names[:position] + names[position + 1 :], taken)
         for place, cells in rows:
             # In a table of one column, a blank line is an empty cell.
             if cells or len(names) == 1:
                 text, others = _parted(cells, len(names), position, encoding)
-                yield Row(place, text, dict(zip(own_names, others, strict=True)))
+                yield Row(place, text, dict(zip(other_names, others, strict=True)))
 
 
 def _header(lines: Iterator[str]) -> tuple[int, list[str]]:
@@ -55,13 +55,13 @@ def _header(lines: Iterator[str]) -> tuple[int, list[str]]:
 
 
 def _dialect(header: Sequence[str], text_column: str) -> dict[str, Any]:
-    """The delimiter is the one by which the header has the text's column, and the most others."""
+    """Choose the delimiter by which the header has the text's column, and the most others."""
 
     def names(delimiter: str) -> list[str]:
         return next(csv.reader(header, delimiter=delimiter, skipinitialspace=True), [])
 
     delimiter = max(
-        _DELIMITERS, key=lambda own: (bool(_matches(names(own), text_column)), len(names(own)))
+        _DELIMITERS, key=lambda mark: (bool(_matches(names(mark), text_column)), len(names(mark)))
     )
     if len(names(delimiter)) == 1:
         delimiter = _NO_DELIMITER
@@ -75,11 +75,11 @@ def _rows(
     lines: Iterable[str], dialect: Mapping[str, Any], path: str, number: int
 ) -> Iterator[tuple[str, list[str]]]:
     """Each row's place and cells. `number` is that of the first line."""
-    own_lines: list[str] = []
+    row_lines: list[str] = []
 
     def noted() -> Iterator[str]:
         for line in lines:
-            own_lines.append(line)
+            row_lines.append(line)
             yield line
 
     reader = csv.reader(noted(), strict=True, **dialect)
@@ -89,16 +89,16 @@ def _rows(
         except StopIteration:
             return
         except csv.Error as error:
-            if len(own_lines) > 1 or own_lines[0].count('"') % 2:
+            if len(row_lines) > 1 or row_lines[0].count('"') % 2:
                 raise SrlError(
                     f"{path}:{number}: this row is not valid CSV ({error}); "
                     'close its quotes, and write a quote inside them as ""'
                 ) from None
             # A cell opens with a quoted word, and its quotes are part of the text.
-            [cells] = csv.reader(own_lines, quoting=csv.QUOTE_NONE, **dialect)
+            [cells] = csv.reader(row_lines, quoting=csv.QUOTE_NONE, **dialect)
         yield f"{path}:{number}", cells
-        number += len(own_lines)
-        own_lines.clear()
+        number += len(row_lines)
+        row_lines.clear()
 
 
 def _matches(names: Sequence[str], text_column: str) -> list[int]:
@@ -124,10 +124,10 @@ def _position(names: Sequence[str], text_column: str, place: str) -> int:
 def _free_names(names: Sequence[str], taken: Collection[str]) -> list[str]:
     free: list[str] = []
     for name in names:
-        own = name
-        while own in taken or own in free or (own != name and own in names):
-            own = "input_" + own
-        free.append(own)
+        free_name = name
+        while free_name in taken or free_name in free or (free_name != name and free_name in names):
+            free_name = "input_" + free_name
+        free.append(free_name)
     return free
 
 

@@ -43,13 +43,13 @@ def penalty(tags, constraints, predicate, constituents):
         if role not in ("V", "C-V") and (start, end) not in constituents:
             costs.append(constraints.syntax)
     if constraints.predicate:
-        own = [span for span in spans if span[0] in ("V", "C-V")]
+        verbs = [span for span in spans if span[0] in ("V", "C-V")]
         is_legal = (
             roles.count("V") == 1
-            and own[0][0] == "V"
-            and all(tags[start][0] == "B" for _, start, _ in own)
-            and own[0][1] == predicate.index
-            and (predicate.is_one_word or tuple((s, e) for _, s, e in own) == predicate.pieces)
+            and verbs[0][0] == "V"
+            and all(tags[start][0] == "B" for _, start, _ in verbs)
+            and verbs[0][1] == predicate.index
+            and (predicate.is_one_word or tuple((s, e) for _, s, e in verbs) == predicate.pieces)
         )
         costs += [] if is_legal else [HARD]
     return sum(costs)
@@ -112,7 +112,7 @@ def test_neighbours_change_no_answer():
         for length in (7, 1, 12, 7, 3, 20)
     ]
     decoder = Decoder(tag_set, Constraints())
-    assert decoder.decode(batch) == [decoder.decode([each])[0] for each in batch]
+    assert decoder.decode(batch) == [decoder.decode([problem])[0] for problem in batch]
 
 
 def decode(rows, **settings):

@@ -34,9 +34,9 @@ def test_spans_never_overlap_or_hold_the_predicate_and_core_roles_are_unique(hea
     scores = random.normal(size=(len(heads), len(TAG_SET.roles)))
     sentence = Sentence(words, heads=heads, deps=deps)
     [answer] = HeadDecoder(TAG_SET, Constraints()).label(sentence, [Predicate(index)], [scores])
-    covered = [index] + [word for each in answer.arguments for word in range(each.start, each.end)]
+    covered = [index] + [word for span in answer.arguments for word in range(span.start, span.end)]
     assert len(covered) == len(set(covered))
-    core = [each.role for each in answer.arguments if each.role != "AM-TMP"]
+    core = [span.role for span in answer.arguments if span.role != "AM-TMP"]
     assert len(core) == len(set(core))
 
 
@@ -49,12 +49,12 @@ def test_the_choice_among_separate_heads_equals_brute_force(seed):
         rows[head] = dict(zip(roles, random.dirichlet([1, 4, 4, 1]), strict=True))
     best = max(
         (
-            each
-            for each in itertools.product(roles, repeat=4)
-            if max(map(each.count, roles[1:3])) < 2
+            choice
+            for choice in itertools.product(roles, repeat=4)
+            if max(map(choice.count, roles[1:3])) < 2
         ),
-        key=lambda each: np.prod(
-            [rows[head][role] for head, role in zip(heads, each, strict=True)]
+        key=lambda choice: np.prod(
+            [rows[head][role] for head, role in zip(heads, choice, strict=True)]
         ),
     )
     answer = label(flat("a x b v c y d", 3), 3, rows)

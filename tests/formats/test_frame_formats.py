@@ -46,7 +46,7 @@ def test_records_of_one_text_are_one_sentence_and_a_span_splits_a_word(write):
     assert sentence.words == ("从", "早上", "到", "小王", "家")
     assert sentence.pos == ("p", "nt", "v", "n", "n")
     assert not sentence.complete
-    assert [(each.id, each.lexical_unit, each.sense) for each in sentence.predicates] == [
+    assert [(target.id, target.lexical_unit, target.sense) for target in sentence.predicates] == [
         (7, "从…到", "路径"),
         (7, "到", "到达"),
     ]
@@ -55,8 +55,8 @@ def test_records_of_one_text_are_one_sentence_and_a_span_splits_a_word(write):
 def test_cfn_to_jsonl_and_back_loses_no_annotation(write, tmp_path):
     records = [SPLIT_TARGET, SAME_TEXT, UNLABELLED]
     again = through_jsonl(write("a.json", json.dumps(records)), tmp_path)
-    assert [{**each, "word": None} for each in again] == [
-        {**each, "word": None} for each in records
+    assert [{**record, "word": None} for record in again] == [
+        {**record, "word": None} for record in records
     ]
     assert again[0]["word"] == [*WORDS[:3], span(4, 5, pos="n"), span(6, 6, pos="n")]
 
@@ -115,7 +115,7 @@ def test_both_lexicons_are_read():
 def test_real_cfn_survives_the_round_trip(corpora, tmp_path):
     def canonical(records):
         for record in records:
-            record["cfn_spans"].sort(key=lambda each: sorted(each.items()))
+            record["cfn_spans"].sort(key=lambda span: sorted(span.items()))
         return sorted(records, key=lambda record: record["sentence_id"])
 
     source = corpora / "cfn/fold1.json"
@@ -147,7 +147,7 @@ def test_the_final_round_has_its_own_names(srl, write, tmp_path):
 
 def test_a_target_that_was_a_list_stays_a_list(srl, trained, write, tmp_path):
     records = [SAME_TEXT, {**UNLABELLED, "target": [UNLABELLED["target"]]}]
-    source, targets = write("a.json", json.dumps(records)), [own["target"] for own in records]
-    assert [own["target"] for own in through_jsonl(source, tmp_path)] == targets
+    source, targets = write("a.json", json.dumps(records)), [record["target"] for record in records]
+    assert [record["target"] for record in through_jsonl(source, tmp_path)] == targets
     _, output, _ = srl("label", source, "--model", trained("joint_cfn"), "--to", "cfn")
-    assert [own["target"] for own in json.loads(output)] == targets
+    assert [record["target"] for record in json.loads(output)] == targets

@@ -131,5 +131,5 @@ def test_the_head_layouts_of_ewt_agree(corpora):
 @pytest.mark.corpus
 def test_the_released_universal_propositions_are_read(corpora):
     english = list(formats.read(corpora / "up1-english", "conllu_srl"))
-    assert (len(english), sum(not each.is_annotated for each in english)) == (4079, 43)
+    assert (len(english), sum(not sentence.is_annotated for sentence in english)) == (4079, 43)
     assert sum(1 for _ in formats.read(corpora / "up2-chinese", "conllu_srl")) == 4992

@@ -44,7 +44,7 @@ def test_ontonotes_oddities_are_read(write):
 
 def test_propbanks_own_layout_is_read(write):
     first, second = read(write("a.gold_conll", PROPBANK), "conll2012")
-    assert [(each.index, each.sense, each.pieces) for each in first.predicates] == [
+    assert [(verb.index, verb.sense, verb.pieces) for verb in first.predicates] == [
         (0, "get.03", ((0, 1),)),
         (2, "hang_up.08", ((1, 3),)),
     ]
@@ -130,8 +130,8 @@ def test_swapped_predicate_columns_are_refused(write):
 
 def summary(sentence):
     return sentence.words, [
-        (each.index, each.pieces, [(long_spelling(r), s, e) for r, s, e in spans_of(each)])
-        for each in sentence.predicates
+        (verb.index, verb.pieces, [(long_spelling(r), s, e) for r, s, e in spans_of(verb)])
+        for verb in sentence.predicates
     ]
 
 
@@ -144,7 +144,7 @@ def test_writing_and_reading_again_loses_nothing(write, tmp_path, name):
     for before, after in zip(sentences, read(tmp_path / "out.gz", name), strict=True):
         assert summary(after) == summary(before)
         assert (after.pos, after.tree) == (before.pos, before.tree)
-        assert [each.sense for each in after.predicates] == [e.sense for e in before.predicates]
+        assert [verb.sense for verb in after.predicates] == [e.sense for e in before.predicates]
 
 
 @pytest.mark.parametrize(

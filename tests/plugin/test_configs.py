@@ -21,7 +21,7 @@ def read(name, overrides=""):
     return Params.from_file(ROOT / f"training_config/{name}.jsonnet", overrides, VARIABLES).params
 
 
-def own_config(write, fixture, text):
+def user_config(write, fixture, text):
     imported = json.dumps(str(FIXTURES / fixture / "experiment.jsonnet"))
     return write(
         "own.jsonnet", f"(import {imported}) {{ trainer+: {{ num_epochs: 1 }} }} {{ {text} }}"
@@ -44,7 +44,7 @@ def test_settings_are_overridden_beside_ordinary_keys():
 )
 def test_each_config_takes_a_format_and_warns_of_nothing(name, recwarn):
     assert read(name, {"format": "ltp"})["validation_dataset_reader"]["type"] == "ltp"
-    assert not [own for own in recwarn if own.category is SrlWarning]
+    assert not [warning for warning in recwarn if warning.category is SrlWarning]
 
 
 def test_the_manual_and_the_check_know_every_setting():
@@ -63,17 +63,17 @@ def test_only_the_papers_configs_decode_with_bio_alone():
 
 
 def test_a_field_that_the_config_reads_is_no_mistake(write):
-    path = own_config(write, "joint", "size:: 8, model+: { network+: { window: $.size } }")
+    path = user_config(write, "joint", "size:: 8, model+: { network+: { window: $.size } }")
     assert Params.from_file(path, {"size": 12})["model"]["network"]["window"] == 12
 
 
 def test_two_colons_may_remove_a_key_or_serve_another_branch(write):
     text = "validation_data_path:: null, big:: false, size:: 9, random_seed: if $.big then $.size"
-    assert "validation_data_path" not in Params.from_file(own_config(write, "joint", text), None)
+    assert "validation_data_path" not in Params.from_file(user_config(write, "joint", text), None)
 
 
 def test_a_config_may_be_saved_by_windows_and_end_in_a_comment(write):
-    plain = Path(own_config(write, "joint", "format:: 'cfn',\nfrozen:: ['a']"))
+    plain = Path(user_config(write, "joint", "format:: 'cfn',\nfrozen:: ['a']"))
     saved = write("saved.jsonnet", "\ufeff" + plain.read_text().replace("\n", "\r\n") + " // end")
     configs = [Params.from_file(path, {"format": "ltp"}).params for path in (plain, saved)]
     assert configs[0] == configs[1]
@@ -81,7 +81,7 @@ def test_a_config_may_be_saved_by_windows_and_end_in_a_comment(write):
 
 def test_a_setting_of_another_model_is_warned_of(write):
     with pytest.warns(SrlWarning, match="sets encoder_rate, and does not use it"):
-        Params.from_file(own_config(write, "deep_bilstm", "encoder_rate:: 1"))
+        Params.from_file(user_config(write, "deep_bilstm", "encoder_rate:: 1"))
 
 
 def test_someone_elses_config_is_read_as_ever(write):
@@ -111,14 +111,14 @@ def test_a_mistake_is_named_and_does_not_block_the_corrected_command(
 ):
     run = tmp_path / "run"
     status, _, errors = srl(
-        "train", own_config(write, "joint", text), "-s", run, "-o", json.dumps(overrides)
+        "train", user_config(write, "joint", text), "-s", run, "-o", json.dumps(overrides)
     )
     assert status == 1 and message in errors and errors.count("\n") == 1
     assert not run.exists() or os.listdir(run) == ["failed.log"]
-    assert srl("train", own_config(write, "joint", ""), "-s", run, "--dry-run")[0] == 0
+    assert srl("train", user_config(write, "joint", ""), "-s", run, "--dry-run")[0] == 0
 
 
 def test_a_failed_start_removes_nothing_that_was_there(srl, write, tmp_path):
     write("run/config.json", "mine")
-    assert srl("train", own_config(write, "joint", ""), "-s", tmp_path / "run")[0] == 1
+    assert srl("train", user_config(write, "joint", ""), "-s", tmp_path / "run")[0] == 1
     assert (tmp_path / "run/config.json").read_text() == "mine"

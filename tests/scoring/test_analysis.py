@@ -17,7 +17,7 @@ from tests.support import CORPORA, predicate
 
 def spans(text):
     """ "ARG0:0-2 ARG1:3-4" """
-    cells = [each.replace("-", ":").split(":") for each in text.split()]
+    cells = [span.replace("-", ":").split(":") for span in text.split()]
     return [Labelled(int(start), int(end), role) for role, start, end in cells]
 
 
@@ -33,7 +33,7 @@ def spans(text):
         ("add span", "", "TMP:3-5"),
     ],
 )
-def test_each_error_is_mended_by_its_own_edit(edit, predicted, gold):
+def test_each_error_is_corrected_by_its_own_edit(edit, predicted, gold):
     steps = list(edited(spans(predicted), spans(gold)))
     assert [name for name, _, touched in steps if touched] == [edit]
     assert steps[-1][1] == spans(gold)
@@ -67,7 +67,7 @@ def test_the_figures_of_a_worked_example():
     assert list(analysis["oracle-f1"].values()) == pytest.approx([1 / 3, *[2 / 3] * 5, 4 / 5, 1])
     assert figures["f1-measure-overall"] == analysis["oracle-f1"]["as predicted"]
     assert analysis["f1-by-distance"] == {"0": 1, "1-2": 0, "3-6": 0, "7+": 0}
-    assert [each.gold for each in evaluation.analysis.by_distance.values()] == [1, 1, 0, 1]
+    assert [tally.gold for tally in evaluation.analysis.by_distance.values()] == [1, 1, 0, 1]
     assert analysis["confusion"] == {"ARG0": {"ARG0": 1}, "ARG1": {"ARG0": 1}}
     assert analysis["violations"]["predicted"] == {
         "unique_core": 1,

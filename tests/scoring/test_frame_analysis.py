@@ -48,7 +48,7 @@ def test_the_figures_are_those_counted_by_hand(srl, files):
 def test_the_report_of_a_frame_identifier_has_only_the_wrong_frames(srl, files, tmp_path):
     assert srl("score", *files, "--report", tmp_path / "report.html")[0] == 0
     page = Page((tmp_path / "report.html").read_text("utf-8"))
-    groups = [own["data-group"] for _, own in page.tags if "data-group" in own]
+    groups = [attributes["data-group"] for _, attributes in page.tags if "data-group" in attributes]
     assert groups == ["ambiguous", "unseen"]
     assert "runners-up" in "".join(page.texts) and NASTY in page.texts
     assert not {"svg", "img"} & {tag for tag, _ in page.tags}
@@ -57,4 +57,4 @@ def test_the_report_of_a_frame_identifier_has_only_the_wrong_frames(srl, files, 
 def test_the_report_of_a_frame_parser_also_has_its_roles(srl, files, tmp_path):
     srl("score", files[0], files[0], "--report", tmp_path / "report.html")
     page = Page((tmp_path / "report.html").read_text("utf-8"))
-    assert {"groups", "oracle"} <= {own.get("id") for _, own in page.tags}
+    assert {"groups", "oracle"} <= {attributes.get("id") for _, attributes in page.tags}

@@ -20,8 +20,8 @@ def overall(output):
 
 
 def test_the_files_that_srl_eval_takes_get_its_figures(srl, tmp_path):
-    noise = random.Random(0)
-    table, _ = official_table(GOLD, [damaged(sentence, noise) for sentence in GOLD], tmp_path)
+    rng = random.Random(0)
+    table, _ = official_table(GOLD, [damaged(sentence, rng) for sentence in GOLD], tmp_path)
     for gold in (tmp_path / "gold", CORPORA / "english.gold_conll"):
         status, output, _ = srl("score", gold, tmp_path / "predicted", "--json")
         assert (status, overall(output)) == (0, table["Overall"][3:5])

@@ -24,23 +24,23 @@ def score(gold, predicted):
     return scorer
 
 
-def damaged(sentence, noise):
+def damaged(sentence, rng):
     """Arguments dropped, relabelled, shortened and split, and predicates missed."""
     predicates = []
-    for each in sentence.predicates:
+    for verb in sentence.predicates:
         arguments = []
-        for argument in each.arguments:
-            change, middle = noise.randrange(10), argument.start + 1
+        for argument in verb.arguments:
+            change, middle = rng.randrange(10), argument.start + 1
             if change == 1:
                 roles = ["ARG0", "ARG1", "C-ARG1", "C-ARG0", "R-ARG0", "ARGM-TMP"]
-                argument = replace(argument, role=noise.choice(roles))
+                argument = replace(argument, role=rng.choice(roles))
             elif change in (2, 3) and middle < argument.end:
                 if change == 3:
                     role = "C-" + argument.role.removeprefix("C-")
                     arguments.append(replace(argument, role=role, start=middle))
                 argument = replace(argument, end=middle)
             arguments += [argument] * (change != 0)
-        predicates += [replace(each, arguments=tuple(arguments))] * (noise.random() > 0.03)
+        predicates += [replace(verb, arguments=tuple(arguments))] * (rng.random() > 0.03)
     return sentence.with_predicates(predicates)
 
 
@@ -64,16 +64,20 @@ def official_table(gold, predicted, folder):
 
 
 def assert_equal_to_the_official_scorer(path, seed, folder):
-    gold, noise = list(formats.read(path, "conll2012")), random.Random(seed)
-    predicted = [damaged(sentence, noise) for sentence in gold]
+    gold, rng = list(formats.read(path, "conll2012")), random.Random(seed)
+    predicted = [damaged(sentence, rng) for sentence in gold]
     scorer = score(gold, predicted)
     ours = {
         role: [
             str(count)
-            for count in (each.correct, each.predicted - each.correct, each.gold - each.correct)
+            for count in (
+                tally.correct,
+                tally.predicted - tally.correct,
+                tally.gold - tally.correct,
+            )
         ]
-        + [f"{100 * figure:.2f}" for figure in (each.precision, each.recall, each.f1)]
-        for role, each in {"Overall": scorer.views()["overall"], **scorer.roles()}.items()
+        + [f"{100 * figure:.2f}" for figure in (tally.precision, tally.recall, tally.f1)]
+        for role, tally in {"Overall": scorer.views()["overall"], **scorer.roles()}.items()
     }
     assert (ours, f"{100 * scorer.perfect.recall:.2f}") == official_table(gold, predicted, folder)
 

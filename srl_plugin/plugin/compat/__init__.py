@@ -1,4 +1,4 @@
-"""Mends the faults of AllenNLP 2.10.1 that its users would meet. `plugin` calls `mend`."""
+"""Patches the faults of AllenNLP 2.10.1 that its users would meet. `plugin` calls `patch`."""
 
 import functools
 import inspect
@@ -15,13 +15,13 @@ from allennlp.training.optimizers import Optimizer
 from srl_plugin.plugin.compat import configs, keys, model_files, predicting, training
 from srl_plugin.plugin.compat.model_files import extracted_archive
 
-__all__ = ["extracted_archive", "mend"]
+__all__ = ["extracted_archive", "patch"]
 
 _stock_get_tokenizer = cached_transformers.get_tokenizer
 
 
 def get_tokenizer(model_name: str, **options: Any) -> Any:
-    """transformers now rejects `add_special_tokens` here. AllenNLP repeats it on each call."""
+    """Load a tokenizer without `add_special_tokens`, which transformers now rejects here."""
     options.pop("add_special_tokens", None)
     return _stock_get_tokenizer(model_name, **options)
 
@@ -35,12 +35,12 @@ class ReduceOnPlateau(ReduceOnPlateauLearningRateScheduler):
         self.lr_scheduler = torch.optim.lr_scheduler.ReduceLROnPlateau(optimizer, **options)
 
 
-def mend() -> None:
-    configs.mend()
-    keys.mend()
-    model_files.mend()
-    predicting.mend()
-    training.mend()
+def patch() -> None:
+    configs.patch()
+    keys.patch()
+    model_files.patch()
+    predicting.patch()
+    training.patch()
     cached_transformers.get_tokenizer = get_tokenizer
     if "verbose" not in inspect.signature(torch.optim.lr_scheduler.ReduceLROnPlateau).parameters:
         LearningRateScheduler.register("reduce_on_plateau", exist_ok=True)(ReduceOnPlateau)

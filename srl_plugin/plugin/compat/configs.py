@@ -53,7 +53,7 @@ class _Jsonnet:
         )
 
     def set(self, path: str, value: object) -> None:
-        """The path may lead into a setting, as "reader.parser" does."""
+        """Override a setting. The path may lead into one, as "reader.parser" does."""
         first, *others = map(json.dumps, path.split("."))
         text, plus = json.dumps(value), ""
         for key in reversed(others):
@@ -137,7 +137,7 @@ def _plain_json(cls: type[Params], path: str, overrides: str | Mapping[str, Any]
 
 
 def _check_settings(config: _Jsonnet, overridden: set[str]) -> None:
-    """A shipped config has some settings that it does not read, so only the user's own count."""
+    """Report the user's settings that nothing reads. A shipped config may have such ones."""
     path, text = config.path, config.text
     given = {*_SETTING.findall(text), *overridden}
     # Two colons can also take an ordinary key out.
@@ -154,5 +154,5 @@ def _check_settings(config: _Jsonnet, overridden: set[str]) -> None:
         errors.warn(f"{path} sets {name}, and does not use it")
 
 
-def mend() -> None:
+def patch() -> None:
     Params.from_file = classmethod(from_file)

@@ -4,7 +4,6 @@ AllenNLP gives a traceback, or names only a Python class. Its trainer ignores su
 """
 
 import difflib
-import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
@@ -18,7 +17,7 @@ _stock_construct = from_params.pop_and_construct_arg
 
 
 def unknown_key(path: str, valid: Collection[str], kind: str = "key") -> ConfigurationError:
-    """`path` ends in the key: "trainer.num_epoch"."""
+    """The error for a misspelt key. `path` ends in it: "trainer.num_epoch"."""
     nearest = difflib.get_close_matches(path.rpartition(".")[2], valid, n=1)
     hint = f"; did you mean {nearest[0]}?" if nearest else "."
     choices = ", ".join(sorted(valid)) or "none"
@@ -32,7 +31,7 @@ def check(prefix: str, keys: Iterable[str], valid: Collection[str]) -> None:
 
 
 def overridden(config: dict[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
-    """As AllenNLP's -o, in which only the last key of a path may be new."""
+    """Apply overrides as AllenNLP's -o does, in which only the last key of a path may be new."""
     for path in overrides:
         *parents, _ = path.split(".")
         section: Any = config
@@ -56,7 +55,7 @@ def create_kwargs(
     constructor: Callable[..., Any], cls: type, params: Params, **extras: Any
 ) -> dict[str, Any]:
     parameters = from_params.infer_params(cls, constructor)
-    named = {name for name, own in parameters.items() if own.kind != inspect.Parameter.VAR_KEYWORD}
+    named = {name for name, spec in parameters.items() if spec.kind != spec.VAR_KEYWORD}
     if len(named) == len(parameters) or _reads_no_further_keys(cls):
         unknown = [key for key in params if key not in named]
         check(params.history, unknown, named - {"self", *extras})
@@ -64,7 +63,7 @@ def create_kwargs(
 
 
 def _reads_no_further_keys(cls: type) -> bool:
-    """Someone else's class may read anything from its `**kwargs`."""
+    """Whether a class ignores its `**kwargs`. Someone else's may read anything from them."""
     return cls is GradientDescentTrainer or cls.__module__.startswith("srl_plugin.")
 
 
@@ -80,6 +79,6 @@ def pop_and_construct_arg(
         raise ConfigurationError(f"{params.history}{name} is {given!r}. {error}") from None
 
 
-def mend() -> None:
+def patch() -> None:
     from_params.create_kwargs = create_kwargs
     from_params.pop_and_construct_arg = pop_and_construct_arg

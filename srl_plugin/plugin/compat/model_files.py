@@ -45,7 +45,7 @@ _stock_spacy_load = spacy.load
 
 @contextmanager
 def extracted_archive(path: str, cleanup: bool = True) -> Iterator[str]:
-    """AllenNLP extracts members unchecked, and stops reading before the gzip checksum."""
+    """Unpack a model. AllenNLP would check neither its members nor the gzip checksum."""
     _warn_if_half_trained(path)
     with ExitStack() as on_exit:
         folder = tempfile.mkdtemp()
@@ -110,7 +110,7 @@ def _inspect(value: object) -> None:
 
 
 def resolve_class_name(base: Any, name: str) -> tuple[type, str | None]:
-    """A name from a model file stands only for a class that is registered already."""
+    """Look a class up. A name from a model file stands only for one that is registered."""
     registered = Registrable._registry[base]
     if name in registered or name not in _dotted_strings:
         return _stock_resolve_class_name(base, name)
@@ -124,19 +124,19 @@ def resolve_class_name(base: Any, name: str) -> tuple[type, str | None]:
 
 
 def load_state_dict(model: Model, state: dict[str, Any], *more: Any, **options: Any) -> Any:
-    """`position_ids` only counts from 0. transformers saved it with the weights until 4.31."""
-    own, state = model.state_dict(), copy.copy(state)
-    for name in own.keys() ^ state.keys():
+    """Load weights with or without `position_ids`, which transformers saved until 4.31."""
+    expected, state = model.state_dict(), copy.copy(state)
+    for name in expected.keys() ^ state.keys():
         if name.rpartition(".")[2] == "position_ids":
-            if name in own:
-                state[name] = own[name]
+            if name in expected:
+                state[name] = expected[name]
             else:
                 del state[name]
     return _stock_load_state_dict(model, state, *more, **options)
 
 
 def _load_spacy_pipeline(name: str, **options: Any) -> Any:
-    """AllenNLP's own tokenizers would import any package, or download a missing one."""
+    """Load an installed pipeline. AllenNLP would import any package, or download one."""
     return _stock_spacy_load(pipelines.source_of(str(name)), **options)
 
 
@@ -162,7 +162,7 @@ def _while_loading(safe: Callable[..., Any], stock: Callable[..., Any]) -> Calla
     return either
 
 
-def mend() -> None:
+def patch() -> None:
     archival.extracted_archive = extracted_archive
     archival.Params = StoredParams
     archival._load_dataset_readers = _as_loading(archival._load_dataset_readers)

@@ -87,7 +87,7 @@ class PredictManager(predict._PredictManager):
 
 
 def evaluate_from_archive(*arguments: Any, **named: Any) -> Any:
-    """AllenNLP writes to scratch files, and each output is replaced once all are whole."""
+    """Evaluate into scratch files, and replace each output once all are whole."""
     options = inspect.signature(_stock_evaluate).bind(*arguments, **named).arguments
     corpora = _corpora(options["input_file"])
     inputs = [str(options["archive_file"]), options.get("weights_file") or "", *corpora]
@@ -114,14 +114,14 @@ def evaluate_from_archive(*arguments: Any, **named: Any) -> Any:
 
 
 def _corpora(input_file: str) -> list[str]:
-    """AllenNLP takes several, as JSON values or as plain names with commas between them."""
+    """The corpora to evaluate on, given as JSON values or as names with commas between them."""
     try:
         return list(map(str, json.loads(f"[{input_file}]")))
     except json.JSONDecodeError:
         return str(input_file).split(",")
 
 
-def mend() -> None:
+def patch() -> None:
     predict._get_predictor = get_predictor
     predict._PredictManager = PredictManager
     evaluate.evaluate_from_archive = evaluate_from_archive

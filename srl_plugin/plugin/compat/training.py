@@ -1,4 +1,4 @@
-"""What a training run leaves behind when it fails or is stopped, and how it validates."""
+"""What a training run leaves behind when it fails or is stopped, and which epoch it keeps."""
 
 import functools
 import logging
@@ -30,12 +30,12 @@ from srl_plugin.storage import archives, outputs, runs
 _FAILED_LOG = "failed.log"
 
 _stock_train_model = train.train_model
-_stock_validation_loss = GradientDescentTrainer._validation_loss
+_stock_init_trainer = GradientDescentTrainer.__init__
 
 
 @functools.wraps(_stock_train_model)
 def train_model(params: Params, serialization_dir: str, *arguments: Any, **options: Any) -> Any:
-    """A failed start leaves only its log, which does not stand in the way of the next start."""
+    """Train. A failed start leaves only its log, which does not block the next start."""
     folder = Path(serialization_dir)
     if folder.is_dir() and os.listdir(folder) == [_FAILED_LOG]:
         (folder / _FAILED_LOG).unlink()
@@ -66,23 +66,24 @@ def _leave_only_the_log(folder: Path) -> None:
     (folder / _FAILED_LOG).write_bytes(log + traceback.format_exc().encode(errors="replace"))
 
 
-def validation_loss(trainer: GradientDescentTrainer, epoch: int) -> Any:
+@functools.wraps(_stock_init_trainer)
+def init_trainer(trainer: GradientDescentTrainer, *arguments: Any, **options: Any) -> None:
     """Of two epochs of one of our models with the same score, keep the one with the lower loss."""
+    _stock_init_trainer(trainer, *arguments, **options)
     if isinstance(getattr(trainer.model, "constraints", None), Constraints):
         tracker = trainer._metric_tracker
         tracker.combined_score = functools.partial(_score_with_tie_break, tracker)
-    return _stock_validation_loss(trainer, epoch)
 
 
 def _score_with_tie_break(tracker: MetricTracker, metrics: dict[str, float]) -> float:
-    """On little data epochs tie, and AllenNLP would keep the first, which is the least sure."""
+    """The score less a trace of the loss. Of tied epochs AllenNLP keeps the least sure one."""
     return MetricTracker.combined_score(tracker, metrics) - 1e-10 * metrics.get("loss", 0.0)
 
 
 def archive_finished_run(
     folder: str, weights: Optional[str] = None, include_in_archive: Optional[list[str]] = None
 ) -> None:
-    """Only a finished run gets an archive. AllenNLP names `weights` when it was interrupted."""
+    """Archive a run only if it finished. AllenNLP names `weights` when it was interrupted."""
     if weights is not None:
         logging.getLogger(__name__).warning(
             "No archive is written, as the run did not finish. Repeat the command with --recover."
@@ -135,8 +136,8 @@ class WholeCheckpointer(Checkpointer):
         return checkpoint
 
 
-def mend() -> None:
+def patch() -> None:
     train.train_model = train_model
-    GradientDescentTrainer._validation_loss = validation_loss
+    GradientDescentTrainer.__init__ = init_trainer
     train.archive_model = archive_finished_run
     Checkpointer.register("default", exist_ok=True)(WholeCheckpointer)

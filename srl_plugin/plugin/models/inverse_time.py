@@ -8,7 +8,7 @@ from allennlp.training.learning_rate_schedulers import LearningRateScheduler
 
 @LearningRateScheduler.register("inverse_time")
 class InverseTimeDecay(LearningRateScheduler):
-    """A part of an epoch counts too, so the rate falls with every batch."""
+    """Lowers the rate with every batch, since a part of an epoch counts too."""
 
     def __init__(
         self, optimizer: torch.optim.Optimizer, num_steps_per_epoch: int, decay: float = 0.08
@@ -18,7 +18,7 @@ class InverseTimeDecay(LearningRateScheduler):
         self._steps_done = 0
 
     def step_batch(self, batch_num_total: Optional[int] = None) -> None:
-        """AllenNLP calls this before each step, counting from 1."""
+        """Set the rate. AllenNLP calls this before each step, counting from 1."""
         self._steps_done = batch_num_total - 1 if batch_num_total else self._steps_done + 1
         for group, rate in zip(self.optimizer.param_groups, self.get_values(), strict=True):
             group["lr"] = rate

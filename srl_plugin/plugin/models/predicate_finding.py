@@ -13,7 +13,7 @@ from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy
 
 
 def finder_loss(logits: Tensor, gold: Sequence[Sentence]) -> Tensor:
-    """Summed over each sentence's words, and averaged over the sentences."""
+    """The loss, summed over each sentence's words, and averaged over the sentences."""
     targets = []
     for sentence in gold:
         row = [0 if is_settled else IGNORED for is_settled in sentence.settled_words()]
@@ -26,6 +26,6 @@ def finder_loss(logits: Tensor, gold: Sequence[Sentence]) -> Tensor:
 def found_predicates(logits: Tensor, sentences: Sequence[Sentence]) -> Predicates:
     probabilities = logits.float().softmax(dim=-1)[:, 1]
     return [
-        [Predicate(index, score=score) for index, score in enumerate(own.tolist()) if score > 0.5]
-        for own in probabilities.split([len(sentence.words) for sentence in sentences])
+        [Predicate(index, score=score) for index, score in enumerate(row.tolist()) if score > 0.5]
+        for row in probabilities.split([len(sentence.words) for sentence in sentences])
     ]

@@ -1,4 +1,4 @@
-"""A model trained on one parser's trees must not be fed another's without notice."""
+"""Checks that a model's input trees are of the scheme that it was trained on."""
 
 from collections.abc import Collection, Sequence
 
@@ -16,7 +16,7 @@ class TreeScheme:
         self.relations = vocabulary.numbered(vocab, vocabulary.RELATIONS, first=1)
         self.tags = vocabulary.numbered(vocab, vocabulary.POS, first=1)
         self._sources = vocabulary.listed(vocab, vocabulary.TREE_SOURCES)
-        self.parser = next((each for each in self._sources if each != vocabulary.GIVEN_TREES), None)
+        self.parser = next((name for name in self._sources if name != vocabulary.GIVEN_TREES), None)
 
     def check(self, sentence: Sentence, needs_tags: bool) -> None:
         if not sentence.words:

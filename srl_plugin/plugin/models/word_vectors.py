@@ -24,7 +24,7 @@ _SPACY = "spacy:"
 
 @TokenEmbedder.register("word_vectors")
 class WordVectors(TokenEmbedder):
-    """Only training words have trained rows, so a large vector file does not slow the optimiser.
+    """Embeds words. Only those of training have trained rows, so a large file costs no time.
 
     pretrained_file: a GloVe or word2vec text file, or "spacy:" and a pipeline's name. If it is
         empty, every vector is trained from scratch.

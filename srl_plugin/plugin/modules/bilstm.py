@@ -27,7 +27,7 @@ class BiLstm(nn.Module):
         return states.flatten(0, 1).index_select(0, mask.flatten().nonzero().flatten())
 
     def padded(self, inputs: Tensor, mask: Tensor | None) -> Tensor:
-        """The same, with the padding kept. Sequences of one length need no mask."""
+        """`forward`, with the padding kept. Sequences of one length need no mask."""
         if mask is not None:
             num_sequences, longest = mask.shape
             position = torch.arange(longest, device=mask.device)

@@ -7,7 +7,7 @@ import torch
 
 
 class Packing:
-    """Row i of a packed tensor is word `position[i]` of sequence `sequence[i]`.
+    """A batch's packed layout: row i is word `position[i]` of sequence `sequence[i]`.
 
     Step t holds `step_sizes[t]` rows: word t of each sequence that is long enough, longest first.
     """

@@ -7,7 +7,7 @@ import torch
 
 
 def has_native_bfloat16() -> bool:
-    """Elsewhere it is emulated, and slower than float32. PyTorch 1.12 cannot tell."""
+    """Whether the CPU has bfloat16, which is slow where emulated. PyTorch 1.12 cannot tell."""
     checks = ("_is_avx512_bf16_supported", "_is_amx_tile_supported")
     return any(getattr(torch.cpu, check, lambda: False)() for check in checks)
 

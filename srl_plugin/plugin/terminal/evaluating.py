@@ -18,7 +18,7 @@ _stock_evaluate = SimpleEvaluator.__call__
 
 @contextmanager
 def with_tables() -> Iterator[None]:
-    """Any evaluation inside prints a table for each of its corpora."""
+    """Make any evaluation inside print a table for each of its corpora."""
     with quietly(shows_bars=True), mock.patch.object(SimpleEvaluator, "__call__", _evaluate):
         yield
 

@@ -1,9 +1,10 @@
 """One progress bar for a whole training run, and a line for each epoch."""
 
 import math
+import shutil
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any, Optional
 
@@ -13,13 +14,17 @@ from tqdm import tqdm
 _BAR = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, {remaining} left"
 
 
-def figure(name: str, value: float) -> str:
-    """A score is in percent, as in the tables of `srl score`."""
-    return f"{name} {value:.4g}" if "loss" in name else f"{name} {100 * value:.2f}"
+def figures(metrics: Mapping[str, Any], prefix: str, names: Iterable[str]) -> list[str]:
+    """The named metrics that are there, for printing. A score is in percent, as in `srl score`."""
+    values = {name: metrics[prefix + name] for name in names if prefix + name in metrics}
+    return [
+        f"{name} {value:.4g}" if "loss" in name else f"{name} {100 * value:.2f}"
+        for name, value in values.items()
+    ]
 
 
 class Progress(TrainerCallback):
-    """The bar is on standard error, if that is a terminal. The lines go to standard output."""
+    """Shows a bar on standard error, if that is a terminal, and the epochs on standard output."""
 
     def __init__(self, serialization_dir: str) -> None:
         super().__init__(serialization_dir)
@@ -41,6 +46,8 @@ class Progress(TrainerCallback):
         if self._bar is None:
             # A recovered run starts part of the way along. The estimate is from the mean speed.
             options = {"initial": done, "smoothing": 0, "leave": False, "disable": None}
+            # tqdm's own measure hides the bar on a terminal that reports a size of 0.
+            options["ncols"], options["nrows"] = shutil.get_terminal_size()
             self._bar = tqdm(total=_num_batches(trainer), bar_format=_BAR, **options)
         doing = "epoch" if is_training else "validating epoch"
         self._bar.set_description_str(f"{doing} {epoch + 1}/{trainer._num_epochs}", refresh=False)
@@ -55,14 +62,9 @@ class Progress(TrainerCallback):
         now = time.perf_counter()
         parts = [f"epoch {epoch + 1:>{len(total)}}/{total}"]
         parts.append(tqdm.format_interval(now - self._epoch_start))
-        if "training_loss" in metrics:
-            parts.append(figure("loss", metrics["training_loss"]))
+        parts += figures(metrics, "training_", ["loss"])
         names = [name for _, name in trainer._metric_tracker.tracked_metrics]
-        scores = [
-            "validation " + figure(name, metrics[f"validation_{name}"])
-            for name in names
-            if f"validation_{name}" in metrics
-        ]
+        scores = ["validation " + figure for figure in figures(metrics, "validation_", names)]
         is_best = bool(scores) and metrics["best_epoch"] == epoch
         # The run matters more than a reader that has gone, such as `head`.
         with suppress(OSError):

@@ -29,7 +29,9 @@ class _Notices(logging.Handler):
 
 def _prepare_logging(folder: str, rank: int = 0, world_size: int = 1) -> None:
     _stock_prepare_logging(folder, rank, world_size)
-    files = [own for own in logging.root.handlers if isinstance(own, logging.FileHandler)]
+    files = [
+        handler for handler in logging.root.handlers if isinstance(handler, logging.FileHandler)
+    ]
     logging.root.handlers[:] = [*files, _Notices(logging.WARNING)] if rank == 0 else files
 
 
@@ -42,7 +44,7 @@ def _log_warning(message: Warning | str, category: type[Warning], *_: Any, **__:
 
 @contextmanager
 def quietly(shows_bars: bool) -> Iterator[None]:
-    """A training run's log still has everything.
+    """Show only errors and the plugin's warnings. A training run's log still has everything.
 
     shows_bars: on a terminal, show AllenNLP's progress bars for as long as each runs.
     """

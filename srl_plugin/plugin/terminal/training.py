@@ -14,7 +14,7 @@ from allennlp.training.callbacks import TensorBoardCallback
 from torch.multiprocessing import ProcessRaisedException
 
 from srl_plugin.errors import SrlError
-from srl_plugin.plugin.terminal.progress import Progress, figure
+from srl_plugin.plugin.terminal.progress import Progress, figures
 from srl_plugin.plugin.terminal.quiet import quietly
 from srl_plugin.storage import archives, runs
 
@@ -25,7 +25,7 @@ _stock_worker, _stock_run = train._train_worker, train.TrainModel.run
 
 @contextmanager
 def watched() -> Iterator[None]:
-    """Any run inside shows its progress. Its config, and so its archive, are as ever."""
+    """Make any run inside show its progress. Its config, and so its archive, are unchanged."""
     try:
         with quietly(shows_bars=False), mock.patch.object(train, "_train_worker", _worker):
             yield
@@ -37,7 +37,7 @@ def watched() -> Iterator[None]:
 
 
 def _worker(*arguments: Any, **options: Any) -> Any:
-    """A distributed run calls this in each of its new processes."""
+    """Train in one process. A distributed run's new ones import the plugin to unpickle this."""
     with quietly(shows_bars=False), mock.patch.object(train.TrainModel, "run", _run):
         return _stock_worker(*arguments, **options)
 
@@ -54,16 +54,12 @@ def _run(loop: train.TrainModel) -> dict[str, Any]:
 
 
 def print_summary(folder: str) -> None:
-    """Of a finished run."""
+    """Print a finished run's best epoch, its files, and the next command."""
     config = json.loads(Path(folder, archives.CONFIG).read_bytes())
     metrics = json.loads(Path(folder, runs.METRICS).read_bytes())
     tracked = config["trainer"].get("validation_metric", "-loss")
     names = [signed[1:] for signed in ([tracked] if isinstance(tracked, str) else tracked)]
-    scores = [
-        figure(name, metrics[f"best_validation_{name}"])
-        for name in names
-        if f"best_validation_{name}" in metrics
-    ]
+    scores = figures(metrics, "best_validation_", names)
     print()
     if scores:
         print(f"Best:    epoch {metrics['best_epoch'] + 1}, validation {', '.join(scores)}")

@@ -10,6 +10,7 @@ Only the product with h' is inside the time loop, and no padding is computed. Th
 written out so that each weight's gradient is one large product, and not a small one per step.
 """
 
+from itertools import accumulate, pairwise
 from typing import Any
 
 import torch
@@ -27,10 +28,7 @@ _through_tanh = torch.ops.aten.tanh_backward
 
 def _steps(step_sizes: list[int], reverse: bool) -> list[slice]:
     """The rows of each step, in the order of reading."""
-    steps, start = [], 0
-    for size in step_sizes:
-        steps.append(slice(start, start + size))
-        start += size
+    steps = [slice(*edges) for edges in pairwise(accumulate(step_sizes, initial=0))]
     return steps[::-1] if reverse else steps
 
 
@@ -50,7 +48,7 @@ def _fit(state: Tensor, size: int) -> Tensor:
 
 
 class _Recurrence(torch.autograd.Function):
-    """Products run in the precision of `from_input`; gates and cells in at least float32."""
+    """The time loop. Products have the type of `from_input`; gates and cells, at least float32."""
 
     @staticmethod
     def forward(
@@ -182,7 +180,7 @@ class HighwayLstm(Seq2SeqEncoder):
         return self._hidden_size
 
     def is_bidirectional(self) -> bool:
-        """In AllenNLP this means that each half of the output has one direction."""
+        """False, since AllenNLP means by it that each half of the output has one direction."""
         return False
 
     def forward(self, inputs: Tensor, mask: Tensor | None = None) -> Tensor:

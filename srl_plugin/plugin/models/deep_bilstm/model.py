@@ -99,7 +99,7 @@ class DeepBiLstmSrl(Expert[Encoded]):
         return Encoded(self, self.embedding_dropout(self.embedder(tokens)))
 
     def loss(self, encoded: Encoded, gold: Sequence[Sentence]) -> Tensor:
-        """Summed over words, and averaged over the sentences or the predicates."""
+        """The loss, summed over words, and averaged over the sentences or the predicates."""
         loss = finder_loss(self.finder_logits(encoded.words, gold), gold)
         jobs = jobs_of(gold)
         for positions in self._passes(jobs):
@@ -125,11 +125,11 @@ class DeepBiLstmSrl(Expert[Encoded]):
             scores = logits.detach().log_softmax(dim=-1).cpu().split([job.length for job in batch])
             problems = [
                 Problem(
-                    own.numpy(),
+                    job_scores.numpy(),
                     job.predicate.unlabelled(),
                     job.sentence.phrases if constraints.syntax else None,
                 )
-                for job, own in zip(batch, scores, strict=True)
+                for job, job_scores in zip(batch, scores, strict=True)
             ]
             return decoder.label(problems)
 
@@ -140,13 +140,13 @@ class DeepBiLstmSrl(Expert[Encoded]):
         return batches_by_size([job.length for job in jobs], None if self.training else _PASS_WORDS)
 
     def finder_logits(self, words: Tensor, sentences: Sequence[Sentence]) -> Tensor:
-        """Shape: (total_words, 2)"""
+        """Whether each word is a predicate. Shape: (total_words, 2)"""
         packing = Packing([len(sentence.words) for sentence in sentences], words.device)
         hidden = self.finder.packed(_rows(words, packing.sequence, packing.position), packing)
         return packing.in_sequence_order(self.finder_projection(hidden))
 
     def tag_logits(self, words: Tensor, jobs: Sequence[Job]) -> Tensor:
-        """The jobs' sentences, one after another. Shape: (total_words, num_tags)"""
+        """The tags' scores, for one job after another. Shape: (total_words, num_tags)"""
         packing = Packing([job.length for job in jobs], words.device)
         sentence_of = torch.tensor([job.row for job in jobs], device=words.device)[packing.sequence]
         index_of = torch.tensor([job.predicate.index for job in jobs], device=words.device)
@@ -183,7 +183,7 @@ class DeepBiLstmSrl(Expert[Encoded]):
 
 
 def _mean(logits: Sequence[Tensor]) -> Tensor:
-    """The mean of logits and that of log-probabilities differ by a constant for each choice."""
+    """The members' mean logits, which are their mean log-probabilities up to a constant."""
     return logits[0] if len(logits) == 1 else torch.stack(list(logits)).mean(dim=0)
 
 

@@ -141,14 +141,10 @@ class DependencyPathSrl(SrlModel[Encoded]):
         forest = Forest([sentence.heads or () for sentence in sentences])
         mask = np.arange(vectors.shape[1]) < forest.sizes[:, None]
         ids = np.zeros((2, *mask.shape), dtype=np.int64)
-        ids[0, mask] = [
-            self.scheme.tags.get(tag, 0)
-            for each in sentences
-            for tag in each.pos or [""] * len(each.words)
-        ]
-        ids[1, mask] = [
-            self.scheme.relations.get(dep, 0) for each in sentences for dep in each.deps or ()
-        ]
+        tags = (tag for sentence in sentences for tag in sentence.pos or [""] * len(sentence.words))
+        deps = (dep for sentence in sentences for dep in sentence.deps or ())
+        ids[0, mask] = [self.scheme.tags.get(tag, 0) for tag in tags]
+        ids[1, mask] = [self.scheme.relations.get(dep, 0) for dep in deps]
         pos_ids, relation_ids = torch.as_tensor(ids, device=vectors.device)
         relations = self.relation_embedding(relation_ids)
         inputs = torch.cat([self.dropout(vectors), self.pos_embedding(pos_ids), relations], dim=2)
@@ -168,7 +164,7 @@ class DependencyPathSrl(SrlModel[Encoded]):
         jobs = jobs_of(gold)
         if not jobs:
             return loss
-        summed = self.sense_chooser.loss(_take(encoded.contexts, _own_words(jobs)), jobs)
+        summed = self.sense_chooser.loss(_take(encoded.contexts, _predicate_words(jobs)), jobs)
         for positions in self._passes(jobs):
             batch = [jobs[position] for position in positions]
             roles = [role for job in batch for role in self._gold_roles(job)]
@@ -184,14 +180,16 @@ class DependencyPathSrl(SrlModel[Encoded]):
         decoder = HeadDecoder(self.tag_set, constraints)
 
         def label(batch: list[Job]) -> Iterator[Predicate]:
-            batch = self.sense_chooser.predict(_take(encoded.contexts, _own_words(batch)), batch)
+            batch = self.sense_chooser.predict(
+                _take(encoded.contexts, _predicate_words(batch)), batch
+            )
             scores = self.role_logits(encoded, *_pairs(batch)).detach().log_softmax(dim=1).cpu()
             by_job = iter(scores.split([job.length for job in batch]))
             # Batching sorts stably, so a sentence's predicates stay together.
-            for row, own_jobs in groupby(batch, key=lambda job: job.row):
-                predicates = [job.predicate for job in own_jobs]
-                own_scores = [next(by_job).numpy() for _ in predicates]
-                yield from decoder.label(sentences[row], predicates, own_scores)
+            for row, sentence_jobs in groupby(batch, key=lambda job: job.row):
+                predicates = [job.predicate for job in sentence_jobs]
+                role_scores = [next(by_job).numpy() for _ in predicates]
+                yield from decoder.label(sentences[row], predicates, role_scores)
 
         jobs = jobs_of(sentences)
         return by_sentence(map_in_groups(label, jobs, self._passes(jobs)), sentences)
@@ -210,9 +208,8 @@ class DependencyPathSrl(SrlModel[Encoded]):
             return _take(layer(_take(encoded.contexts, distinct)), which)
 
         # Shape: (num_pairs, hidden_size)
-        hidden = per_word(self.from_predicate, predicates) + per_word(
-            self.from_candidate, candidates
-        )
+        hidden = per_word(self.from_predicate, predicates)
+        hidden = hidden + per_word(self.from_candidate, candidates)
         if self._has_positions:
             of_position = self.from_position(self.position_embedding.weight)
             hidden = hidden + _take(of_position, encoded.forest.is_before_parent[candidates])
@@ -225,15 +222,14 @@ class DependencyPathSrl(SrlModel[Encoded]):
             ]
             hidden = hidden + self.from_paths(torch.cat(paths, dim=1))
         if self._has_pair_features:
-            product = per_word(self.predicate_factor, predicates) * per_word(
-                self.candidate_factor, candidates
-            )
+            product = per_word(self.predicate_factor, predicates)
+            product = product * per_word(self.candidate_factor, candidates)
             buckets = np.searchsorted(_DISTANCES, candidates - predicates)
             hidden = hidden + product + _take(self.distance_embedding.weight, buckets)
         return self.role_projection(hidden.relu())
 
     def _gold_roles(self, job: Job) -> list[int]:
-        """One softmax holds one role for a word. Of two, it learns the outer span's."""
+        """Each word's role. One softmax holds only one, so of two it learns the outer span's."""
         roles = [0] * job.length
         for argument in reversed(job.predicate.arguments):
             for head in heads_of(argument, job.sentence.heads or ()):
@@ -241,14 +237,14 @@ class DependencyPathSrl(SrlModel[Encoded]):
         return roles
 
 
-def _own_words(jobs: Sequence[Job]) -> Indices:
+def _predicate_words(jobs: Sequence[Job]) -> Indices:
     """Each predicate's word, numbered through the batch."""
     return np.array([job.offset + job.predicate.index for job in jobs])
 
 
 def _pairs(jobs: Sequence[Job]) -> tuple[Indices, Indices]:
     """Each predicate's word beside every word of its sentence."""
-    predicates = _own_words(jobs).repeat([job.length for job in jobs])
+    predicates = _predicate_words(jobs).repeat([job.length for job in jobs])
     candidates = np.concatenate([np.arange(job.offset, job.offset + job.length) for job in jobs])
     return predicates, candidates
 

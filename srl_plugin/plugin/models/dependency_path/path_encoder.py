@@ -30,9 +30,9 @@ class Forest:
     """A batch's trees. Words are numbered through the batch, one sentence after another."""
 
     def __init__(self, heads: Sequence[Sequence[int]]) -> None:
-        self.sizes = np.array([len(each) for each in heads])
+        self.sizes = np.array([len(tree) for tree in heads])
         self.first_word = np.cumsum(self.sizes) - self.sizes
-        local = np.array([head for each in heads for head in each], dtype=np.int64)
+        local = np.array([head for tree in heads for head in tree], dtype=np.int64)
         # The extra last entry makes -1 its own parent.
         parents = np.append(np.where(local < 0, -1, local + self.first_word.repeat(self.sizes)), -1)
         levels = [np.arange(len(local))]

@@ -29,7 +29,7 @@ class SenseChooser(nn.Module):
         distinct = {number: index for index, number in enumerate(dict.fromkeys(numbers))}
         self.number_of: Tensor
         self.register_buffer(
-            "number_of", torch.tensor([distinct[each] for each in numbers]), persistent=False
+            "number_of", torch.tensor([distinct[number] for number in numbers]), persistent=False
         )
         self.projection = nn.Linear(context_dim, _SENSE_DIM)
         self.senses = nn.Embedding(len(numbers), _SENSE_DIM)
@@ -38,7 +38,7 @@ class SenseChooser(nn.Module):
             nn.init.normal_(embedding.weight, std=0.02)
 
     def loss(self, contexts: Tensor, jobs: Sequence[Job]) -> Tensor:
-        """Summed over the jobs. `contexts` has a row for each."""
+        """The loss, summed over the jobs. `contexts` has a row for each."""
         lemmas = [self._lemma(job) for job in jobs]
         gold = []
         for job, lemma in zip(jobs, lemmas, strict=True):
@@ -65,10 +65,10 @@ class SenseChooser(nn.Module):
         options = [self._inventory.counts(lemma) for lemma in lemmas]
         width = max(1, *map(len, options))
         # Shape: (num_predicates, width)
-        ids = [[self._ids[sense] for sense in each] + [0] * (width - len(each)) for each in options]
+        ids = [[self._ids[sense] for sense in row] + [0] * (width - len(row)) for row in options]
         priors = [
-            [math.log(max(count, 0.5)) for count in each.values()] + [-1e4] * (width - len(each))
-            for each in options
+            [math.log(max(count, 0.5)) for count in row.values()] + [-1e4] * (width - len(row))
+            for row in options
         ]
         candidates = torch.tensor(ids, device=contexts.device)
         vectors = self.senses(candidates) + self.numbers(self.number_of[candidates])
@@ -79,5 +79,6 @@ class SenseChooser(nn.Module):
         """The corpus's lemma, unless training knew only the lemmatiser's."""
         language, index = self._inventory.language, job.predicate.index
         given = lemma_at(job.sentence, index, language)
-        own = language.lemmatize(job.sentence.words[index])
-        return own if self._inventory.counts(own) and not self._inventory.counts(given) else given
+        guess = language.lemmatize(job.sentence.words[index])
+        counts = self._inventory.counts
+        return guess if counts(guess) and not counts(given) else given

@@ -23,7 +23,7 @@ _MEMBER_TYPES = ("deep_bilstm_srl", "joint_srl")
 def train_folds(
     config: str, folder: str, folds: int, overrides: str = "", packages: Sequence[str] = ()
 ) -> list[str]:
-    """Each member leaves one fold out of its batches, though not out of the shared vocabulary."""
+    """Train the members. Each leaves a fold out of its batches, but not out of the vocabulary."""
     members = []
     for fold in range(folds):
         params = Params.from_file(config, overrides)
@@ -76,7 +76,8 @@ def _difference(first: Archive, other: Archive) -> str | None:
     if type(first.model) is not type(other.model):
         return "their type of model"
     indexers = [
-        _settings(each.config)["dataset_reader"].get("token_indexers") for each in (first, other)
+        _settings(member.config)["dataset_reader"].get("token_indexers")
+        for member in (first, other)
     ]
     if indexers[0] != indexers[1]:
         return "their token indexers"

@@ -51,7 +51,7 @@ class ProductOfExperts(SrlModel[list[object]]):
     def loss(self, encoded: list[object], gold: Sequence[Sentence]) -> torch.Tensor:
         """The mean of the members' own losses."""
         pairs = zip(self._experts, encoded, strict=True)
-        return torch.stack([member.loss(own, gold) for member, own in pairs]).mean()
+        return torch.stack([member.loss(states, gold) for member, states in pairs]).mean()
 
     def find(self, encoded: list[object], sentences: Sequence[Sentence]) -> Predicates:
         return self._experts[0].find_together(encoded, sentences)

@@ -102,7 +102,7 @@ class FrameIdentifier(SrlModel[Tensor]):
         return FrameScorer(self.inventory, scores_roles=False)
 
     def from_corpus(self, predicate: Predicate) -> Predicate:
-        """A target is given whole."""
+        """What the model is told of a gold target: all its pieces."""
         return predicate.unlabelled()
 
     def check(self, example: Example, constraints: Constraints) -> None:
@@ -150,7 +150,7 @@ class FrameIdentifier(SrlModel[Tensor]):
         units: Sequence[str],
         held_out: Sequence[Optional[str]],
     ) -> Tensor:
-        """`held_out` is as in `FrameFeatures.of`. Shape: (num_targets, num_frames)"""
+        """Score (num_targets, num_frames). `held_out` is as in `FrameFeatures.of`."""
         logits = self.frame_projection(self.encoder(*self.filled_slots(words, jobs), len(jobs)))
         if self.prior_weights is None:
             return logits
@@ -165,8 +165,8 @@ class FrameIdentifier(SrlModel[Tensor]):
                 if name in self.slots:
                     members[number, self.slots[name]].append(job.row * words.shape[1] + word)
         keys = torch.tensor(list(members), dtype=torch.long, device=words.device).view(-1, 2)
-        sizes = keys.new_tensor([len(each) for each in members.values()])
-        rows = keys.new_tensor([row for each in members.values() for row in each])
+        sizes = keys.new_tensor([len(filling) for filling in members.values()])
+        rows = keys.new_tensor([row for filling in members.values() for row in filling])
         means = nn.functional.embedding_bag(
             rows, words.flatten(0, 1), sizes.cumsum(0) - sizes, mode="mean"
         )
@@ -180,17 +180,13 @@ class FrameIdentifier(SrlModel[Tensor]):
                 row[[self._frame_ids[frame] for frame in frames]] = False
         return logits.masked_fill(is_barred.to(logits.device), -torch.inf)
 
-    def _ranked(self, logits: Tensor) -> Iterator[tuple[tuple[str, float], ...]]:
+    def _ranked(self, logits: Tensor) -> Iterator[list[tuple[str, float]]]:
+        """Each target's likeliest frames with their probabilities, without the barred ones."""
         best = logits.log_softmax(dim=1).topk(min(1 + NEXT_FRAMES, len(self.frames)))
-        for frames, scores, possible in zip(
-            best.indices.tolist(),
-            best.values.exp().tolist(),
-            best.values.isfinite().sum(dim=1).tolist(),
-            strict=True,
-        ):
-            yield tuple(
-                zip((self.frames[frame] for frame in frames[:possible]), scores, strict=False)
-            )
+        rows = (best.indices.tolist(), best.values.exp().tolist(), best.values.isfinite().tolist())
+        for row in zip(*rows, strict=True):
+            choices = zip(*row, strict=True)
+            yield [(self.frames[frame], score) for frame, score, is_open in choices if is_open]
 
 
 def _passes(jobs: Sequence[Job]) -> Iterator[list[int]]:
@@ -199,11 +195,10 @@ def _passes(jobs: Sequence[Job]) -> Iterator[list[int]]:
 
 def _slot_words(sentence: Sentence, target: Predicate) -> Iterator[tuple[str, int]]:
     """Every (slot name, word) that the target has, whether or not the model keeps that slot."""
-    own, everything = target.word_indices, range(len(sentence.words))
+    inside, everything = target.word_indices, range(len(sentence.words))
     yield from ((path, word) for _, path, word in paths_below(sentence, target))
-    yield from ((_TARGET, word) for word in own)
-    parents = [(sentence.heads or ())[word] for word in own]
-    for name, words in zip(
-        _CONTEXT, (parents, [own[0] - 1], [own[-1] + 1], everything), strict=True
-    ):
-        yield from ((name, word) for word in words if word in everything and word not in own)
+    yield from ((_TARGET, word) for word in inside)
+    parents = [(sentence.heads or ())[word] for word in inside]
+    contexts = (parents, [inside[0] - 1], [inside[-1] + 1], everything)
+    for name, words in zip(_CONTEXT, contexts, strict=True):
+        yield from ((name, word) for word in words if word in everything and word not in inside)

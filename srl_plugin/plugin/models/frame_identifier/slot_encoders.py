@@ -1,9 +1,17 @@
 """A target's row of slots -> one vector. Empty slots hold zeros."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
+
+
+def _layers(sizes: Sequence[int], activation: type[nn.Module], dropout: float) -> list[nn.Module]:
+    return [
+        nn.Sequential(nn.Linear(inputs, outputs), activation(), nn.Dropout(dropout))
+        for inputs, outputs in pairwise(sizes)
+    ]
 
 
 class TanhEncoder(nn.Module):
@@ -12,11 +20,7 @@ class TanhEncoder(nn.Module):
     def __init__(self, num_slots: int, word_dim: int, sizes: Sequence[int], dropout: float) -> None:
         super().__init__()
         self._num_slots = num_slots
-        self.layers = nn.Sequential()
-        for inputs, outputs in zip([num_slots * word_dim, *sizes], sizes, strict=False):
-            self.layers.append(
-                nn.Sequential(nn.Linear(inputs, outputs), nn.Tanh(), nn.Dropout(dropout))
-            )
+        self.layers = nn.Sequential(*_layers([num_slots * word_dim, *sizes], nn.Tanh, dropout))
 
     def forward(self, vectors: Tensor, targets: Tensor, slots: Tensor, num_targets: int) -> Tensor:
         """`vectors[i]` fills slot `slots[i]` of target `targets[i]`."""
@@ -37,11 +41,7 @@ class ConvolutionEncoder(nn.Module):
         self.filters = nn.Linear(word_dim, sizes[0], bias=False)
         self.slot_bias = nn.Embedding(num_slots, sizes[0])
         nn.init.normal_(self.slot_bias.weight, std=0.1)
-        self.layers = nn.Sequential(nn.Dropout(dropout))
-        for inputs, outputs in zip(sizes, sizes[1:], strict=False):
-            self.layers.append(
-                nn.Sequential(nn.Linear(inputs, outputs), nn.ReLU(), nn.Dropout(dropout))
-            )
+        self.layers = nn.Sequential(nn.Dropout(dropout), *_layers(sizes, nn.ReLU, dropout))
 
     def forward(self, vectors: Tensor, targets: Tensor, slots: Tensor, num_targets: int) -> Tensor:
         # Shape: (num_filled_slots, num_filters)

@@ -19,7 +19,7 @@ class TestDeepBiLstm(FixtureModelTestCase):
 
     def run(self, *sentences):
         reader = Conll2012Reader()
-        instances = [reader.text_to_instance(Example(each)) for each in sentences]
+        instances = [reader.text_to_instance(Example(sentence)) for sentence in sentences]
         for instance in instances:
             reader.apply_token_indexers(instance)
         batch = Batch(instances)

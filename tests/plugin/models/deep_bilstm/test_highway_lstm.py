@@ -64,8 +64,8 @@ def test_bfloat16_gradients_are_close_to_float32():
     for enabled in (False, True):
         with torch.autocast("cpu", torch.bfloat16, enabled=enabled):
             loss = lstm.packed(inputs, packing).float().square().sum()
-        each = torch.autograd.grad(loss, list(lstm.parameters()))
-        gradients.append(torch.cat([gradient.flatten() for gradient in each]))
+        by_parameter = torch.autograd.grad(loss, list(lstm.parameters()))
+        gradients.append(torch.cat([gradient.flatten() for gradient in by_parameter]))
     assert 0 < (gradients[0] - gradients[1]).norm() < 0.03 * gradients[0].norm()
 
 

@@ -30,7 +30,7 @@ def test_it_trains_without_paths(tmp_path):
 def test_an_argument_has_its_head_and_its_span(predictor_for):
     [verb] = predictor_for("dependency_path").predict_json(SOLD)["verbs"]
     assert verb["sense"] == "sell.01"
-    assert [(each["role"], each["head"], each["text"]) for each in verb["arguments"]] == [
+    assert [(span["role"], span["head"], span["text"]) for span in verb["arguments"]] == [
         ("A0", 0, "Ana"),
         ("A1", 3, "her bike"),
     ]

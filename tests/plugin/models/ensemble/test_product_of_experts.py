@@ -25,7 +25,9 @@ def decoded_scores(predictor, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Decoder, "label", watched(Decoder.label, lambda problems: problems[0][0]))
         patch.setattr(
-            SpanDecoder, "decode", watched(SpanDecoder.decode, lambda own: own[0].openings)
+            SpanDecoder,
+            "decode",
+            watched(SpanDecoder.decode, lambda problems: problems[0].openings),
         )
         predictor.predict_json(LINE)
     return seen
@@ -43,7 +45,7 @@ def test_the_members_mean_is_decoded_once_from_one_whole_archive(srl, tmp_path, 
 
     members = [load_predictor(tmp_path / f"runs/fold{n}") for n in (1, 2)]
     shutil.rmtree(tmp_path / "runs")
-    [first], [second] = (decoded_scores(each, monkeypatch) for each in members)
+    [first], [second] = (decoded_scores(member, monkeypatch) for member in members)
     [product] = decoded_scores(load_predictor(tmp_path), monkeypatch)
     mean = (first + second) / 2
     assert np.abs(first - second).max() > 0.1

@@ -54,7 +54,10 @@ def test_the_papers_slots_are_the_commonest_training_paths_and_candidates_limit_
     predictor = load_predictor(train(CONFIG, tmp_path, {**overrides, "trainer.num_epochs": 1}))
     assert [path for path in predictor._model.slots if " " in path] == ["ADV POB", "VOB ATT ATT"]
     [verb] = predictor.predict_json({**CALLED, "predicates": [1]})["verbs"]
-    assert {verb["sense"], *(each["sense"] for each in verb["next_senses"])} == {"联系", "撞击"}
+    assert {verb["sense"], *(runner_up["sense"] for runner_up in verb["next_senses"])} == {
+        "联系",
+        "撞击",
+    }
 
 
 def test_targets_are_found_among_known_units_and_get_ranked_frames(predictor_for):
@@ -64,7 +67,7 @@ def test_targets_are_found_among_known_units_and_get_ranked_frames(predictor_for
         "联系",
         {"联系", "撞击"},
     )
-    scores = [verb["score"], *(each["score"] for each in verb["next_senses"])]
+    scores = [verb["score"], *(runner_up["score"] for runner_up in verb["next_senses"])]
     assert len(scores) == 5 and scores == sorted(scores, reverse=True) and sum(scores) <= 1.001
 
 

@@ -52,7 +52,7 @@ class FrameScorer(Scorer):
     def _add_elements(self, wanted: set[ElementKey], given: set[ElementKey]) -> None:
         self.elements.compare(wanted, given)
         self.spans.compare(_characters(wanted), _characters(given))
-        for role in {role for _, _, role in wanted | given}:
+        for role in sorted({role for _, _, role in wanted | given}):
             self.by_role[role].compare(_with_role(wanted, role), _with_role(given, role))
 
     def _add_frame(self, gold: Sentence, target: Predicate, answer: Predicate) -> None:

@@ -57,7 +57,7 @@ def load(
     if path is None:
         backends = [_deferred(name, constraints) for name in pretrained.DEFAULTS]
     else:
-        backends = [DeferredBackend.opened_now(_opener(path, constraints, place))]
+        backends = [DeferredBackend(_opener(path, constraints, place))]
     # PyTorch spreads each batch over the cores itself.
     is_on_pytorch = path is not None and not isinstance(backends[0].opened, ExportedModel)
     if workers is None and (threads or is_on_pytorch):
@@ -80,9 +80,9 @@ def _deferred(name: str, constraints: Penalties | None) -> DeferredBackend:
     # A faulty penalty is reported now, and not with the first sentence.
     Constraints().updated(constraints)
     model = pretrained.MODELS[name]
-    return DeferredBackend(
-        _opener(name, constraints), language=model.language, reads_characters=model.reads_characters
-    )
+    known = {"language": model.language, "reads_characters": model.reads_characters}
+    opener = _opener(name, constraints)
+    return DeferredBackend(opener, **known, gives_pos=True, reads_trees=False, parser=None)
 
 
 def _opener(

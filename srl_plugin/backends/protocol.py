@@ -10,25 +10,15 @@ from srl_plugin.backends.requests import Answer, Request
 class Backend(Protocol):
     """Runs a model on sentences that are already split into words."""
 
-    @property
-    def language(self) -> str:
-        """The code of the language that the model was trained on."""
-
-    @property
-    def parser(self) -> str | None:
-        """The spaCy pipeline that makes trees for sentences that come without one."""
-
-    @property
-    def reads_trees(self) -> bool:
-        """Whether it needs each sentence's dependency tree."""
-
-    @property
-    def gives_pos(self) -> bool:
-        """Whether its predicates have a `pos`."""
-
-    @property
-    def reads_characters(self) -> bool:
-        """Whether it finds the words of raw text itself, and gives them as `found_words`."""
+    # The code of the language that the model was trained on.
+    language: str
+    # Whether it needs each sentence's dependency tree, and the spaCy pipeline that makes one.
+    reads_trees: bool
+    parser: str | None
+    # Whether its predicates have a `pos`.
+    gives_pos: bool
+    # Whether it finds the words of raw text itself, and gives them as `found_words`.
+    reads_characters: bool
 
     def given(self, predicate: Predicate) -> Predicate:
         """The part of a corpus's predicate that is the question and not the answer."""

@@ -58,11 +58,11 @@ def _records(paths: Sequence[str], options: argparse.Namespace) -> Iterator[Unre
     elif label_formats.is_corpus(source, options.predicates):
         for sentence in formats.read(options.input, source, encoding=encoding):
             arguments = (sentence, options.predicates == "find")
-            yield Unread(_read_sentence, arguments, size_of(sentence.text))
+            yield Unread(Labeller.read_sentence, arguments, size_of(sentence.text))
     elif source == "srl_jsonl":
         for path in paths:
             for place, value in records.read_records(path, encoding):
-                yield Unread(_read_json, (value, place), size_of(value))
+                yield Unread(Labeller.read_json, (value, place), size_of(value))
     else:
         for path in paths:
             file_id = _id_of(path, paths)
@@ -83,22 +83,14 @@ def _rows(paths: Sequence[str], options: argparse.Namespace) -> Iterator[tables.
             yield row
 
 
-def _read_row(labeller: Labeller, row: tables.Row) -> list[Query]:
+def _read_row(labeller: Labeller, row: tables.Row) -> Query:
     value = row.text if isinstance(row.text, SrlError) else {"text": row.text}
-    return [replace(labeller.read_json(value, row.place), fields=row.cells, is_text=True)]
+    return replace(labeller.read_json(value, row.place), fields=row.cells, is_text=True)
 
 
-def _read_sentence(labeller: Labeller, sentence: Sentence, find_predicates: bool) -> list[Query]:
-    return [labeller.read_sentence(sentence, find_predicates)]
-
-
-def _read_json(labeller: Labeller, value: object, place: str) -> list[Query]:
-    return [labeller.read_json(value, place)]
-
-
-def _read_line(labeller: Labeller, line: str | SrlError, place: str, id: str | None) -> list[Query]:
+def _read_line(labeller: Labeller, line: str | SrlError, place: str, id: str | None) -> Query:
     query = labeller.read_json(line if isinstance(line, SrlError) else {"sentence": line}, place)
-    return [query if id is None else replace(query, fields={"id": id})]
+    return query if id is None else replace(query, fields={"id": id})
 
 
 def write(results: Iterable[Result], options: argparse.Namespace) -> None:

@@ -78,7 +78,7 @@ def _settings(contents: Mapping[str, bytes], place: str) -> dict[str, Any]:
 class ExportedModel:
     """Labels sentences with the files of an export. `place` names it in messages."""
 
-    parser = None
+    parser: str | None = None
     reads_trees = False
 
     def __init__(self, contents: Mapping[str, bytes], place: str) -> None:

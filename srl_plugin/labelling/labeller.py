@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 
 from srl_plugin.annotation.roles import AUXILIARY_SENSES
 from srl_plugin.annotation.sentence import Sentence
@@ -62,7 +63,7 @@ class Labeller:
             raise SrlError(result.errors[0])
         return reporting.report(result, reporting.warn)
 
-    def read(self, text: Input, place: str = "", *, find_predicates: bool = False) -> Query:
+    def read(self, text: Input, place: str = "", find_predicates: bool = False) -> Query:
         """Read any input that Python code can give."""
         if not isinstance(text, Sentence):
             return queries.from_python(text, self.router, place)
@@ -127,12 +128,14 @@ class Labeller:
 
     def _answers(self, backend: Backend, requests: Sequence[Request]) -> list[Answer | Failure]:
         """One for each request. A request that fails takes nothing else with it."""
-        requests = _with_trees(requests, backend.parser)
+        requests = _with_trees(requests, backend.parser) if backend.parser else requests
         answers: dict[int, Answer | Failure] = {}
         usable = []
         for number, request in enumerate(requests):
             try:
-                _check_length(request.sentence.words, backend)
+                if backend.reads_characters:
+                    check_length(len(characters_of(" ".join(request.sentence.words))), "characters")
+                check_length(len(request.sentence.words))
                 backend.check(request)
                 usable.append(number)
             except SrlError as error:
@@ -166,23 +169,13 @@ def _unchanged(result: Result) -> Result:
     return result
 
 
-def _with_trees(requests: Sequence[Request], parser: str | None) -> Sequence[Request]:
-    """For a model that has a parser, parse the sentences that came without a tree."""
-    if not parser:
-        return requests
-    unparsed = {
-        number: request.sentence
-        for number, request in enumerate(requests)
-        if request.sentence.heads is None and 0 < len(request.sentence.words) <= MAX_WORDS
-    }
-    parsed = parsing.parse(unparsed.values(), parser)
-    with_trees = list(requests)
-    for number, sentence in zip(unparsed, parsed, strict=True):
-        with_trees[number] = requests[number]._replace(sentence=sentence)
-    return with_trees
-
-
-def _check_length(words: Sequence[str], backend: Backend) -> None:
-    if backend.reads_characters:
-        check_length(len(characters_of(" ".join(words))), "characters")
-    check_length(len(words))
+def _with_trees(requests: Sequence[Request], parser: str) -> list[Request]:
+    """Parse the sentences that came without a tree."""
+    is_due = [given.heads is None and 0 < len(given.words) <= MAX_WORDS for given, _ in requests]
+    parsed = iter(
+        parsing.parse([request.sentence for request in compress(requests, is_due)], parser)
+    )
+    return [
+        request._replace(sentence=next(parsed)) if due else request
+        for request, due in zip(requests, is_due, strict=True)
+    ]

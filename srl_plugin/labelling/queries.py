@@ -56,10 +56,8 @@ class Query:
 def from_python(value: object, router: Router, place: str) -> Query:
     """Read running text, a list of one sentence's words, or a dict of JSON input."""
     plain = as_json(value)
-    if isinstance(plain, str):
-        return _from_record({"text": plain}, router, place)
-    if isinstance(plain, list):
-        return _from_record({"words": plain}, router, place)
+    if isinstance(plain, str | list):
+        plain = {"text" if isinstance(plain, str) else "words": plain}
     if isinstance(plain, dict):
         return _from_record(plain, router, place)
     message = f"expected a string, a list of words, a dict or a Sentence, not {value!r:.40}"

@@ -46,14 +46,9 @@ def mismatch_of(words: Sequence[str], language: Language, typed: str = "") -> Mi
     )
     if not is_expected_script and (mismatch := _mismatch_of_script(text, script)):
         return mismatch
-    if language is ENGLISH and is_foreign(words):
-        return Mismatch(
-            "this text is not in English, which the model was trained on", is_certain=True
-        )
-    if language is CHINESE and _is_japanese(text):
-        return Mismatch(
-            "this text is not in Chinese, which the model was trained on", is_certain=True
-        )
+    if (language is ENGLISH and is_foreign(words)) or (language is CHINESE and _is_japanese(text)):
+        reason = f"this text is not in {language.name}, which the model was trained on"
+        return Mismatch(reason, is_certain=True)
     return None
 
 

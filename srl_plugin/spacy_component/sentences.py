@@ -23,31 +23,19 @@ from srl_plugin.results import Failure
 def queries_of(doc: Doc, router: Router) -> Iterator[Query]:
     """A query for each of the Doc's sentences. A Doc that has none is given ours."""
     has_sentences = doc.has_annotation("SENT_START")
-    found = list(
-        _passages_of_sents(doc, router)
-        if has_sentences
-        else passages.of_text(doc.text, router.default.language)
-    )
-    openings = (
-        [span.start_char for span in doc.sents]
-        if has_sentences
-        else [later.start for later in found[1:]]
-    )
-    chinese = (
-        [passage for passage in found if _is_chinese(passage, router)]
-        if doc.lang_ != CHINESE.code
-        else []
-    )
-    if _split_clauses(doc, chinese) or not has_sentences:
+    if has_sentences:
+        found = list(_passages_of_sents(doc, router))
+        openings = [span.start_char for span in doc.sents]
+    else:
+        found = list(passages.of_text(doc.text, router.default.language))
+        openings = [passage.start for passage in found[1:]]
+    chinese = (part for part in found if router.route_of(part.cleaned.text).language is CHINESE)
+    if (doc.lang_ != CHINESE.code and _split_clauses(doc, chinese)) or not has_sentences:
         _set_sentences(doc, openings)
     for passage in found:
         yield _query(
             _prepared(doc, passage, router), _token_at(doc, passage.start).i, passage.start
         )
-
-
-def _is_chinese(passage: Passage, router: Router) -> bool:
-    return router.route_of(passage.cleaned.text).language is CHINESE
 
 
 def _token_at(doc: Doc, character: int) -> Token:

@@ -24,7 +24,7 @@ class Unread(NamedTuple):
     """Input that is split into sentences and words by the thread or process that labels it."""
 
     # Is called with a labeller and `arguments`. It is found by its name in a worker.
-    read: Callable[..., Iterable[Query]]
+    read: Callable[..., Query | Iterable[Query]]
     arguments: tuple[object, ...]
     size: int
 
@@ -33,11 +33,7 @@ class Unread(NamedTuple):
         """Hold a copy of Python code's input, which may change a list or a dict in the meantime."""
         copy = as_json(text)
         size = size_of(copy.text if isinstance(copy, Sentence) else copy)
-        return cls(_read, (copy, place, find_predicates), size)
-
-
-def _read(labeller: Labeller, text: Input, place: str, find_predicates: bool) -> list[Query]:
-    return [labeller.read(text, place, find_predicates=find_predicates)]
+        return cls(Labeller.read, (copy, place, find_predicates), size)
 
 
 def size_of(value: object) -> int:
@@ -62,7 +58,8 @@ class Chunk(NamedTuple):
 
 def queries_in(inputs: Iterable[Query | Unread], labeller: Labeller) -> Iterator[Query]:
     for item in inputs:
-        yield from [item] if isinstance(item, Query) else item.read(labeller, *item.arguments)
+        read = item if isinstance(item, Query) else item.read(labeller, *item.arguments)
+        yield from [read] if isinstance(read, Query) else read
 
 
 def chunks_of(inputs: Iterable[Query | Unread | None]) -> Iterator[Chunk]:

@@ -75,13 +75,13 @@ def _read_section(
     labeller: Labeller, document: Document, blocks: Sequence[Block], start: Start
 ) -> Iterator[Query]:
     for passage in passages.of_blocks(blocks, labeller.router.default.language, start):
-        yield from _read_passage(labeller, document, passage)
+        yield _read_passage(labeller, document, passage)
 
 
-def _read_passage(labeller: Labeller, document: Document, passage: Passage) -> list[Query]:
+def _read_passage(labeller: Labeller, document: Document, passage: Passage) -> Query:
     if files.is_text(passage.text):
         part = prepare_passage(passage, labeller.router)
     else:
         part = Failure(files.not_text(document.encoding), (passage.start, passage.end))
     fields = {} if document.id is None else {"id": document.id}
-    return [Query([part], f"{document.name}:{passage.line}", fields)]
+    return Query([part], f"{document.name}:{passage.line}", fields)

@@ -5,19 +5,17 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from srl_plugin.annotation.fields import Kind, outputs_of
-from srl_plugin.annotation.sentence import Argument, Predicate, Sentence, Span, rounded
-from srl_plugin.annotation.text import words_within
-from srl_plugin.errors import SrlError
+from srl_plugin.annotation.sentence import Argument, Predicate, rounded
 from srl_plugin.storage import records
 from srl_plugin.storage.records import Record, optional_list, required
 
 
 class _Codec(NamedTuple):
     schema: Record
-    # A record and a key that it has -> the field's value, or for a phrase its text.
+    # A record and a key that it has -> the field's value.
     read: Callable[[Record, str], Any]
     # The field's value -> that of the Python result -> JSON. None changes nothing.
-    show: Callable[[Any, Sentence], Any] | None = None
+    show: Callable[[Any], Any] | None = None
     write: Callable[[Any], Any] | None = None
 
 
@@ -37,31 +35,18 @@ def _array(items: Record) -> Record:
     return {"type": "array", "items": items}
 
 
-def _text_of(span: Span, sentence: Sentence) -> str:
-    return sentence.text[slice(*sentence.characters(*span))]
-
-
-def _span_of(text: str, key: str, sentence: Sentence) -> Span:
-    """The first run of whole words that spells a text."""
-    ends = {end for _, end in sentence.offsets}
-    for start, _ in sentence.offsets:
-        if sentence.text.startswith(text, start) and start + len(text) in ends:
-            return words_within(sentence.offsets, start, start + len(text))
-    raise SrlError(f'the "{key}" is {text!r}, and no words of the sentence spell that')
-
-
 _STRING, _NUMBER = {"type": "string"}, {"type": "number"}
 _CODECS = {
     Kind.TEXT: _Codec(_STRING, partial(required, kind=str)),
     Kind.LABEL: _Codec(_STRING, records.label),
-    Kind.SCORE: _Codec(_NUMBER, partial(required, kind=float), lambda score, _: rounded(score)),
+    Kind.NUMBER: _Codec({"type": "integer"}, partial(required, kind=int)),
+    Kind.SCORE: _Codec(_NUMBER, partial(required, kind=float), rounded),
     Kind.FLAG: _Codec({"type": "boolean"}, partial(required, kind=bool)),
     Kind.TEXTS: _Codec(_array(_STRING), partial(optional_list, kind=str), write=list),
     Kind.SCORED_SENSES: _pairs("sense", "score", float)._replace(
-        show=lambda pairs, _: tuple((sense, rounded(score)) for sense, score in pairs)
+        show=lambda pairs: tuple((sense, rounded(score)) for sense, score in pairs)
     ),
     Kind.ROLE_KINDS: _pairs("role", "kind", str),
-    Kind.PHRASE: _Codec(_STRING, partial(required, kind=str), _text_of),
     Kind.SPANS: _Codec(
         _array(_array({"type": "integer"})),
         lambda record, key: tuple(records.ranges(record, key)),
@@ -76,34 +61,32 @@ def _codecs_of(cls: type) -> list[tuple[str, Any, _Codec]]:
     return [(name, default, _CODECS[kind]) for name, kind, default, _ in outputs_of(cls)]
 
 
-def to_json(item: Predicate | Argument, sentence: Sentence, record: Record) -> Record:
+def to_json(item: Predicate | Argument, record: Record) -> Record:
     """Add the fields that differ from their defaults to `record`, and give that back."""
     cls: type = type(item)
     for name, default, codec in _codecs_of(cls):
         value = getattr(item, name)
         if value is not default and value != default:
-            value = codec.show(value, sentence) if codec.show else value
+            value = codec.show(value) if codec.show else value
             record[name] = codec.write(value) if codec.write else value
     return record
 
 
-def from_json(cls: type, record: Record, sentence: Sentence) -> dict[str, Any]:
+def from_json(cls: type, record: Record) -> dict[str, Any]:
     """The fields of `cls` that a record gives."""
-    values = {}
-    for name, _, codec in _codecs_of(cls):
-        if record.get(name) is not None:
-            value = codec.read(record, name)
-            values[name] = _span_of(value, name, sentence) if codec.show is _text_of else value
-    return values
+    codecs = _codecs_of(cls)
+    return {
+        name: codec.read(record, name) for name, _, codec in codecs if record.get(name) is not None
+    }
 
 
-def shown(item: Predicate | Argument, sentence: Sentence) -> dict[str, Any]:
+def shown(item: Predicate | Argument) -> dict[str, Any]:
     """Every field, with its value as the Python result has it."""
     values = dict(vars(item))
     cls: type = type(item)
     for name, default, codec in _codecs_of(cls):
         if codec.show and values[name] != default:
-            values[name] = codec.show(values[name], sentence)
+            values[name] = codec.show(values[name])
     return values
 
 

@@ -19,12 +19,10 @@ _SENTENCE_FIELDS = dataclasses.fields(Sentence)
 _View = TypeVar("_View")
 
 
-def _view(
-    cls: type[_View], item: Predicate | Argument, sentence: Sentence, /, **more: Any
-) -> _View:
+def _view(cls: type[_View], item: Predicate | Argument, /, **more: Any) -> _View:
     """`item` as its subclass `cls`, without a frozen class's slow setting of each field."""
     view = object.__new__(cls)
-    vars(view).update(output_fields.shown(item, sentence), **more)
+    vars(view).update(output_fields.shown(item), **more)
     return view
 
 
@@ -44,7 +42,6 @@ class Role(Argument):
         return _view(
             cls,
             argument,
-            sentence,
             text=sentence.text[first:last],
             char_start=sentence.char_start + first,
             char_end=sentence.char_start + last,
@@ -75,7 +72,6 @@ class Verb(Predicate):
         return _view(
             cls,
             predicate,
-            sentence,
             verb=sentence.words[predicate.index],
             description=bio.description(spans, sentence.words),
             arguments=tuple(Role.of(argument, sentence) for argument in predicate.arguments),

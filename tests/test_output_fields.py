@@ -1,13 +1,12 @@
 import json
-from dataclasses import dataclass, fields
+from dataclasses import fields
 
 import jsonschema
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
-from srl_plugin import Argument, Predicate, Sentence, SrlError, output_fields
-from srl_plugin.annotation.fields import Kind, output
+from srl_plugin import Argument, Predicate, Sentence, SrlError
 from srl_plugin.formats import srl_jsonl
 from srl_plugin.results import LabelledSentence, Role, Verb
 from srl_plugin.server import openapi
@@ -17,7 +16,7 @@ from srl_plugin.spacy_component import extension
 WORDS = ("Ana", "and", "Bo", "gave", "it", "up", ",", "Al", "says")
 FULL = Predicate(
     3,
-    (Argument("ARG0", 0, 3, (0, 2), "a0", 0.5, "giver"),),
+    (Argument("ARG0", 0, 3, (0, 2), "a0", 0.5, "giver", "Donor", 0, ((0, 1), (2, 3))),),
     ((3, 4), (5, 6)),
     id=7,
     piece_pos=("v", "p"),
@@ -32,6 +31,11 @@ FULL = Predicate(
     known_senses=(),
     exact=False,
     unexpressed=(("Reason", "INI"),),
+    frame="Giving",
+    frame_score=0.5,
+    status="future",
+    negated=False,
+    source="Al",
 )
 
 
@@ -46,42 +50,29 @@ def test_every_field_reaches_json_and_back_the_result_and_the_schema():
     assert record.keys() <= schemas["Answer"]["properties"].keys()
     [verb] = record["verbs"]
     for cls, name, part in (Verb, "Verb", verb), (Role, "Argument", verb["arguments"][0]):
-        names = {field.name for field in fields(cls)} - {"sentence"}
+        names = {field.name for field in fields(cls)} - {"sentence", "source_words"}
         assert part.keys() == names == schemas[name]["properties"].keys()
     [shown] = LabelledSentence.of(sentence, None, "", None).verbs
     assert vars(shown).keys() == {field.name for field in fields(Verb)}
 
 
-@dataclass(frozen=True)
-class Reported(Predicate):
-    source: tuple | None = output(Kind.PHRASE, "Who says so.")
+def test_entities_that_a_corrected_span_leaves_out_become_unknown():
+    record = srl_jsonl.to_json(Sentence(WORDS, (FULL,)))
+    [verb] = record["verbs"]
+    verb["arguments"] = [{"role": "ARG0", "start": 2, "end": 3, "entities": [[0, 1], [2, 3]]}]
+    del verb["description"], verb["tags"]
+    assert srl_jsonl.from_json(record).predicates[0].arguments[0].entities is None
 
 
-@dataclass(frozen=True)
-class Named(Argument):
-    entities: tuple = output(Kind.SPANS, "What it names.", ())
+def test_a_misspelt_status_is_refused():
+    with pytest.raises(SrlError, match="'hapened' is no status; choose from happened"):
+        srl_jsonl.from_json({"words": ["Go"], "verbs": [{"index": 0, "status": "hapened"}]})
 
 
-NAMED = Named("ARG0", 0, 3, entities=((0, 1), (2, 3)))
-REPORTED = Sentence(WORDS, (Reported(3, (NAMED,), source=(7, 8)),), origin=4)
-
-
-def test_fields_of_words_are_shown_as_text_or_spans():
-    [verb] = REPORTED.predicates
-    assert output_fields.to_json(verb, REPORTED, {}) == {"source": "Al"}
-    assert output_fields.from_json(Reported, {"source": "Al"}, REPORTED) == {"source": (7, 8)}
-    with pytest.raises(SrlError, match="no words of the sentence spell"):
-        output_fields.from_json(Reported, {"source": "An"}, REPORTED)
-    record = output_fields.to_json(NAMED, REPORTED, {})
-    assert record == {"entities": [[0, 1], [2, 3]]}
-    assert output_fields.from_json(Named, record, REPORTED) == {"entities": NAMED.entities}
-
-
-def test_spacy_follows_the_declarations_through_saving(monkeypatch):
-    monkeypatch.setattr(extension, "Predicate", Reported)
-    monkeypatch.setattr(extension, "Argument", Named)
-    doc = spacy.blank("en")("Oh. " + REPORTED.text)
-    extension.store(REPORTED, doc)
+def test_spacy_follows_the_declarations_through_saving():
+    reported = Sentence(WORDS, (FULL,), origin=4)
+    doc = spacy.blank("en")("Oh. " + reported.text)
+    extension.store(reported, doc)
     saved = json.loads(json.dumps(doc.to_json(underscore=["srl"])))
     packed = DocBin(docs=[doc], store_user_data=True).to_bytes()
     [unpacked] = DocBin().from_bytes(packed).get_docs(doc.vocab)

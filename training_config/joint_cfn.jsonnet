@@ -3,5 +3,6 @@
   format:: 'cfn',
   encoder:: 'google-bert/bert-base-chinese',
   data_loader+: { batch_sampler+: { max_pieces: 320 } },
+  model+: { network+: { spans: false, num_layers: 2 } },
   trainer+: { validation_metric: '+ccl-total' },
 }

@@ -62,8 +62,10 @@ def _mapped(
     def mapped(argument: Argument) -> Argument:
         start, end = span_of(argument.start, argument.end)
         heads = dict.fromkeys(span_of(head, head + 1)[1] - 1 for head in argument.heads)
-        return replace(argument, start=start, end=end, heads=tuple(heads))
+        entities = argument.entities and tuple(span_of(*entity) for entity in argument.entities)
+        return replace(argument, start=start, end=end, heads=tuple(heads), entities=entities)
 
     index, _ = span_of(predicate.index, predicate.index + 1)
     arguments = tuple(map(mapped, predicate.arguments))
-    return predicate.changed(index=index, pieces=pieces, arguments=arguments)
+    source = predicate.source_words and span_of(*predicate.source_words)
+    return predicate.changed(index=index, pieces=pieces, arguments=arguments, source_words=source)

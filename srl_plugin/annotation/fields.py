@@ -15,14 +15,14 @@ class Kind(Enum):
     TEXT = auto()
     # A name from a closed set.
     LABEL = auto()
+    NUMBER = auto()
     SCORE = auto()
     FLAG = auto()
     TEXTS = auto()
     # Pairs of a sense and its score, and of a role and its kind.
     SCORED_SENSES = auto()
     ROLE_KINDS = auto()
-    # A span of words, which is shown as its text, and several, which are shown as [start, end].
-    PHRASE = auto()
+    # Spans of words, each shown as [start, end].
     SPANS = auto()
     ANY = auto()
 

@@ -20,6 +20,17 @@ Span = tuple[int, int]
 WORD_COLUMNS = ("lemmas", "pos", "upos", "heads", "deps")
 # How many decimal places of a score are given.
 SCORE_DIGITS = 4
+# How a text presents an event. Models store their outputs in this order.
+STATUSES = (
+    "happened",
+    "did_not_happen",
+    "future",
+    "possible",
+    "wanted",
+    "conditional",
+    "question",
+    "mentioned",
+)
 
 
 def rounded(score: float | None) -> float | None:
@@ -47,6 +58,13 @@ class Argument:
     abbreviation: str | None = output(Kind.TEXT, "CFN's short name for the role.")
     score: float | None = output(Kind.SCORE, "The probability that it is right.", compare=False)
     meaning: str | None = output(Kind.TEXT, "The role in words, such as seller.", compare=False)
+    element: str | None = output(Kind.LABEL, "Its FrameNet frame element, such as Seller.")
+    core_number: int | None = output(
+        Kind.NUMBER, "A frame parser's: its place among the frame's core elements.", compare=False
+    )
+    entities: tuple[Span, ...] | None = output(
+        Kind.SPANS, "The words at the core of each thing that it names. A clause has none."
+    )
 
     def __post_init__(self) -> None:
         if not self.role or not self.role.isprintable():
@@ -99,8 +117,17 @@ class Predicate:
     unexpressed: tuple[tuple[str, str], ...] = output(
         Kind.ROLE_KINDS, "Frame elements that are understood, but not in the sentence.", ()
     )
+    frame: str | None = output(Kind.LABEL, "Its FrameNet frame, such as Commerce_sell.")
+    frame_score: float | None = output(Kind.SCORE, "The frame's probability.", compare=False)
+    status: str | None = output(Kind.LABEL, f"How it is presented: {', '.join(STATUSES)}.")
+    negated: bool | None = output(Kind.FLAG, "Whether its own clause is negative.")
+    source: str | None = output(Kind.TEXT, "Who says so, unless it is the writer.")
+    # Where a model found the source, if that was in this sentence.
+    source_words: Span | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
+        if self.status is not None and self.status not in STATUSES:
+            raise SrlError(f"{self.status!r} is no status; choose from {', '.join(STATUSES)}")
         pieces = tuple(sorted(self.pieces)) or ((self.index, self.index + 1),)
         last_end = pieces[0][0]
         for start, end in pieces:

@@ -35,7 +35,7 @@ from srl_plugin.decoding.viterbi import Scores
 LEAST_PROBABILITY = 0.1
 # The confidence does not apply to a particle, a negation or a modal. They need this much.
 UNCUT_PROBABILITY = 0.3
-_MOST_OUTSIDE = math.log(1 - LEAST_PROBABILITY)
+MOST_OUTSIDE = math.log(1 - LEAST_PROBABILITY)
 
 
 class SpanProblem(NamedTuple):
@@ -59,6 +59,17 @@ class Chosen(NamedTuple):
     pieces: tuple[Span, ...]
     arguments: list[ScoredSpan]
     exact: bool
+
+
+def last_word(
+    ends: Scores, start: int, constituents: Collection[Span] | None, syntax_penalty: float
+) -> int:
+    """Where the span that opens at `start` most likely ends."""
+    if constituents is not None:
+        misfits = [(start, last + 1) not in constituents for last in range(len(ends))]
+        # A finite penalty leaves some end to choose, even where no constituent starts.
+        ends = np.where(misfits, ends - min(syntax_penalty, 1e3), ends)
+    return int(ends.argmax())
 
 
 class SpanDecoder:
@@ -100,7 +111,7 @@ class SpanDecoder:
         lengths = [len(problem.openings) for problem in problems]
         firsts = np.cumsum(lengths) - lengths
         openings = np.concatenate([problem.openings for problem in problems])
-        may_open = openings[:, OUTSIDE] < _MOST_OUTSIDE
+        may_open = openings[:, OUTSIDE] < MOST_OUTSIDE
         may_open[firsts + [problem.predicate.index for problem in problems]] = False
         [words] = may_open.nonzero()
         owners = np.searchsorted(firsts, words, side="right") - 1
@@ -118,21 +129,15 @@ class SpanDecoder:
         starts = (words - firsts[owners]).tolist()
         for row, (owner, start) in enumerate(zip(owners.tolist(), starts, strict=True)):
             problem = problems[owner]
-            last = self._last_word(problem, start)
+            last = last_word(
+                problem.ends[start], start, problem.constituents, self._constraints.syntax
+            )
             opens = best_odds[row] / max(totals[row], 1e-30)
             probability = opens * math.exp(problem.ends.item(start, last))
             if probability >= LEAST_PROBABILITY:
                 calibrated = self._calibration.apply(probability)
                 proposals[owner].append(ScoredSpan(start, last + 1, best_roles[row], calibrated))
         return proposals
-
-    def _last_word(self, problem: SpanProblem, start: int) -> int:
-        ends = problem.ends[start]
-        if problem.constituents is not None:
-            misfits = [(start, last + 1) not in problem.constituents for last in range(len(ends))]
-            # A finite penalty leaves some end to choose, even where no constituent starts.
-            ends = np.where(misfits, ends - min(self._constraints.syntax, 1e3), ends)
-        return int(ends.argmax())
 
     def _constrained(
         self, spans: list[ScoredSpan], problem: SpanProblem

@@ -2,23 +2,31 @@
 
 import glob
 import os
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from srl_plugin import errors
+from srl_plugin.annotation.roles import VERB
 from srl_plugin.errors import SrlError, located
 from srl_plugin.formats.cfn import LEXICON_NAME
 from srl_plugin.formats.framenet import parse_xml
 from srl_plugin.storage import records
+
+# The relations by which an element has much in common with one of another frame.
+_FRAME_RELATIONS = ("Inheritance", "Perspective_on", "Using", "Causative_of", "Inchoative_of")
 
 
 class Lexicon(NamedTuple):
     frames: tuple[str, ...] = ()
     # (lexical unit, frame), in the lexicon's order. CFN's file lists none.
     units: tuple[tuple[str, str], ...] = ()
-    # (frame, role, meaning). Only PropBank's numbered roles need a meaning.
+    # (frame, role, meaning). Only PropBank's have meanings, and there V has the roleset's name.
     elements: tuple[tuple[str, str, str], ...] = ()
     # (roleset, role, function tag), for PropBank's numbered roles. PAG is an agent, GOL a goal.
+    # For FrameNet, (frame, element, the element that it inherits from).
     functions: tuple[tuple[str, str, str], ...] = ()
+    # (frame, core element, its place among the frame's core elements)
+    core_elements: tuple[tuple[str, str, int], ...] = ()
 
 
 def read(path: str) -> Lexicon:
@@ -42,12 +50,28 @@ def _xml_files(*folder: str) -> list[str]:
 def _framenet(path: str) -> Lexicon:
     nodes = parse_xml(path, "luIndex").iterfind("{*}lu[@name][@frameName]")
     units = tuple((node.attrib["name"], node.attrib["frameName"]) for node in nodes)
-    elements = []
-    for file in _xml_files(os.path.dirname(path), "frame"):
-        frame = parse_xml(file, "frame")
-        names = [node.attrib["name"] for node in frame.iterfind("{*}FE[@name]")]
-        elements += [(frame.get("name", ""), name, "") for name in names]
-    return Lexicon(tuple(dict.fromkeys(frame for _, frame in units)), units, tuple(elements))
+    folder = os.path.dirname(path)
+    elements, core_elements = [], []
+    for file in _xml_files(folder, "frame"):
+        root = parse_xml(file, "frame")
+        frame, listed = root.get("name", ""), root.findall("{*}FE[@name]")
+        elements += [(frame, node.attrib["name"], "") for node in listed]
+        core = [node.attrib["name"] for node in listed if node.get("coreType") == "Core"]
+        core_elements += [(frame, name, number) for number, name in enumerate(core)]
+    frames = tuple(dict.fromkeys(frame for _, frame in units))
+    parents = tuple(_parent_elements(os.path.join(folder, "frRelation.xml")))
+    return Lexicon(frames, units, tuple(elements), parents, tuple(core_elements))
+
+
+def _parent_elements(path: str) -> Iterator[tuple[str, str, str]]:
+    if not os.path.isfile(path):
+        return
+    root = parse_xml(path, "frameRelations")
+    for kind in _FRAME_RELATIONS:
+        for relation in root.iterfind(f"{{*}}frameRelationType[@name='{kind}']/{{*}}frameRelation"):
+            frame, parent_frame = relation.get("subFrameName", ""), relation.get("superFrameName")
+            for link in relation.iterfind("{*}FERelation"):
+                yield frame, link.get("subFEName", ""), f"{parent_frame}.{link.get('superFEName')}"
 
 
 def _cfn(path: str) -> Lexicon:
@@ -78,6 +102,8 @@ def _propbank(folder: str) -> Lexicon:
         for roleset in frameset.iterfind(".//roleset[@id]"):
             sense = roleset.attrib["id"]
             senses.append(sense)
+            if name := " ".join(roleset.get("name", "").lower().split()):
+                elements.append((sense, VERB, name))
             # A light verb's alias, such as make_sale, does not give "make" the noun's sense.
             for alias in roleset.iterfind("aliases/alias"):
                 if alias.get("pos") != "l" and (name := (alias.text or "").strip().lower()):

@@ -113,7 +113,7 @@ def _predicate(verb: Record, sentence: Sentence) -> Predicate:
             _argument(record, sentence) for record in optional_list(verb, "arguments", dict) or ()
         ),
         pieces=tuple(records.ranges(verb, "pieces")),
-        **output_fields.from_json(Predicate, verb, sentence),
+        **output_fields.from_json(Predicate, verb),
     )
 
 
@@ -127,7 +127,11 @@ def _argument(record: Record, sentence: Sentence) -> Argument:
     # With no tree, a head is only a model's note, and correcting the span can outdate it.
     if sentence.heads is None:
         heads = tuple(word for word in heads if start <= word < end)
-    return Argument(role, start, end, heads, **output_fields.from_json(Argument, record, sentence))
+    fields = output_fields.from_json(Argument, record)
+    # It can outdate the entities too, and then they are unknown.
+    if not all(start <= first < last <= end for first, last in fields.get("entities", ())):
+        del fields["entities"]
+    return Argument(role, start, end, heads, **fields)
 
 
 def _extent(sentence: Sentence) -> Record:
@@ -164,7 +168,7 @@ def _verb_json(predicate: Predicate, sentence: Sentence) -> Record:
     verb["char_start"], verb["char_end"] = origin + start, origin + end
     if not predicate.is_one_word:
         verb["pieces"] = [list(piece) for piece in predicate.pieces]
-    output_fields.to_json(predicate, sentence, verb)
+    output_fields.to_json(predicate, verb)
     verb["description"] = bio.description(spans, sentence.words)
     verb["tags"] = bio.spans_to_tags(spans, len(sentence.words))
     verb["arguments"] = [_argument_json(span, sentence, origin) for span in predicate.arguments]
@@ -185,4 +189,4 @@ def _argument_json(argument: Argument, sentence: Sentence, origin: int) -> Recor
         record["head"] = argument.heads[0]
     if len(argument.heads) > 1:
         record["heads"] = list(argument.heads)
-    return output_fields.to_json(argument, sentence, record)
+    return output_fields.to_json(argument, record)

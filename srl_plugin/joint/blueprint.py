@@ -7,6 +7,9 @@ from typing import Any
 from srl_plugin.joint.word_pieces import WordPieces
 from srl_plugin.senses.inventory import Entry
 
+# A PropBank sense, or "" for any; a frame; a role; and the frame element that the role is.
+RoleElement = tuple[str, str, str, str]
+
 
 @dataclass(frozen=True)
 class Blueprint:
@@ -22,15 +25,17 @@ class Blueprint:
     num_layers: int
     # True for FrameNet's frames and their elements, and false for PropBank's senses and roles.
     frames: bool
-    # Whether the tagger scores whole spans, and not BIO tags. Frames always have tags.
+    # Whether the tagger scores whole spans, and not BIO tags.
     spans: bool = False
     # Whether it reads characters, and finds the words itself. Only a model of spans can.
     characters: bool = False
     # Whether a word is read without a first piece that is only a space.
     drops_blank_pieces: bool = False
+    # Whether an encoder that ignores case is told which words start with a capital.
+    marks_capitals: bool = False
 
     def word_pieces(self) -> WordPieces:
-        return WordPieces(self.tokenizer, self.window, self.drops_blank_pieces)
+        return WordPieces(self.tokenizer, self.window, self.drops_blank_pieces, self.marks_capitals)
 
 
 @dataclass(frozen=True)
@@ -43,7 +48,7 @@ class Labels:
     units: list[Entry]
     # [word as it was written, sense, count]
     forms: list[Entry]
-    # [sense, role, what the role means or ""]
+    # [sense, role, what the role means or ""]. The role V has the name of a roleset.
     elements: list[tuple[str, str, str]]
     language: str
     # Whether any training sentence had all its predicates annotated.
@@ -51,13 +56,23 @@ class Labels:
     # Whether any training predicate had a part of speech, and any argument a head.
     has_pos: bool = False
     has_heads: bool = False
-    # [sense, role, function tag], from PropBank's frame files.
+    # [sense, role, what the lexicon says that it is a kind of]. That is PropBank's function tag,
+    # or the FrameNet element that it inherits from, as "Getting.Recipient".
     functions: list[tuple[str, str, str]] = field(default_factory=list)
+    # [frame, core element, its place among the frame's core elements]
+    core_elements: list[Entry] = field(default_factory=list)
+    # Whether any training predicate had a status, and any argument its entities.
+    has_statuses: bool = False
+    has_entities: bool = False
+    # For PropBank's predicates: [sense or lexical unit, frame, count]
+    frame_counts: list[Entry] = field(default_factory=list)
+    role_elements: list[RoleElement] = field(default_factory=list)
 
     @classmethod
     def from_json(cls, content: bytes) -> "Labels":
         """Entries become tuples, which the garbage collector need not visit again and again."""
         fields = json.loads(content)
-        for name in fields.keys() & {"units", "forms", "elements", "functions"}:
-            fields[name] = list(map(tuple, fields[name]))
+        for name, value in fields.items():
+            if isinstance(value, list) and value and isinstance(value[0], list):
+                fields[name] = list(map(tuple, value))
         return cls(**fields)

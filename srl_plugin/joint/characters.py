@@ -21,7 +21,7 @@ from srl_plugin.annotation.text import characters_of
 from srl_plugin.backends.jobs import Job, Predicates
 from srl_plugin.decoding.tag_set import OUTSIDE
 from srl_plugin.decoding.viterbi import Scores
-from srl_plugin.joint.network import Network, RoleScores
+from srl_plugin.joint.network import Head, Network, RoleScores
 from srl_plugin.joint.spans import SpanTask
 from srl_plugin.joint.task import LATER, NOTHING, START
 from srl_plugin.joint.word_pieces import Indices
@@ -131,17 +131,19 @@ class WordNetwork:
 
     def finder_probabilities(self) -> Scores:
         """A word is a predicate if any of its characters starts one, as in a user's 不是."""
-        starts = [own.among_characters[:-1] + own.offset for own in self._groupings]
+        starts = [grouping.among_characters[:-1] + grouping.offset for grouping in self._groupings]
         return np.maximum.reduceat(self._finder, np.concatenate(starts))
 
-    def sense_logits(self, jobs: Sequence[Job], ids: Indices, features: Scores) -> Scores:
-        return self._network.sense_logits(list(map(self._spelled_job, jobs)), ids, features)
+    def option_logits(
+        self, head: Head, jobs: Sequence[Job], ids: Indices, features: Scores
+    ) -> Scores:
+        return self._network.option_logits(head, list(map(self._spelled_job, jobs)), ids, features)
 
     def role_scores(self, jobs: Sequence[Job]) -> list[RoleScores]:
         scores = self._network.role_scores(list(map(self._spelled_job, jobs)))
         return [
-            _pooled(own, self._groupings[job.row].among_characters, job.predicate.index)
-            for job, own in zip(jobs, scores, strict=True)
+            _pooled(job_scores, self._groupings[job.row].among_characters, job.predicate.index)
+            for job, job_scores in zip(jobs, scores, strict=True)
         ]
 
     def _spelled_job(self, job: Job) -> Job:
@@ -189,7 +191,7 @@ def _grouped(sentence: Sentence, alignment: Alignment) -> Sentence:
 
 def _pooled(scores: RoleScores, edges: Indices, predicate: int) -> RoleScores:
     """A span that opens or ends at any character of a word takes in the whole word."""
-    openings, ends, heads, classes = scores
+    openings, ends, heads, classes, *events = scores
     starts = edges[:-1]
     # For each word, the character where a span most likely opens.
     words = np.repeat(np.arange(len(starts)), np.diff(edges))
@@ -198,4 +200,9 @@ def _pooled(scores: RoleScores, edges: Indices, predicate: int) -> RoleScores:
     # The predicate's own extent is settled.
     word_ends[predicate] = _IMPOSSIBLE
     word_ends[predicate, predicate] = 0
-    return openings[openers], word_ends, np.logaddexp.reduceat(heads, starts), classes
+    roles = openings[openers], word_ends, np.logaddexp.reduceat(heads, starts), classes
+    if not events:
+        return roles
+    statuses, negation, sources, entities = events
+    sources = np.logaddexp.reduceat(sources, starts, axis=1)
+    return *roles, statuses, negation, sources, entities[starts]

@@ -14,18 +14,17 @@ from srl_plugin.decoding.calibration import Calibration
 from srl_plugin.errors import SrlError
 from srl_plugin.joint import inference
 from srl_plugin.joint.blueprint import Blueprint, Labels
-from srl_plugin.joint.onnx_network import Graph, Graphs, OnnxNetwork
-from srl_plugin.joint.spans import SpanTask
+from srl_plugin.joint.onnx_network import Graph, OnnxNetwork
 from srl_plugin.joint.tasks import task_for
 from srl_plugin.joint.word_pieces import WordPieces
 from srl_plugin.storage import archives
 
 MODEL_TYPE = "exported_srl"
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 LABELS, TOKENIZER = "labels.json", "tokenizer.json"
 # The SRL models of allennlp-models.
 _STOCK_TYPES = ("srl", "srl_bert")
-GRAPHS = ("words.onnx", "senses.onnx", "roles.onnx")
+GRAPH_ENDING = ".onnx"
 
 
 def is_export(path: str) -> bool:
@@ -92,15 +91,19 @@ class ExportedModel:
                 spans=settings.get("spans", False),
                 characters=self.reads_characters,
             )
-            if isinstance(self.task, SpanTask):
+            if self.task.calibration:
                 self.task.calibration = Calibration(*settings["calibration"])
             self.constraints = Constraints().updated(settings["constraints"])
             self._pieces = WordPieces(
                 json.loads(contents[TOKENIZER]),
                 settings["window"],
                 settings.get("drops_blank_pieces", False),
+                settings.get("marks_capitals", False),
             )
-            self._graphs = Graphs(*(Graph(contents[name]) for name in GRAPHS))
+            heads = ["senses", "frames"] if labels.frame_counts else ["senses"]
+            self._graphs = {
+                name: Graph(contents[name + GRAPH_ENDING]) for name in ("words", "roles", *heads)
+            }
         except (SrlError, ImportError, MemoryError):
             raise
         # ONNX Runtime and tokenizers raise plain exceptions.

@@ -23,7 +23,7 @@ from srl_plugin.senses.inventory import NEXT_FRAMES, SenseInventory
 
 class FrameTask(Task):
     # The last is for a frame that the lexicon lists for the unit.
-    feature_weights = (*frame_features.INITIAL_WEIGHTS, 8.0)
+    feature_weights: tuple[float, ...] = (*frame_features.INITIAL_WEIGHTS, 8.0)
     confidence = 0.25
 
     def __init__(self, labels: Labels) -> None:
@@ -36,12 +36,12 @@ class FrameTask(Task):
             if count == 0:
                 self._listed[unit].append(self._columns[frame])
         # An element that training never had, under any frame, has no weights to be scored with.
-        trained, elements = set(labels.roles), defaultdict(list)
+        trained = set(labels.roles)
+        self._trained_elements: dict[str, list[str]] = defaultdict(list)
         for frame, role, _ in labels.elements:
             if role in trained:
-                elements[frame].append(role)
-        self._tag_sets = {frame: TagSet(roles) for frame, roles in elements.items()}
-        self._no_tags = TagSet([])
+                self._trained_elements[frame].append(role)
+        self._tag_sets: dict[str | None, TagSet] = {}
 
     def new_scorer(self) -> FrameParseScorer:
         return FrameParseScorer(self.inventory)
@@ -92,7 +92,9 @@ class FrameTask(Task):
         return self.inventory.with_frames(job.predicate, unit, ranked)
 
     def tags_of(self, sense: str | None) -> TagSet:
-        return self._tag_sets.get(sense or "", self._no_tags)
+        if sense not in self._tag_sets:
+            self._tag_sets[sense] = TagSet(self._trained_elements.get(sense or "", ()))
+        return self._tag_sets[sense]
 
     def tag_rows(self, senses: Sequence[str | None]) -> Indices:
         tag_sets = list(map(self.tags_of, senses))

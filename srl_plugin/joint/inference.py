@@ -1,4 +1,4 @@
-"""How a joint model labels a batch: predicates, then senses, then roles, on any `Network`."""
+"""How a joint model labels a batch: predicates, senses, roles and then frames, on any `Network`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,7 +17,9 @@ from srl_plugin.backends.jobs import (
 from srl_plugin.backends.requests import Answer, Request
 from srl_plugin.decoding import Constraints
 from srl_plugin.joint.characters import CharacterTask, WordNetwork
+from srl_plugin.joint.frame_links import FrameLinks
 from srl_plugin.joint.network import Network
+from srl_plugin.joint.spans import SpanTask
 from srl_plugin.joint.task import Task, stacked
 
 # The most that are decoded at once, since a long sentence can have a thousand predicates.
@@ -76,27 +78,48 @@ def _label(
     task: Task, network: Network, sentences: Sequence[Sentence], constraints: Constraints
 ) -> Predicates:
     def label(part: list[Job]) -> list[Predicate]:
-        part = _with_senses(task, network, part)
+        part = with_senses(task, network, part)
         tagged = [job for job in part if task.has_roles(job.predicate)]
         decoded = iter(task.decode(tagged, network.role_scores(tagged), constraints))
-        return [
+        predicates = [
             next(decoded) if task.has_roles(job.predicate) else task.without_roles(job)
             for job in part
         ]
+        if isinstance(task, SpanTask) and task.links:
+            return _with_frames(task.links, network, part, predicates)
+        return predicates
 
     jobs = jobs_of(sentences)
     sizes = [max(job.length, _PART_WORDS // _PART_PREDICATES) for job in jobs]
     return by_sentence(map_in_groups(label, jobs, batches_by_size(sizes, _PART_WORDS)), sentences)
 
 
-def _with_senses(task: Task, network: Network, jobs: Sequence[Job]) -> list[Job]:
+def with_senses(task: Task, network: Network, jobs: Sequence[Job]) -> list[Job]:
     """A predicate that comes with a sense keeps it."""
     options = [task.options(job) for job in jobs]
-    logits = network.sense_logits(jobs, *stacked(options))
+    logits = network.option_logits("senses", jobs, *stacked(options))
     chosen = []
-    for job, own_options, own_logits in zip(jobs, options, logits, strict=True):
-        predicate = task.with_sense(job, own_options, own_logits[: len(own_options.names)])
+    for job, choices, job_logits in zip(jobs, options, logits, strict=True):
+        predicate = task.with_sense(job, choices, job_logits[: len(choices.names)])
         if job.predicate.sense:
             predicate = replace(predicate, sense=job.predicate.sense, sense_score=None)
         chosen.append(job._replace(predicate=predicate))
     return chosen
+
+
+def _with_frames(
+    links: FrameLinks, network: Network, jobs: Sequence[Job], predicates: Sequence[Predicate]
+) -> list[Predicate]:
+    """`predicates` are the jobs', with their senses and roles."""
+    options = {
+        number: choices
+        for number, predicate in enumerate(predicates)
+        if (choices := links.options(predicate))
+    }
+    framed = list(predicates)
+    if options:
+        linked_jobs = [jobs[number] for number in options]
+        logits = network.option_logits("frames", linked_jobs, *stacked([*options.values()]))
+        for (number, choices), job_logits in zip(options.items(), logits, strict=True):
+            framed[number] = links.with_frame(predicates[number], choices, job_logits)
+    return framed

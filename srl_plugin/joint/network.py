@@ -1,7 +1,7 @@
 """What inference asks of the joint model's network, whichever library runs it."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Literal, Protocol
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from srl_plugin.joint.word_pieces import Indices
 
 # The tagger's outputs for one predicate. Each holds log-probabilities along its last axis.
 RoleScores = Sequence[Scores]
+# What is chosen among `Options`: a sense, or the frame of a PropBank predicate.
+Head = Literal["senses", "frames"]
 
 
 class Network(Protocol):
@@ -19,7 +21,9 @@ class Network(Protocol):
     def finder_probabilities(self) -> Scores:
         """Of NOTHING, START and LATER. Shape: (total_words, 3)"""
 
-    def sense_logits(self, jobs: Sequence[Job], ids: Indices, features: Scores) -> Scores:
+    def option_logits(
+        self, head: Head, jobs: Sequence[Job], ids: Indices, features: Scores
+    ) -> Scores:
         """For the jobs' stacked `Options`. Shape: (num_jobs, most_options)"""
 
     def role_scores(self, jobs: Sequence[Job]) -> list[RoleScores]:
@@ -36,8 +40,11 @@ class MeanNetwork:
         probabilities = [member.finder_probabilities() for member in self._members]
         return np.exp(_normalised_mean(np.log(np.maximum(probabilities, 1e-30))))
 
-    def sense_logits(self, jobs: Sequence[Job], ids: Indices, features: Scores) -> Scores:
-        return np.mean([member.sense_logits(jobs, ids, features) for member in self._members], 0)
+    def option_logits(
+        self, head: Head, jobs: Sequence[Job], ids: Indices, features: Scores
+    ) -> Scores:
+        logits = [member.option_logits(head, jobs, ids, features) for member in self._members]
+        return np.mean(logits, axis=0)
 
     def role_scores(self, jobs: Sequence[Job]) -> list[RoleScores]:
         by_member = [member.role_scores(jobs) for member in self._members]

@@ -4,15 +4,14 @@ Only sequences of one length run together, so no answer depends on padding or on
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.backends.jobs import Job, map_in_groups
 from srl_plugin.decoding.viterbi import Scores
-from srl_plugin.joint.network import RoleScores
+from srl_plugin.joint.network import Head, RoleScores
 from srl_plugin.joint.task import Task
 from srl_plugin.joint.word_pieces import Indices, Pieces, WordPieces
 
@@ -39,28 +38,28 @@ class Graph:
         return self._session.run(None, {name: inputs[name] for name in self._names})
 
 
-class Graphs(NamedTuple):
-    words: Graph
-    senses: Graph
-    roles: Graph
-
-
 class OnnxNetwork:
     """An export's `Network`."""
 
     def __init__(
-        self, graphs: Graphs, pieces: WordPieces, task: Task, sentences: Sequence[Sentence]
+        self,
+        graphs: Mapping[str, Graph],
+        pieces: WordPieces,
+        task: Task,
+        sentences: Sequence[Sentence],
     ) -> None:
         self._graphs, self._task = graphs, task
         split = [pieces.split(task.read_as(sentence.words)) for sentence in sentences]
         # Each has a row for every word of the batch.
-        self.words, self._for_tagger, self._finder = _encode(graphs.words, pieces, split)
+        self.words, self._for_tagger, self._finder = _encode(graphs["words"], pieces, split)
 
     def finder_probabilities(self) -> Scores:
         return self._finder
 
-    def sense_logits(self, jobs: Sequence[Job], ids: Indices, features: Scores) -> Scores:
-        [logits] = self._graphs.senses(predicates=self._vectors(jobs), ids=ids, features=features)
+    def option_logits(
+        self, head: Head, jobs: Sequence[Job], ids: Indices, features: Scores
+    ) -> Scores:
+        [logits] = self._graphs[head](predicates=self._vectors(jobs), ids=ids, features=features)
         return logits
 
     def role_scores(self, jobs: Sequence[Job]) -> list[RoleScores]:
@@ -68,7 +67,7 @@ class OnnxNetwork:
 
     def _tag(self, jobs: Sequence[Job]) -> Iterable[RoleScores]:
         inputs = self._task.tagger_inputs(jobs)
-        outputs = self._graphs.roles(
+        outputs = self._graphs["roles"](
             words=self._for_tagger[inputs.rows], predicates=self._vectors(jobs), **inputs._asdict()
         )
         return zip(*outputs, strict=True)

@@ -25,6 +25,8 @@ from srl_plugin.senses.rolesets import Rolesets
 NUMBERED = [f"ARG{number}" for number in range(6)]
 # In nats. It is finite, so that a word whose whole probability is barred can still be normalised.
 _BARRED = 30.0
+# Only a predicate that was given is certain.
+_ALMOST_CERTAIN = 1 - 1e-7
 
 
 class PropBankTask(Task):
@@ -53,25 +55,33 @@ class PropBankTask(Task):
 
     def found(self, sentence: Sentence, probabilities: Scores) -> list[Predicate]:
         scores = probabilities[:, START].tolist()
-        return [Predicate(index, score=score) for index, score in enumerate(scores) if score > 0.5]
+        return [
+            Predicate(index, score=min(score, _ALMOST_CERTAIN))
+            for index, score in enumerate(scores)
+            if score > 0.5
+        ]
 
     def options(self, job: Job, is_training: bool = False) -> Options:
         sentence, index = job.sentence, job.predicate.index
         lemma = sentence.lemmas[index].lower() if sentence.lemmas else "_"
         word = form_at(sentence, index)
         options, needed = self._options(word, lemma.strip("_"))
+        if is_training and self.is_example(sentence):
+            options = options._replace(features=np.zeros_like(options.features))
         if not any(needed):
             return options
         words = set(map(str.lower, sentence.words))
-        kept = [number for number, own in enumerate(needed) if own is None or own in words]
+        kept = [
+            number for number, particle in enumerate(needed) if not particle or particle in words
+        ]
         names = [options.names[number] for number in kept]
         return Options(names, options.ids[kept], options.features[kept]) if kept else options
 
     def _options_of(self, word: str, lemma: str) -> tuple[Options, list[str | None]]:
         """All the word's senses, and the particle that each needs in the sentence."""
         candidates = self.rolesets.candidates(word, lemma)
-        names = [each.sense for each in candidates]
-        counts = np.log(np.array([each[1:] for each in candidates]) + 0.5)
+        names = [candidate.sense for candidate in candidates]
+        counts = np.log(np.array([candidate[1:] for candidate in candidates]) + 0.5)
         # A subclass's further features depend on the sentence, and start at 0.
         features = np.zeros((len(names), len(self.feature_weights)), np.float32)
         features[:, :2], features[:, 2] = counts, [name.endswith(".01") for name in names]

@@ -5,13 +5,15 @@ from functools import lru_cache
 from typing import Any
 
 from srl_plugin.annotation.head_spans import heads_of
-from srl_plugin.annotation.sentence import Argument, Predicate
+from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.backends.jobs import Job
 from srl_plugin.decoding import Constraints
 from srl_plugin.decoding.calibration import Calibration
-from srl_plugin.decoding.spans import ScoredSpan, SpanDecoder, SpanProblem
+from srl_plugin.decoding.spans import Chosen, ScoredSpan, SpanDecoder, SpanProblem
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.blueprint import Labels
+from srl_plugin.joint.event_fields import EventScores, entities_in, status_fields
+from srl_plugin.joint.frame_links import FrameLinks
 from srl_plugin.joint.network import RoleScores
 from srl_plugin.joint.propbank import PropBankTask
 from srl_plugin.joint.task import Options
@@ -24,18 +26,29 @@ _WITHOUT_ROLES = frozenset({"be.03", "have.01", "do.01"})
 _PARTICLE_REACH = 5
 
 
+def heads_in(span: ScoredSpan, sentence: Sentence, head_scores: Scores | None) -> tuple[int, ...]:
+    """Those of the dependency tree that the sentence came with, or else the network's choice."""
+    if sentence.heads is not None:
+        return heads_of(Argument("ARG", span.start, span.end), sentence.heads)
+    if head_scores is None:
+        return ()
+    return (span.start + int(head_scores[span.start : span.end].argmax()),)
+
+
 class SpanTask(PropBankTask):
-    """The network's `RoleScores` are those of `SpanTagger`."""
+    """The network's `RoleScores` are those of `SpanTagger` or `EventTagger`."""
 
     # The last two are for a sense whose particle comes next, and comes soon.
     feature_weights = (*PropBankTask.feature_weights, 1.0, 1.0)
     confidence = 0.4
+    calibration: Calibration
 
     def __init__(self, labels: Labels) -> None:
         super().__init__(labels)
         self.calibration = Calibration()
         self.gives_pos = labels.has_pos
-        self._own_lemma = lru_cache(maxsize=20_000)(self._lemma_of)
+        self.links = FrameLinks(labels) if labels.frame_counts else None
+        self._lemma = lru_cache(maxsize=20_000)(self._lemma_of)
 
     def options(self, job: Job, is_training: bool = False) -> Options:
         options = super().options(job, is_training)
@@ -67,30 +80,34 @@ class SpanTask(PropBankTask):
                 self.barred_roles(job.predicate.sense),
                 job.sentence.phrases if constraints.syntax else None,
             )
-            for job, (openings, ends, _, _) in zip(jobs, scores, strict=True)
+            for job, (openings, ends, *_) in zip(jobs, scores, strict=True)
         ]
-        predicates = []
-        for job, chosen, own in zip(jobs, decoder.decode(problems), scores, strict=True):
-            _, _, heads, classes = own
-            predicate = job.predicate.changed(
-                pieces=chosen.pieces,
-                arguments=tuple(self._argument(job, span, heads) for span in chosen.arguments),
-                exact=chosen.exact,
-                **self._word_fields(job, word_classes.WORD_CLASSES[classes.argmax()]),
-            )
-            predicates.append(predicate)
-        return predicates
+        return list(map(self._labelled, jobs, decoder.decode(problems), scores))
 
-    def _argument(self, job: Job, span: ScoredSpan, head_scores: Scores) -> Argument:
-        """Where the sentence came with a dependency tree, the heads are that tree's."""
-        role = self.tag_set.roles[span.role]
-        heads: tuple[int, ...] = ()
-        if job.sentence.heads is not None:
-            heads = heads_of(Argument(role, span.start, span.end), job.sentence.heads)
-        elif self.labels.has_heads:
-            heads = (span.start + int(head_scores[span.start : span.end].argmax()),)
-        meaning = self.meaning(job.predicate.sense, role)
-        return Argument(role, span.start, span.end, heads, score=span.probability, meaning=meaning)
+    def _labelled(self, job: Job, chosen: Chosen, scores: RoleScores) -> Predicate:
+        _, _, head_scores, classes, *event_scores = scores
+        sentence, predicate = job.sentence, job.predicate
+        fields = self._word_fields(job, word_classes.WORD_CLASSES[classes.argmax()])
+        if self.labels.has_statuses:
+            fields |= status_fields(EventScores(*event_scores), sentence, predicate)
+        kinds = None
+        if self.labels.has_entities and chosen.arguments:
+            kinds = EventScores(*event_scores).entities.argmax(axis=1).tolist()
+        arguments = tuple(
+            Argument(
+                role := self.tag_set.roles[span.role],
+                span.start,
+                span.end,
+                heads_in(span, sentence, head_scores if self.labels.has_heads else None),
+                score=span.probability,
+                meaning=self.meaning(predicate.sense, role),
+                entities=kinds and entities_in(span.start, span.end, kinds),
+            )
+            for span in chosen.arguments
+        )
+        return predicate.changed(
+            pieces=chosen.pieces, arguments=arguments, exact=chosen.exact, **fields
+        )
 
     def _word_fields(self, job: Job, word_class: str) -> dict[str, Any]:
         """The predicate's `pos` and `lemma`, if training had parts of speech."""
@@ -99,7 +116,7 @@ class SpanTask(PropBankTask):
         sentence, index = job.sentence, job.predicate.index
         lemma = sentence.lemmas[index] if sentence.lemmas else "_"
         if lemma == "_":
-            lemma = self._own_lemma(form_at(sentence, index), word_class, job.predicate.sense)
+            lemma = self._lemma(form_at(sentence, index), word_class, job.predicate.sense)
         return {"pos": word_class, "lemma": lemma}
 
     def _lemma_of(self, word: str, word_class: str, sense: str | None) -> str:

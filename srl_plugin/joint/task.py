@@ -11,6 +11,7 @@ from srl_plugin import language
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.backends.jobs import Job
 from srl_plugin.decoding import Constraints, TagSet
+from srl_plugin.decoding.calibration import Calibration
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.blueprint import Labels
 from srl_plugin.joint.network import RoleScores
@@ -31,6 +32,8 @@ class Options(NamedTuple):
     ids: Indices
     # Shape: (num_options, num_features). What counting says about each.
     features: NDArray[np.float32]
+    # The lexical unit of each of the first options, where those are chosen too.
+    units: Sequence[str] = ()
 
 
 class TaggerInputs(NamedTuple):
@@ -54,6 +57,8 @@ class Task(ABC):
     gives_pos = False
     # How many things the finder can say of a word.
     finder_choices = 3
+    # How a task of whole spans turns their probabilities into scores. One of BIO tags has none.
+    calibration: Calibration | None = None
 
     def __init__(self, labels: Labels) -> None:
         self.labels = labels
@@ -103,6 +108,17 @@ class Task(ABC):
     def read_as(self, words: Sequence[str]) -> Sequence[str]:
         """What the network takes for a sentence's words."""
         return words
+
+    def possible_words(self, sentence: Sentence) -> list[bool]:
+        """For each word, whether `found` could take it for a predicate."""
+        return [True] * len(sentence.words)
+
+    def is_example(self, sentence: Sentence) -> bool:
+        """Whether it was picked to show a sense, so that counts of real text do not apply."""
+        return self.labels.is_complete and not sentence.complete
+
+    def gold_option(self, predicate: Predicate, options: Options) -> int | None:
+        return options.names.index(predicate.sense) if predicate.sense in options.names else None
 
     def has_roles(self, predicate: Predicate) -> bool:
         """False for a sense that never has arguments, so that the tagger need not run."""

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 Indices = NDArray[np.int64]
 
+# Added to the ids of a word that starts with a capital, for a model that marks those.
+CAPITAL = 1 << 24
 # A word such as a URL is shown to the encoder by its first and last pieces, this many of each.
 _EDGE_PIECES = 6
 # A space, to SentencePiece and to a byte-level tokenizer. Most Chinese words have no piece that
@@ -40,7 +42,11 @@ class Windows(NamedTuple):
 
 class WordPieces:
     def __init__(
-        self, description: dict[str, Any], window: int, drops_blank_pieces: bool = False
+        self,
+        description: dict[str, Any],
+        window: int,
+        drops_blank_pieces: bool = False,
+        marks_capitals: bool = False,
     ) -> None:
         """`description` is the content of a tokenizer.json. The rest is as in `Blueprint`."""
         from tokenizers import Tokenizer
@@ -63,6 +69,7 @@ class WordPieces:
         self.unknown = next(unknown, sample.ids[own[0]])
         blank_ids = map(self._tokenizer.token_to_id, _BLANK_PIECES if drops_blank_pieces else ())
         self._blank_ids = set(blank_ids) - {None}
+        self._marks_capitals = marks_capitals
         self.of_word = lru_cache(maxsize=50_000)(self._of_word)
 
     def _of_word(self, word: str) -> tuple[int, ...]:
@@ -73,6 +80,8 @@ class WordPieces:
             ids = ids[1:]
         if len(ids) > 2 * _EDGE_PIECES:
             ids = ids[:_EDGE_PIECES] + ids[-_EDGE_PIECES:]
+        if self._marks_capitals and word[:1].isupper():
+            ids = [piece + CAPITAL for piece in ids]
         return tuple(ids) or (self.unknown,)
 
     def split(self, words: Sequence[str]) -> Pieces:

@@ -37,14 +37,18 @@ class FrameFeatures:
 
     def of(self, unit: str, held_out: str | None) -> NDArray[np.float32]:
         """A training target's own frame is `held_out` of the counts, as a new one's would be."""
-        rows = np.zeros((len(INITIAL_WEIGHTS), len(self._frame_ids)), dtype=np.float32)
-        counts = self._inventory.counts(unit)
+        rows, counts = self.of_characters(unit), self._inventory.counts(unit)
         others = {frame: count - (frame == held_out) for frame, count in counts.items()}
         total = sum(others.values())
         for frame, count in others.items():
             if count > 0:
                 rows[: _SHARE + 1, self._frame_ids[frame]] = 1, math.log(count), count / total
-        characters = han_characters(unit)
+        return rows
+
+    def of_characters(self, unit: str) -> NDArray[np.float32]:
+        """What other units say of this one, with the rows of its own counts left at 0."""
+        rows = np.zeros((len(INITIAL_WEIGHTS), len(self._frame_ids)), dtype=np.float32)
+        counts, characters = self._inventory.counts(unit), han_characters(unit)
         for character in characters:
             neighbours = self._in_units.get(character, Counter()) - Counter(counts.keys())
             share = 1 / (neighbours.total() + 1)

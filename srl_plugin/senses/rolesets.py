@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.language import Language
+from srl_plugin.language.table import ENGLISH
 from srl_plugin.senses.inventory import Entry
+from srl_plugin.senses.spellings import american
 
 
 class Candidate(NamedTuple):
@@ -30,7 +32,7 @@ class Rolesets:
         self._by_word: dict[str, dict[str, int]] = defaultdict(dict)
         self._overall: Counter[str] = Counter()
         for word, sense, count in forms:
-            self._by_word[word][sense] = count
+            self._by_word[word].setdefault(sense, count)
             self._overall[sense] += count
         self._particles: dict[str, str] = {}
         self._by_lemma: dict[str, list[str]] = defaultdict(list)
@@ -50,6 +52,10 @@ class Rolesets:
         stems = self._stems(word)
         senses = [*seen, *self._of_lemma(lemma), *self._by_lemma.get(word, ())]
         senses += [sense for stem in stems for sense in self._of_lemma(stem)]
+        if not senses and self._language is ENGLISH:
+            respelled = map(american, dict.fromkeys([word, lemma, *stems]))
+            senses = [sense for spelling in respelled for sense in self._of_lemma(spelling)]
+            seen = self._by_word.get(american(word), {})
         if not senses and stems and not self._language.is_listed_word(word):
             lemma = next(filter(self._language.is_listed_word, stems), stems[0])
         # PropBank numbers a new lemma's first sense 01.

@@ -8,12 +8,15 @@ from srl_plugin.language.table import ENGLISH
 VERB, NOUN, ADJECTIVE = WORD_CLASSES = ("verb", "noun", "adjective")
 # By the start of a Penn, Chinese Treebank or UD tag. VA is a Chinese predicative adjective.
 _TAGS = {ADJECTIVE: ("JJ", "ADJ", "VA"), VERB: ("V", "MD", "AUX"), NOUN: ("NN", "NOUN", "PROPN")}
+_UNIT_ENDINGS = {".v": VERB, ".n": NOUN, ".a": ADJECTIVE}
 
 
 def annotated_class(sentence: Sentence, predicate: Predicate) -> str | None:
-    """The predicate's own `pos`, or else what its word's tag says."""
+    """The predicate's own `pos`, or else what its lexical unit or its word's tag says."""
     if predicate.pos in WORD_CLASSES:
         return predicate.pos
+    if ending := _UNIT_ENDINGS.get((predicate.lexical_unit or "")[-2:]):
+        return ending
     tags = sentence.pos or sentence.upos
     tag = tags[predicate.index] if tags else ""
     return next((name for name, starts in _TAGS.items() if tag.startswith(starts)), None)

@@ -121,7 +121,7 @@ def _stored(predicate: Predicate, sentence: Sentence, origin: int) -> Record:
         return {"char_start": first - origin, "char_end": last - origin}
 
     def with_outputs(item: Predicate | Argument, record: Record) -> Record:
-        output_fields.to_json(item, sentence, record)
+        output_fields.to_json(item, record)
         cls: type = type(item)
         for name, kind, _, _ in outputs_of(cls):
             if kind is Kind.SPANS and name in record:

@@ -12,16 +12,16 @@ from typing import Any, Optional
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import Instance, Vocabulary
 
-from srl_plugin import pretrained
+from srl_plugin import formats, pretrained
 from srl_plugin.annotation.dependency_slots import paths_below
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.formats import lexicon as lexicon_files
-from srl_plugin.joint import exported
+from srl_plugin.joint import exported, frame_links
 from srl_plugin.joint.blueprint import Blueprint, Labels
-from srl_plugin.language import Language, by_script, named
+from srl_plugin.language import by_script, named
 from srl_plugin.plugin.compat import extracted_archive
 from srl_plugin.plugin.dataset_readers.new_labels import NewLabels
-from srl_plugin.senses.counting import SenseCounts, entries_of
+from srl_plugin.senses.counting import count_senses, entries_of
 from srl_plugin.senses.inventory import Entry, SenseInventory
 from srl_plugin.senses.word_classes import annotated_class
 from srl_plugin.storage import archives
@@ -31,7 +31,7 @@ SENSES = "sense_labels"
 LANGUAGES = "language_labels"
 # Has an item if any sentence had all its predicates annotated.
 COMPLETE = "complete_labels"
-# Has "pos" if any predicate had a part of speech, and "head" if any argument had a head.
+# Has "pos" or "status" if any predicate had that, and "head" or "entities" if any argument did.
 _NOTES = "note_labels"
 POS = "pos_labels"
 RELATIONS = "relation_labels"
@@ -48,6 +48,10 @@ _INVENTORY, _FORMS = "inventory_labels", "form_labels"
 _ELEMENTS = "element_labels"
 # Items are [sense, role, function tag].
 _FUNCTIONS = "function_labels"
+# Items are [frame, element, number].
+_CORE_ELEMENTS = "core_element_labels"
+# Items are [sense or unit, frame, count], and [sense, frame, role, element].
+_FRAME_COUNTS, _ROLE_ELEMENTS = "frame_count_labels", "role_element_labels"
 
 
 def items_of(sentence: Sentence) -> Iterator[tuple[str, str]]:
@@ -66,6 +70,10 @@ def items_of(sentence: Sentence) -> Iterator[tuple[str, str]]:
             yield _NOTES, "pos"
         if sentence.heads or any(argument.heads for argument in predicate.arguments):
             yield _NOTES, "head"
+        if predicate.status:
+            yield _NOTES, "status"
+        if any(argument.entities is not None for argument in predicate.arguments):
+            yield _NOTES, "entities"
         if predicate.sense:
             yield SENSES, predicate.sense
             for argument in predicate.arguments:
@@ -91,7 +99,7 @@ def language_code(vocab: Vocabulary) -> str:
     return next(iter(listed(vocab, LANGUAGES)), "en")
 
 
-def _entries(vocab: Vocabulary, namespace: str) -> list[tuple[str, str, Any]]:
+def _entries(vocab: Vocabulary, namespace: str) -> list[Any]:
     return [tuple(json.loads(item)) for item in listed(vocab, namespace)]
 
 
@@ -128,6 +136,11 @@ def labels(vocab: Vocabulary) -> Labels:
         has_pos="pos" in listed(vocab, _NOTES),
         has_heads="head" in listed(vocab, _NOTES),
         functions=_entries(vocab, _FUNCTIONS),
+        core_elements=_entries(vocab, _CORE_ELEMENTS),
+        has_statuses="status" in listed(vocab, _NOTES),
+        has_entities="entities" in listed(vocab, _NOTES),
+        frame_counts=_entries(vocab, _FRAME_COUNTS),
+        role_elements=_entries(vocab, _ROLE_ELEMENTS),
     )
 
 
@@ -142,6 +155,7 @@ class SrlVocabulary(Vocabulary):
         lexicon: Optional[str] = None,
         archive: Optional[str] = None,
         language: Optional[str] = None,
+        sense_counts: Optional[str] = None,
     ) -> "SrlVocabulary":
         """Count the training data.
 
@@ -150,6 +164,8 @@ class SrlVocabulary(Vocabulary):
         archive: an archive, an export or a bundled model's name. Its labels and counts are
             kept, and added to.
         language: a code such as "de". Without it, the text's script decides: English for Latin.
+        sense_counts: an srl_jsonl corpus whose senses are counted, in place of those of the
+            training data and the archive.
         """
         earlier = stored_vocabulary(archive) if archive else Vocabulary()
         known = lexicon_files.read(lexicon) if lexicon else lexicon_files.Lexicon()
@@ -158,7 +174,8 @@ class SrlVocabulary(Vocabulary):
                 listed(earlier, ROLES), [*listed(earlier, SENSES), *known.frames]
             )
             instances = new_labels.noting(instances)
-        counts, senses = _count(instances, named(language or language_code(earlier)))
+        counts, sentences = _count(instances)
+        senses, uncounted = count_senses(sentences, named(language or language_code(earlier)))
         if archive:
             new_labels.warn()
             # A model that has looked its targets up goes on doing so: its finder is untrained.
@@ -167,18 +184,31 @@ class SrlVocabulary(Vocabulary):
         vocab = cls()
         if language:
             vocab.add_token_to_namespace(language, LANGUAGES)
-        for namespace in sorted({*counts, *earlier.get_namespaces()} - {_INVENTORY, _FORMS}):
+        merged = {_INVENTORY, _FORMS, _FRAME_COUNTS, _ROLE_ELEMENTS}
+        for namespace in sorted({*counts, *earlier.get_namespaces()} - merged):
             items = listed(earlier, namespace) + _commonest_first(counts[namespace])
             vocab.add_tokens_to_namespace(items, namespace)
         vocab.add_tokens_to_namespace(list(known.frames), SENSES)
         vocab._add_entries(known.elements, _ELEMENTS)
         vocab._add_entries(known.functions, _FUNCTIONS)
-        vocab._add_entries(_merged(senses.by_word, _entries(earlier, _FORMS), ()), _FORMS)
-        units = _merged(senses.by_unit, _entries(earlier, _INVENTORY), known.units)
+        vocab._add_entries(known.core_elements, _CORE_ELEMENTS)
+        frames = frame_links.frame_counts(sentences, _entries(earlier, _FRAME_COUNTS))
+        vocab._add_entries(frames, _FRAME_COUNTS)
+        elements = frame_links.role_elements(sentences, _entries(earlier, _ROLE_ELEMENTS))
+        vocab._add_entries(elements, _ROLE_ELEMENTS)
+        forms, units = _entries(earlier, _FORMS), _entries(earlier, _INVENTORY)
+        if sense_counts:
+            # The senses that a word has had stay possible for it.
+            uncounted = senses.merged(uncounted)
+            senses, _ = count_senses(formats.read(sense_counts, "srl_jsonl"), senses.language)
+            forms = [(word, sense, 0) for word, sense, _ in forms]
+            units = [(unit, sense, 0) for unit, sense, count in units if not count]
+        vocab._add_entries(_merged(senses.by_word, forms, sorted(uncounted.by_word)), _FORMS)
+        units = _merged(senses.by_unit, units, [*known.units, *uncounted.lexical_units()])
         vocab._add_entries(units, _INVENTORY)
         return vocab
 
-    def _add_entries(self, entries: Iterable[tuple[str, str, object]], namespace: str) -> None:
+    def _add_entries(self, entries: Iterable[tuple[object, ...]], namespace: str) -> None:
         self.add_tokens_to_namespace([json.dumps(entry) for entry in entries], namespace)
 
 
@@ -188,8 +218,13 @@ def stored_vocabulary(model: str) -> Vocabulary:
     if not exported.is_export(path):
         with extracted_archive(path) as folder:
             return Vocabulary.from_files(os.path.join(folder, "vocabulary"))
-    plan, known = exported.description_of(dict(archives.members(path)), path)
+    return vocabulary_of(*exported.description_of(dict(archives.members(path)), path))
+
+
+def vocabulary_of(plan: Blueprint, known: Labels) -> Vocabulary:
+    """The reverse of `blueprint` and `labels`."""
     notes = {"pos": known.has_pos, "head": known.has_heads}
+    notes |= {"status": known.has_statuses, "entities": known.has_entities}
     vocab = SrlVocabulary()
     vocab.add_token_to_namespace(json.dumps(vars(plan)), BLUEPRINT)
     vocab.add_token_to_namespace(known.language, LANGUAGES)
@@ -201,21 +236,22 @@ def stored_vocabulary(model: str) -> Vocabulary:
     vocab._add_entries(known.forms, _FORMS)
     vocab._add_entries(known.elements, _ELEMENTS)
     vocab._add_entries(known.functions, _FUNCTIONS)
+    vocab._add_entries(known.core_elements, _CORE_ELEMENTS)
+    vocab._add_entries(known.frame_counts, _FRAME_COUNTS)
+    vocab._add_entries(known.role_elements, _ROLE_ELEMENTS)
     return vocab
 
 
-def _count(
-    instances: Iterable[Instance], language: Language
-) -> tuple[dict[str, Counter[str]], SenseCounts]:
-    """Each namespace's items, and the senses."""
+def _count(instances: Iterable[Instance]) -> tuple[dict[str, Counter[str]], list[Sentence]]:
+    """Each namespace's items, and the training sentences."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
-    senses = SenseCounts(language)
+    sentences = []
     for instance in instances:
         instance.count_vocab_items(counts)
         example = instance["examples"].metadata
         if not example.is_held_out:
-            senses.add(example.sentence)
-    return counts, senses
+            sentences.append(example.sentence)
+    return counts, sentences
 
 
 def _commonest_first(counts: Counter[str]) -> list[str]:

@@ -15,7 +15,6 @@ from srl_plugin.errors import SrlError
 from srl_plugin.joint import exported
 from srl_plugin.joint.blueprint import Labels
 from srl_plugin.joint.propbank import NUMBERED
-from srl_plugin.joint.spans import SpanTask
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
 from srl_plugin.labelling.readings import Prepared
@@ -38,9 +37,10 @@ def export(archive_path: str, path: str, bits: int = 8) -> float:
         kind = archive.config["model"]["type"]
         raise SrlError(f"{archive_path}: only a joint_srl can be exported, and this is a {kind}")
     model.eval()
-    networks = list(map(quantizing.without_notes, graphs.trace(model)))
-    if bits == 8:
-        networks[0] = quantizing.quantized(networks[0])
+    networks = {}
+    for name, traced in graphs.trace(model).items():
+        graph = quantizing.without_notes(traced)
+        networks[name + exported.GRAPH_ENDING] = quantizing.quantized(graph) if bits == 8 else graph
     penalties = asdict(model.constraints).items()
     shape = {name: value for name, value in vars(model.blueprint).items() if name != "tokenizer"}
     settings = {
@@ -49,7 +49,7 @@ def export(archive_path: str, path: str, bits: int = 8) -> float:
         **shape,
         "constraints": {name: "hard" if math.isinf(cost) else cost for name, cost in penalties},
     }
-    if isinstance(model.task, SpanTask):
+    if model.task.calibration:
         settings["calibration"] = model.task.calibration
     reader = archive.validation_dataset_reader
     if reader.parser:
@@ -69,7 +69,7 @@ def export(archive_path: str, path: str, bits: int = 8) -> float:
         ),
         exported.LABELS: _json(vars(_needed_labels(model))),
         exported.TOKENIZER: _json(model.blueprint.tokenizer),
-        **dict(zip(exported.GRAPHS, networks, strict=True)),
+        **networks,
     }
 
     copy = exported.ExportedModel(contents, path)
@@ -93,7 +93,7 @@ def _needed_labels(model: JointSrl) -> Labels:
     """
     labels = model.task.labels
     if model.blueprint.frames:
-        return labels
+        return replace(labels, forms=labels.forms[:1])
     listed = {(sense, role) for sense, role, meaning in labels.elements if meaning}
     return replace(
         labels,

@@ -1,4 +1,4 @@
-"""The joint model's network as three ONNX graphs."""
+"""The joint model's network as ONNX graphs."""
 
 import inspect
 import io
@@ -11,9 +11,9 @@ from torch import Tensor, nn
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.backends.jobs import jobs_of
+from srl_plugin.joint import frame_links
 from srl_plugin.joint.task import stacked
 from srl_plugin.plugin.models.joint.model import JointSrl
-from srl_plugin.plugin.models.joint.span_tagger import SpanLogits
 
 
 class _Part(nn.Module):
@@ -28,7 +28,7 @@ class _Words(_Part):
     def forward(self, ids: Tensor, first: Tensor, last: Tensor) -> tuple[Tensor, ...]:
         words = self.model.encoder(ids, None, first, last)
         finder = self.model.finder(words).softmax(dim=1)
-        return words, self.model.tagger.word_projection(words), finder
+        return words, self.model.tagger.project(words), finder
 
 
 class _Senses(_Part):
@@ -36,13 +36,18 @@ class _Senses(_Part):
         return self.model.sense_head(*inputs)
 
 
+class _Frames(_Part):
+    def forward(self, *inputs: Tensor) -> Tensor:
+        return self.model.link_head(*inputs)
+
+
 class _Roles(_Part):
     def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
         return tuple(logits.log_softmax(dim=-1) for logits in self.model.tagger(*inputs))
 
 
-def trace(model: JointSrl) -> list[bytes]:
-    """In the order of `exported.GRAPHS`."""
+def trace(model: JointSrl) -> dict[str, bytes]:
+    """By their names in `OnnxNetwork`."""
     _drop_padding_mask(model.encoder.transformer)
     sense = next(iter(model.task.labels.senses), None)
     sentence = Sentence(tuple("abcde"), tuple(Predicate(n, sense=sense) for n in (0, 1, 3)))
@@ -56,13 +61,16 @@ def trace(model: JointSrl) -> list[bytes]:
     choice = {"predicates": states[: len(jobs)], "ids": ids, "features": features}
     roles = {"words": for_tagger[torch.as_tensor(rows)], "predicates": choice["predicates"]}
     roles |= {"places": places, "senses": senses, "tags": tags}
-    return [
-        _traced(_Words(model), words, ["states", "for_tagger", "finder"]),
-        _traced(_Senses(model), choice, ["logits"]),
-        _traced(
-            _Roles(model), roles, list(SpanLogits._fields) if model.blueprint.spans else ["scores"]
-        ),
-    ]
+    graphs = {
+        "words": _traced(_Words(model), words, ["states", "for_tagger", "finder"]),
+        "senses": _traced(_Senses(model), choice, ["logits"]),
+        "roles": _traced(_Roles(model), roles, list(model.tagger.output_names)),
+    }
+    if model.links:
+        link_features = torch.zeros(*ids.shape, len(frame_links.FEATURE_WEIGHTS))
+        links = {**choice, "ids": 0 * ids, "features": link_features}
+        graphs["frames"] = _traced(_Frames(model), links, ["logits"])
+    return graphs
 
 
 def _drop_padding_mask(transformer: Any) -> None:
@@ -79,8 +87,10 @@ def _traced(module: nn.Module, examples: Mapping[str, Any], outputs: list[str]) 
     inputs = {name: torch.as_tensor(example) for name, example in examples.items()}
     # The first two axes vary, except for the width of a predicate's vector.
     axes = {
-        name: {axis: f"{name}{axis}" for axis in range(min(each.dim(), 2 - (name == "predicates")))}
-        for name, each in inputs.items()
+        name: {
+            axis: f"{name}{axis}" for axis in range(min(example.dim(), 2 - (name == "predicates")))
+        }
+        for name, example in inputs.items()
     }
     # The tracing exporter is the one that every supported PyTorch has.
     has_two = "dynamo" in inspect.signature(torch.onnx.export).parameters

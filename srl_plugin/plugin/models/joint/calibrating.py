@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from srl_plugin.annotation.roles import long_spelling
 from srl_plugin.annotation.sentence import Argument
 from srl_plugin.decoding.calibration import Calibration
-from srl_plugin.joint.spans import SpanTask
+from srl_plugin.joint.task import Task
 from srl_plugin.plugin.models.base import SrlModel
 from srl_plugin.storage import outputs, runs
 
@@ -21,7 +21,7 @@ from srl_plugin.storage import outputs, runs
 class StoredCalibration(nn.Module):
     """Keeps a task's calibration among the model's weights."""
 
-    def __init__(self, task: SpanTask) -> None:
+    def __init__(self, task: Task) -> None:
         super().__init__()
         self._task = task
 
@@ -46,15 +46,15 @@ class Calibrate(TrainerCallback):
         model, loader = trainer.model, trainer._validation_data_loader
         task = getattr(model, "task", None)
         # A run that failed or was stopped has no metrics.
-        if not (metrics and is_primary and loader is not None and isinstance(task, SpanTask)):
+        if not (metrics and is_primary and loader is not None and task and task.calibration):
             return
         calibrate(model, task, loader)
         with outputs.replacing(os.path.join(self.serialization_dir, runs.BEST_WEIGHTS)) as scratch:
             torch.save(model.state_dict(), scratch)
 
 
-def calibrate(model: SrlModel, task: SpanTask, loader: DataLoader) -> None:
-    if judged := list(_judged_arguments(model, loader)):
+def calibrate(model: SrlModel, task: Task, loader: DataLoader) -> None:
+    if task.calibration and (judged := list(_judged_arguments(model, loader))):
         scores, is_right = zip(*judged, strict=True)
         task.calibration = task.calibration.refitted(scores, is_right)
         logging.getLogger(__name__).info("Scores now have the %s", task.calibration)

@@ -11,7 +11,7 @@ from torch import Tensor
 from srl_plugin import pretrained
 from srl_plugin.decoding.calibration import Calibration
 from srl_plugin.joint import exported
-from srl_plugin.joint.spans import SpanTask
+from srl_plugin.joint.frame_spans import FrameSpanTask
 from srl_plugin.plugin.dataset_readers import vocabulary
 from srl_plugin.plugin.export import restoring
 from srl_plugin.plugin.models.joint.span_tagger import SpanTagger
@@ -33,18 +33,20 @@ if TYPE_CHECKING:
 def copy_weights(model: "JointSrl", archive: str) -> None:
     """Weights are matched by name, and rows by label. What the archive lacks stays as it is."""
     path = pretrained.resolve(archive)
-    source = _restored(type(model), path) if exported.is_export(path) else load_archive(path).model
+    source = restored(type(model), path) if exported.is_export(path) else load_archive(path).model
     if type(source) is not type(model):
         raise ConfigurationError(f"{archive} is no joint_srl archive")
     if source.blueprint.tokenizer != model.blueprint.tokenizer:
         raise ConfigurationError(f"{archive} has another encoder than this config")
-    if model.blueprint.frames:
-        # Its own encoder may still have random weights.
-        model.sense_head.names = model.name_vectors(source.encoder)
+    # Its own encoder may still have random weights.
+    for name, _ in model.sense_head.named_buffers():
+        if name in ("names", "glosses"):
+            setattr(model.sense_head, name, model.sense_vectors(source.encoder))
 
     stored = source.state_dict()
     if source.blueprint.frames != model.blueprint.frames:
-        stored = {name: stored[name] for name in stored if not name.startswith("sense_head")}
+        of_one_task = ("sense_head", "calibration")
+        stored = {name: stored[name] for name in stored if not name.startswith(of_one_task)}
     if source.blueprint.spans != model.blueprint.spans:
         stored = {name: stored[name] for name in stored if name not in _OF_ONE_TAGGER}
     old_labels, new_labels = _row_labels(source), _row_labels(model)
@@ -64,16 +66,17 @@ def copy_weights(model: "JointSrl", archive: str) -> None:
     logging.getLogger(__name__).info("Starting from the weights of %s", archive)
 
 
-def _restored(kind: type["JointSrl"], path: str) -> "JointSrl":
+def restored(kind: type["JointSrl"], path: str) -> "JointSrl":
     """The model that an export was made from. The layers of its syntax loss start afresh."""
     contents = dict(archives.members(path))
     model = kind(vocabulary.stored_vocabulary(path))
-    weights = restoring.weights_in(contents[name] for name in exported.GRAPHS)
+    graphs = (contents[name] for name in contents if name.endswith(exported.GRAPH_ENDING))
+    weights = restoring.weights_in(graphs)
     missing = model.load_state_dict(weights, strict=False).missing_keys
     trained = {name for name, weight in model.named_parameters() if weight.requires_grad}
     if lost := [name for name in missing if name in trained and not name.startswith("syntax.")]:
         raise ConfigurationError(f"{path} lacks the weight {lost[0]}; start from its archive")
-    if isinstance(model.task, SpanTask):
+    if model.task.calibration:
         settings = json.loads(contents[archives.CONFIG])["model"]
         model.task.calibration = Calibration(*settings["calibration"])
     return model
@@ -90,13 +93,17 @@ def _row_labels(model: "JointSrl") -> dict[str, list[str]]:
     """The layers that have a row for each label."""
     senses, tag_set = ["", *model.task.labels.senses], model.task.tag_set
     tagger = model.tagger
+    elements = model.task.elements if isinstance(model.task, FrameSpanTask) else []
     return {
         # The two encoders may be cut to different depths.
         "encoder.layer_logits": list(map(str, range(len(model.encoder.layer_logits)))),
         "finder.2": list(map(str, range(model.task.finder_choices))),
         "sense_head.senses": senses,
         "sense_head.names": senses,
+        "sense_head.glosses": senses,
+        "link_head.frames": model.links.frames if model.links else [],
         "tagger.frames": senses,
+        "tagger.elements": list(map(".".join, elements)),
         "tagger.functions": tagger.function_names if isinstance(tagger, SpanTagger) else [],
         "tagger.output": tag_set.roles if model.blueprint.spans else tag_set.tags,
         "syntax.tags": vocabulary.listed(model.vocab, vocabulary.POS),

@@ -13,13 +13,15 @@ from allennlp.models import Model
 from torch import Tensor, nn
 
 from srl_plugin.annotation import bio
+from srl_plugin.annotation.roles import VERB
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.backends.batching import batches_by_size
 from srl_plugin.backends.jobs import Job, Predicates, jobs_of, map_in_groups
 from srl_plugin.backends.requests import Answer, Request
 from srl_plugin.decoding import Constraints
-from srl_plugin.joint import characters, inference
-from srl_plugin.joint.network import MeanNetwork, Network
+from srl_plugin.joint import characters, frame_links, inference
+from srl_plugin.joint.frame_spans import FrameSpanTask
+from srl_plugin.joint.network import Head, MeanNetwork, Network
 from srl_plugin.joint.spans import SpanTask
 from srl_plugin.joint.task import LATER, NOTHING, REACH, START
 from srl_plugin.joint.tasks import task_for
@@ -29,9 +31,11 @@ from srl_plugin.plugin.dataset_readers import vocabulary
 from srl_plugin.plugin.models.expert import Expert
 from srl_plugin.plugin.models.joint import fine_tuning, pretrained_encoder
 from srl_plugin.plugin.models.joint.calibrating import StoredCalibration
+from srl_plugin.plugin.models.joint.element_tagger import ElementTagger
+from srl_plugin.plugin.models.joint.event_tagger import EventTagger
 from srl_plugin.plugin.models.joint.role_tagger import PredicateReader, RoleTagger
-from srl_plugin.plugin.models.joint.sense_heads import FrameHead, RolesetHead
-from srl_plugin.plugin.models.joint.span_tagger import SpanLogits, SpanTagger
+from srl_plugin.plugin.models.joint.sense_heads import FrameHead, LinkHead, RolesetHead, UnitHead
+from srl_plugin.plugin.models.joint.span_tagger import SpanReader, SpanTagger
 from srl_plugin.plugin.models.joint.syntax_loss import SyntaxLoss
 from srl_plugin.plugin.models.joint.torch_network import TorchNetwork
 from srl_plugin.plugin.models.joint.word_encoder import WordEncoder
@@ -45,8 +49,10 @@ _PASS_PIECES = 2048
 _LOSS_SCALE = 0.01
 # Roles have a loss for every word of every predicate, which would drown the other two.
 _FINDER_WEIGHT, _SENSE_WEIGHT = 3.0, 2.0
-# How much a frame's name counts. Archives store the vectors, each at its own length.
+# How much a sense's name counts. Archives store the vectors, each at its own length.
 _NAME_LENGTH = 2.0
+# How many of its roles' meanings a roleset's name counts for.
+_NAME_REPEATS = 3
 
 
 @Model.register("joint_srl")
@@ -102,33 +108,51 @@ class JointSrl(Expert[TorchNetwork]):
         if plan.frames and len(senses) == 1:
             raise ConfigurationError("the training data has no frames")
 
-        self.encoder = WordEncoder(transformer, transformer.config.num_hidden_layers, word_dim)
+        self.encoder = WordEncoder(
+            transformer, transformer.config.num_hidden_layers, word_dim, plan.marks_capitals
+        )
         self.dropout = nn.Dropout(dropout)
         self.finder = nn.Sequential(
             nn.Linear(word_dim, 128), nn.ReLU(), nn.Linear(128, self.task.finder_choices)
         )
-        self.sense_head = (
-            FrameHead(self.name_vectors(self.encoder), self.task.feature_weights)
-            if plan.frames
-            else RolesetHead(word_dim, senses, self.task.feature_weights)
-        )
+        self.sense_head: nn.Module
+        if plan.frames:
+            head = UnitHead if plan.spans else FrameHead
+            self.sense_head = head(self.sense_vectors(self.encoder), self.task.feature_weights)
+        else:
+            has_glosses = any(role == VERB for _, role, _ in self.task.labels.elements)
+            glosses = self.sense_vectors(self.encoder) if has_glosses else None
+            self.sense_head = RolesetHead(word_dim, senses, self.task.feature_weights, glosses)
+        self.links = self.task.links if isinstance(self.task, SpanTask) else None
+        if self.links:
+            self.link_head = LinkHead(word_dim, len(self.links.frames), frame_links.FEATURE_WEIGHTS)
         self.tagger: PredicateReader
         sizes = (word_dim, plan.hidden_size, plan.num_layers, 2 * REACH + 1)
-        if isinstance(self.task, SpanTask):
-            self.tagger = SpanTagger(*sizes, self.task, dropout)
-            self.calibration = StoredCalibration(self.task)
+        if isinstance(self.task, FrameSpanTask):
+            self.tagger = ElementTagger(*sizes, self.task, dropout)
+        elif plan.spans:
+            has_events = self.task.labels.has_statuses or self.task.labels.has_entities
+            self.tagger = (EventTagger if has_events else SpanTagger)(*sizes, self.task, dropout)
         else:
             num_frames = len(senses) if plan.frames else 0
             self.tagger = RoleTagger(*sizes, len(self.task.tag_set), num_frames, dropout)
+        if plan.spans:
+            self.calibration = StoredCalibration(self.task)
         self.syntax = SyntaxLoss(word_dim, vocabulary.numbered(vocab, vocabulary.POS))
         if initializer:
             fine_tuning.copy_weights(self, **initializer)
 
-    def name_vectors(self, encoder: WordEncoder) -> Tensor:
-        """For `FrameHead`, from the embeddings of the pieces in each frame's name."""
+    def sense_vectors(self, encoder: WordEncoder) -> Tensor:
+        """The mean embedding of each frame's name, or of what a roleset and its roles mean."""
+        texts = {name: name if self.blueprint.frames else "" for name in ["", *self.task.sense_ids]}
+        for sense, role, meaning in self.task.labels.elements:
+            if meaning:
+                texts[sense] += f" {meaning}" * (_NAME_REPEATS if role == VERB else 1)
+        separators = "[_ ]" if self.blueprint.frames else r"[\W_]+"
+        names = (re.split(separators, text.strip().lower()) for text in texts.values())
+        pieces = [torch.tensor(self.word_pieces.split(words).ids) for words in names]
         table = encoder.transformer.get_input_embeddings().weight.detach()
-        names = (re.split("[_ ]", name.lower()) for name in ["", *self.task.labels.senses])
-        vectors = torch.stack([table[list(self.word_pieces.split(n).ids)].mean(0) for n in names])
+        vectors = torch.stack([table[ids].mean(dim=0) for ids in pieces])
         vectors = _NAME_LENGTH * nn.functional.normalize(vectors - vectors.mean(dim=0), dim=1)
         # Some encoders have embeddings that are narrower than their layers.
         return nn.functional.pad(vectors, (0, len(encoder.norm.weight) - vectors.shape[1]))
@@ -162,9 +186,14 @@ class JointSrl(Expert[TorchNetwork]):
         in_bfloat16 = self._bfloat16 and self.training
         with fast_products(device, in_bfloat16):
             words = self.dropout(torch.cat(map_in_groups(encode, split, passes))).float()
-        return TorchNetwork(
-            self.task, words, self.finder, self.sense_head, self.tagger, in_bfloat16
-        )
+        return self.network_of(words, in_bfloat16)
+
+    def network_of(self, words: Tensor, in_bfloat16: bool = False) -> TorchNetwork:
+        """The heads, over the encoder's vectors. Shape of `words`: (total_words, word_dim)"""
+        heads: dict[Head, nn.Module] = {"senses": self.sense_head}
+        if self.links:
+            heads["frames"] = self.link_head
+        return TorchNetwork(self.task, words, self.finder, heads, self.tagger, in_bfloat16)
 
     def _pieces_of(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> list[Pieces]:
         indexed = next(iter(tokens.values()))
@@ -207,7 +236,8 @@ class JointSrl(Expert[TorchNetwork]):
         jobs = jobs_of(gold)
         for positions in encoded.passes(jobs):
             batch = [jobs[position] for position in positions]
-            loss = loss + _SENSE_WEIGHT * self._sense_loss(encoded, batch)
+            loss = loss + _SENSE_WEIGHT * self.sense_loss(encoded, batch)
+            loss = loss + self.frame_loss(encoded, batch)
             if tagged := [job for job in batch if self.task.has_roles(job.predicate)]:
                 loss = loss + self._role_loss(encoded, tagged)
         return _LOSS_SCALE * loss
@@ -220,21 +250,38 @@ class JointSrl(Expert[TorchNetwork]):
         return summed_cross_entropy(logits, kinds)
 
     def _finder_targets(self, sentence: Sentence) -> list[int]:
-        kinds = [NOTHING if is_settled else IGNORED for is_settled in sentence.settled_words()]
-        own = [self.task.own_words(predicate) for predicate in sentence.predicates]
-        for word in (word for words in own for word in words):
-            kinds[word] = LATER
-        for words in own:
-            kinds[words[0]] = START
+        if self.blueprint.frames and self.task.is_example(sentence):
+            return [IGNORED] * len(sentence.words)
+        words = zip(sentence.settled_words(), self.task.possible_words(sentence), strict=True)
+        kinds = [
+            NOTHING if is_settled and is_possible else IGNORED for is_settled, is_possible in words
+        ]
+        targets = [self.task.own_words(predicate) for predicate in sentence.predicates]
+        for index in (index for indices in targets for index in indices):
+            kinds[index] = LATER
+        for indices in targets:
+            kinds[indices[0]] = START
         return kinds
 
-    def _sense_loss(self, network: TorchNetwork, jobs: Sequence[Job]) -> Tensor:
+    def sense_loss(self, network: TorchNetwork, jobs: Sequence[Job]) -> Tensor:
         options = [self.task.options(job, self.training) for job in jobs]
-        gold = [
-            own.names.index(job.predicate.sense) if job.predicate.sense in own.names else IGNORED
-            for job, own in zip(jobs, options, strict=True)
-        ]
-        return summed_cross_entropy(network.option_logits(jobs, options), gold)
+        right = map(self.task.gold_option, (job.predicate for job in jobs), options)
+        gold = [IGNORED if number is None else number for number in right]
+        return summed_cross_entropy(network.padded_logits("senses", jobs, options), gold)
+
+    def frame_loss(self, network: TorchNetwork, jobs: Sequence[Job]) -> Tensor:
+        """A predicate with no frame is passed over, since a model leaves out those it doubts."""
+        framed, options = [], []
+        for job in jobs:
+            choices = self.links and job.predicate.frame and self.links.options(job.predicate)
+            if choices and job.predicate.frame in choices.names:
+                framed.append(job)
+                options.append(choices)
+        if not framed:
+            return self.no_loss()
+        pairs = zip(framed, options, strict=True)
+        gold = [choices.names.index(job.predicate.frame) for job, choices in pairs]
+        return summed_cross_entropy(network.padded_logits("frames", framed, options), gold)
 
     def _role_loss(self, network: TorchNetwork, jobs: Sequence[Job]) -> Tensor:
         gold = []
@@ -244,8 +291,8 @@ class JointSrl(Expert[TorchNetwork]):
             if self.training:
                 self._spans_set_aside += set_aside
         outputs = network.role_outputs(jobs)
-        if isinstance(self.tagger, SpanTagger):
-            return self.tagger.loss(SpanLogits(*outputs), jobs, gold)
+        if isinstance(self.tagger, SpanReader):
+            return self.tagger.loss(outputs, jobs, gold)
         return self._tag_loss(outputs[0], jobs, gold)
 
     def _tag_loss(

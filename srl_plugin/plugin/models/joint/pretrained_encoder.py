@@ -20,6 +20,7 @@ def build(
     vocab: Vocabulary,
     run_folder: Optional[str],
     pretrained_file: Optional[str] = None,
+    archive: Optional[str] = None,
     encoder_layers: Optional[int] = None,
     window: int = 192,
     hidden_size: int = 192,
@@ -32,11 +33,16 @@ def build(
 
     pretrained_file: the encoder's name on the Hugging Face hub, or its folder. Loading an archive
         drops this key.
+    archive: in its place, a joint model whose encoder and sizes the new one has, for another
+        task. `initializer` brings the weights.
     encoder_layers: keep only this many of its layers, from the bottom.
 
     The rest is as in `Blueprint`.
     """
-    if not pretrained_file:
+    if archive and not vocabulary.listed(vocab, vocabulary.BLUEPRINT):
+        earlier = vocabulary.blueprint(vocabulary.stored_vocabulary(archive))
+        _store(replace(earlier, frames=frames), vocab, run_folder)
+    if archive or not pretrained_file:
         settings = dict(vocabulary.blueprint(vocab).encoder)
         # JSON has turned the layers' numbers into strings.
         pruned = settings.get("pruned_heads", {})
@@ -73,11 +79,11 @@ def build(
         hidden_size,
         num_layers,
         frames,
-        spans and not frames,
+        spans,
         characters,
         drops_blank_pieces=True,
     )
-    if characters and not blueprint.spans:
+    if characters and (frames or not spans):
         raise ConfigurationError('"characters" needs "spans", and cannot be used with "frames"')
     _store(blueprint, vocab, run_folder)
     return _without_pooler(transformer)

@@ -13,8 +13,11 @@ class PredicateReader(nn.Module):
     """Reads a sentence for one predicate.
 
     Projections of word and predicate, their product and their distance go through residual BiLSTMs.
-    `word_projection` runs once for each word, and has `extra_dim` more outputs for a subclass.
+    `word_projection` has `extra_dim` more outputs for a subclass.
     """
+
+    # Of what a subclass's `forward` gives.
+    output_names: tuple[str, ...] = ("scores",)
 
     def __init__(
         self,
@@ -35,6 +38,10 @@ class PredicateReader(nn.Module):
         self.layers: Any = nn.ModuleList(
             BiLstm(size, size // 2, 1, dropout) for _ in range(num_layers)
         )
+
+    def project(self, words: Tensor) -> Tensor:
+        """The work on each word that is the same for every predicate."""
+        return self.word_projection(words)
 
     def output_layer(self, num_outputs: int) -> nn.Linear:
         """Most words get output 0, and one that is rarely trained should start out unlikely."""
@@ -90,7 +97,7 @@ class RoleTagger(PredicateReader):
         tags: Tensor,
         mask: Tensor | None = None,
     ) -> tuple[Tensor]:
-        """`words` are each predicate's sentence after `word_projection`; see `TaggerInputs`.
+        """`words` are each predicate's sentence after `project`; see `TaggerInputs`.
 
         Shape: (num_predicates, longest, num_tags)
         """

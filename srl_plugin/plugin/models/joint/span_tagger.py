@@ -7,7 +7,8 @@ The score of ending at word j, for a span that opens at word i, is
 The sum lets any one word that cannot be inside an argument rule out every span that crosses it.
 """
 
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import torch
@@ -24,7 +25,7 @@ from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy
 from srl_plugin.senses.word_classes import WORD_CLASSES, annotated_class
 
 _POINTER_DIM = 64
-_IMPOSSIBLE = -1e4
+IMPOSSIBLE = -1e4
 
 
 class SpanLogits(NamedTuple):
@@ -38,7 +39,91 @@ class SpanLogits(NamedTuple):
     classes: Tensor
 
 
-class SpanTagger(PredicateReader):
+class SpanReader(PredicateReader, ABC):
+    """What PropBank's and FrameNet's heads share. The outputs start with those of `SpanLogits`."""
+
+    output_names: tuple[str, ...] = SpanLogits._fields
+
+    def __init__(
+        self,
+        word_dim: int,
+        size: int,
+        num_layers: int,
+        num_places: int,
+        task: Task,
+        dropout: float,
+    ) -> None:
+        # Phrases are much the same for every predicate, so the words add to the pointers directly.
+        super().__init__(word_dim, size, num_layers, num_places, dropout, 2 * _POINTER_DIM)
+        self.output = self.output_layer(len(task.tag_set.roles))
+        # A query and a key; then inside, closing and head.
+        self.pointers = nn.Linear(size, 2 * _POINTER_DIM + 3)
+        self.classes = nn.Linear(word_dim, len(WORD_CLASSES))
+
+    @abstractmethod
+    def role_columns(self, job: Job) -> Mapping[str, int]:
+        """Where each role is in the job's openings."""
+
+    def spans(
+        self, words: Tensor, predicates: Tensor, sense: Tensor, places: Tensor, mask: Tensor | None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """The states, ends and heads. `sense` is added to each predicate's projection."""
+        words, word_pointers = words.split([2 * self.size, 2 * _POINTER_DIM], dim=2)
+        states = self.states(words, self.predicate_projection(predicates) + sense, places, mask)
+        pointers, others = self.pointers(states).split([2 * _POINTER_DIM, 3], dim=2)
+        queries, keys = (pointers + word_pointers).split(_POINTER_DIM, dim=2)
+        inside, closing, heads = others.float().unbind(dim=2)
+
+        # This is log(sigmoid(inside + 3)), so that a word starts out likely to be inside.
+        last_words = closing - nn.functional.softplus(-3 - inside).cumsum(dim=1)
+        ends = (queries @ keys.transpose(1, 2)).float() / _POINTER_DIM**0.5 + last_words[:, None]
+        position = torch.arange(ends.shape[1], device=ends.device)
+        is_barred = position < position[:, None]
+        if mask is not None:
+            is_barred = is_barred | ~mask[:, None]
+            heads = heads.masked_fill(~mask, IMPOSSIBLE)
+        return states, ends.masked_fill(is_barred, IMPOSSIBLE), heads
+
+    def unpadded(self, outputs: RoleScores, length: int) -> RoleScores:
+        openings, ends, heads, classes = outputs
+        return openings[:length], ends[:length, :length], heads[:length], classes
+
+    def loss(
+        self, logits: Sequence[Tensor], jobs: Sequence[Job], gold: Sequence[Sequence[Argument]]
+    ) -> Tensor:
+        """`gold` has each job's spans, no two of which start together. The loss is summed."""
+        opening_logits, end_logits, head_logits, class_logits = logits
+        longest = end_logits.shape[1]
+        openings: list[int] = []
+        rows, starts, lasts, heads = [], [], [], []
+        for row, (job, spans) in enumerate(zip(jobs, gold, strict=True)):
+            roles = [OUTSIDE] * job.length + [IGNORED] * (longest - job.length)
+            columns = self.role_columns(job)
+            for span in spans:
+                # A label that training never saw has no output to be scored on.
+                roles[span.start] = columns.get(span.role, IGNORED)
+                rows.append(row)
+                starts.append(span.start)
+                lasts.append(span.end - 1)
+                head = main_head(span, job.sentence)
+                heads.append(IGNORED if head is None else head)
+            openings += roles
+        classes = [annotated_class(job.sentence, job.predicate) for job in jobs]
+
+        position = torch.arange(longest, device=end_logits.device)
+        first, last = position.new_tensor([starts, lasts])[:, :, None]
+        within = head_logits[rows].masked_fill((position < first) | (position > last), IMPOSSIBLE)
+        return (
+            summed_cross_entropy(opening_logits.flatten(0, 1), openings)
+            + summed_cross_entropy(end_logits[rows, starts], lasts)
+            + summed_cross_entropy(within, heads)
+            + summed_cross_entropy(
+                class_logits, [WORD_CLASSES.index(name) if name else IGNORED for name in classes]
+            )
+        )
+
+
+class SpanTagger(SpanReader):
     """The joint model's head for PropBank's roles.
 
     It is told the function tags of the sense's numbered roles, such as that ARG2 is a goal, so that
@@ -54,18 +139,13 @@ class SpanTagger(PredicateReader):
         task: Task,
         dropout: float,
     ) -> None:
-        # Phrases are much the same for every predicate, so the words add to the pointers directly.
-        super().__init__(word_dim, size, num_layers, num_places, dropout, 2 * _POINTER_DIM)
+        super().__init__(word_dim, size, num_layers, num_places, task, dropout)
         self._role_ids = {role: number for number, role in enumerate(task.tag_set.roles)}
-        self.output = self.output_layer(len(task.tag_set.roles))
         self.function_names, function_ids = _function_table(task)
         self.function_ids: Tensor
         self.register_buffer("function_ids", function_ids, persistent=False)
         self.functions = nn.Embedding(len(self.function_names), 2 * size)
         nn.init.normal_(self.functions.weight, std=0.05)
-        # A query and a key; then inside, closing and head.
-        self.pointers = nn.Linear(size, 2 * _POINTER_DIM + 3)
-        self.classes = nn.Linear(word_dim, len(WORD_CLASSES))
 
     def forward(
         self,
@@ -75,61 +155,16 @@ class SpanTagger(PredicateReader):
         senses: Tensor,
         tags: Tensor,
         mask: Tensor | None = None,
-    ) -> SpanLogits:
+    ) -> tuple[Tensor, ...]:
         """The arguments are those of `RoleTagger`. `tags` is not read."""
-        words, word_pointers = words.split([2 * self.size, 2 * _POINTER_DIM], dim=2)
-        roleset = self.functions(self.function_ids[senses].long()).sum(dim=1)
-        states = self.states(words, self.predicate_projection(predicates) + roleset, places, mask)
-        pointers, others = self.pointers(states).split([2 * _POINTER_DIM, 3], dim=2)
-        queries, keys = (pointers + word_pointers).split(_POINTER_DIM, dim=2)
-        inside, closing, heads = others.float().unbind(dim=2)
+        states, ends, heads = self.spans(words, predicates, self.roleset(senses), places, mask)
+        return self.output(states), ends, heads, self.classes(predicates)
 
-        # This is log(sigmoid(inside + 3)), so that a word starts out likely to be inside.
-        last_words = closing - nn.functional.softplus(-3 - inside).cumsum(dim=1)
-        ends = (queries @ keys.transpose(1, 2)).float() / _POINTER_DIM**0.5 + last_words[:, None]
-        position = torch.arange(ends.shape[1], device=ends.device)
-        is_barred = position < position[:, None]
-        if mask is not None:
-            is_barred = is_barred | ~mask[:, None]
-            heads = heads.masked_fill(~mask, _IMPOSSIBLE)
-        ends = ends.masked_fill(is_barred, _IMPOSSIBLE)
-        return SpanLogits(self.output(states), ends, heads, self.classes(predicates))
+    def roleset(self, senses: Tensor) -> Tensor:
+        return self.functions(self.function_ids[senses].long()).sum(dim=1)
 
-    def unpadded(self, outputs: RoleScores, length: int) -> RoleScores:
-        openings, ends, heads, classes = outputs
-        return openings[:length], ends[:length, :length], heads[:length], classes
-
-    def loss(
-        self, logits: SpanLogits, jobs: Sequence[Job], gold: Sequence[Sequence[Argument]]
-    ) -> Tensor:
-        """`gold` has each job's spans, which do not overlap. The loss is summed."""
-        longest = logits.ends.shape[1]
-        openings: list[int] = []
-        rows, starts, lasts, heads = [], [], [], []
-        for row, (job, spans) in enumerate(zip(jobs, gold, strict=True)):
-            roles = [OUTSIDE] * job.length + [IGNORED] * (longest - job.length)
-            for span in spans:
-                # A label that training never saw has no output to be scored on.
-                roles[span.start] = self._role_ids.get(span.role, IGNORED)
-                rows.append(row)
-                starts.append(span.start)
-                lasts.append(span.end - 1)
-                head = main_head(span, job.sentence)
-                heads.append(IGNORED if head is None else head)
-            openings += roles
-        classes = [annotated_class(job.sentence, job.predicate) for job in jobs]
-
-        position = torch.arange(longest, device=logits.ends.device)
-        first, last = position.new_tensor([starts, lasts])[:, :, None]
-        within = logits.heads[rows].masked_fill((position < first) | (position > last), _IMPOSSIBLE)
-        return (
-            summed_cross_entropy(logits.openings.flatten(0, 1), openings)
-            + summed_cross_entropy(logits.ends[rows, starts], lasts)
-            + summed_cross_entropy(within, heads)
-            + summed_cross_entropy(
-                logits.classes, [WORD_CLASSES.index(name) if name else IGNORED for name in classes]
-            )
-        )
+    def role_columns(self, job: Job) -> Mapping[str, int]:
+        return self._role_ids
 
 
 def _function_table(task: Task) -> tuple[list[str], Tensor]:

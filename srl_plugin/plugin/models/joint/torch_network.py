@@ -1,6 +1,6 @@
 """The joint model's network on PyTorch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from srl_plugin.backends.batching import batches_by_size
 from srl_plugin.backends.jobs import Job, map_in_groups
 from srl_plugin.decoding.viterbi import Scores
-from srl_plugin.joint.network import RoleScores
+from srl_plugin.joint.network import Head, RoleScores
 from srl_plugin.joint.task import Options, Task, stacked
 from srl_plugin.joint.word_pieces import Indices
 from srl_plugin.plugin.models.joint.role_tagger import PredicateReader
@@ -26,27 +26,29 @@ class TorchNetwork:
         task: Task,
         words: Tensor,
         finder: nn.Module,
-        sense_head: nn.Module,
+        heads: Mapping[Head, nn.Module],
         tagger: PredicateReader,
         in_bfloat16: bool,
     ) -> None:
         """`words` has the shape (total_words, word_dim)."""
         self._task, self.words = task, words
-        self._finder, self._sense_head, self._tagger = finder, sense_head, tagger
+        self._finder, self._heads, self._tagger = finder, heads, tagger
         self._in_bfloat16 = in_bfloat16
         with fast_products(words.device, in_bfloat16):
-            self._for_tagger = tagger.word_projection(words)
+            self._for_tagger = tagger.project(words)
 
     def finder_probabilities(self) -> Scores:
         return _array(self.finder_logits().softmax(dim=1))
 
-    def sense_logits(self, jobs: Sequence[Job], ids: Indices, features: Scores) -> Scores:
-        return _array(self.sense_outputs(jobs, ids, features))
+    def option_logits(
+        self, head: Head, jobs: Sequence[Job], ids: Indices, features: Scores
+    ) -> Scores:
+        return _array(self._option_outputs(head, jobs, ids, features))
 
     def role_scores(self, jobs: Sequence[Job]) -> list[RoleScores]:
         def tag(batch: list[Job]) -> Iterator[RoleScores]:
             outputs = [
-                _array(each.float().log_softmax(dim=-1)) for each in self.role_outputs(batch)
+                _array(logits.float().log_softmax(dim=-1)) for logits in self.role_outputs(batch)
             ]
             for row, job in enumerate(batch):
                 yield self._tagger.unpadded([output[row] for output in outputs], job.length)
@@ -60,13 +62,15 @@ class TorchNetwork:
     def finder_logits(self) -> Tensor:
         return self._finder(self.words)
 
-    def sense_outputs(self, jobs: Sequence[Job], ids: Indices, features: Scores) -> Tensor:
-        return self._sense_head(self._vectors(jobs), self._tensor(ids), self._tensor(features))
+    def _option_outputs(
+        self, head: Head, jobs: Sequence[Job], ids: Indices, features: Scores
+    ) -> Tensor:
+        return self._heads[head](self._vectors(jobs), self._tensor(ids), self._tensor(features))
 
-    def option_logits(self, jobs: Sequence[Job], options: Sequence[Options]) -> Tensor:
+    def padded_logits(self, head: Head, jobs: Sequence[Job], options: Sequence[Options]) -> Tensor:
         """For a loss: the places past a predicate's own options are all but impossible."""
-        logits = self.sense_outputs(jobs, *stacked(options))
-        counts = logits.new_tensor([len(own.names) for own in options])
+        logits = self._option_outputs(head, jobs, *stacked(options))
+        counts = logits.new_tensor([len(choice.names) for choice in options])
         is_padding = torch.arange(logits.shape[1], device=logits.device) >= counts[:, None]
         return logits.masked_fill(is_padding, -1e4)
 

@@ -5,12 +5,15 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from srl_plugin.joint.word_pieces import CAPITAL
+
 
 class WordEncoder(nn.Module):
     """A word is a learned mix of all layers, at its first and its last piece."""
 
-    def __init__(self, transformer: Any, num_layers: int, size: int) -> None:
+    def __init__(self, transformer: Any, num_layers: int, size: int, marks_capitals: bool) -> None:
         super().__init__()
+        self._marks_capitals = marks_capitals
         self.transformer = transformer
         # The upper layers start out counting most. The first entry is for the embeddings.
         self.layer_logits = nn.Parameter(torch.linspace(-1.5, 0, num_layers + 1))
@@ -19,7 +22,12 @@ class WordEncoder(nn.Module):
 
     def forward(self, ids: Tensor, mask: Tensor | None, first: Tensor, last: Tensor) -> Tensor:
         """The arguments are those of `Windows`. Shape: (total_words, size)"""
-        output = self.transformer(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+        inputs = {"input_ids": ids, "attention_mask": mask}
+        if self._marks_capitals:
+            # BERT's embedding for the second of two texts has no other use here.
+            inputs["token_type_ids"] = is_capital = (ids >= CAPITAL).long()
+            inputs["input_ids"] = ids - CAPITAL * is_capital
+        output = self.transformer(**inputs, output_hidden_states=True)
         weights = self.layer_logits.softmax(dim=0)
         layers = [layer * weights[number] for number, layer in enumerate(output.hidden_states)]
         mixed = sum(layers[1:], layers[0]).flatten(0, 1)

@@ -1,0 +1,114 @@
+"""A FrameNet frame for a PropBank predicate, and an element for each of its roles.
+
+The network chooses among the frames that training had for the predicate's sense or for its lexical
+unit. Elements come from a table.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from srl_plugin.annotation.roles import base_role
+from srl_plugin.annotation.sense_names import split_sense
+from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.decoding.viterbi import Scores
+from srl_plugin.joint.blueprint import Labels, RoleElement
+from srl_plugin.joint.task import Options
+from srl_plugin.senses.inventory import Entry
+
+# Whether the sense has had the frame, and the log of its share. Then the same for the unit.
+FEATURE_WEIGHTS = (2.0, 1.0, 1.0, 0.5)
+# A predicate that the model found gets no frame that is less likely than this.
+_LEAST_PROBABILITY = 0.6
+
+
+def link_keys(predicate: Predicate) -> tuple[str, str]:
+    """What frames are counted under: "buy.01" and "buy.v". With no sense, the unit is both."""
+    of_sense = split_sense(predicate.sense).lemma
+    lemma = of_sense if "_" in of_sense and predicate.pos == "verb" else predicate.lemma
+    unit = f"{lemma}.{(predicate.pos or '')[:1]}"
+    return predicate.sense or unit, unit
+
+
+def _linked(sentences: Iterable[Sentence]) -> Iterator[Predicate]:
+    """A frame parser's own predicates have their frame as their sense, and need no link."""
+    predicates = (predicate for sentence in sentences for predicate in sentence.predicates)
+    return (predicate for predicate in predicates if predicate.frame not in (None, predicate.sense))
+
+
+def frame_counts(sentences: Iterable[Sentence], earlier: Iterable[Entry]) -> list[Entry]:
+    """For `Labels`: the sentences' counts, added to a model's earlier ones."""
+    counts = Counter({(key, frame): count for key, frame, count in earlier})
+    for predicate in _linked(sentences):
+        keys = link_keys(predicate) if predicate.lemma else filter(None, [predicate.sense])
+        counts.update((key, predicate.frame or "") for key in set(keys))
+    return [(key, frame, count) for (key, frame), count in sorted(counts.items())]
+
+
+def role_elements(
+    sentences: Iterable[Sentence], earlier: Iterable[RoleElement]
+) -> list[RoleElement]:
+    """For `Labels`: each role's commonest element in the sentences, or else its earlier one."""
+    counts = Counter(
+        (link_keys(predicate)[0], predicate.frame or "", base_role(argument.role), argument.element)
+        for predicate in _linked(sentences)
+        for argument in predicate.arguments
+        if argument.element
+    )
+    rarest_first = sorted(counts, key=lambda entry: (counts[entry], entry))
+    return list({entry[:3]: entry for entry in [*earlier, *rarest_first]}.values())
+
+
+class FrameLinks:
+    """A model's tables of frames and elements."""
+
+    def __init__(self, labels: Labels) -> None:
+        self.frames = list(dict.fromkeys(frame for _, frame, _ in labels.frame_counts))
+        self._frame_ids = {frame: number for number, frame in enumerate(self.frames)}
+        self._counts: dict[str, dict[str, int]] = defaultdict(dict)
+        for key, frame, count in labels.frame_counts:
+            self._counts[key][frame] = count
+        self._elements = {entry[:3]: entry[3] for entry in labels.role_elements}
+        self._options = lru_cache(maxsize=20_000)(self._options_of)
+
+    def options(self, predicate: Predicate) -> Options | None:
+        """None where no frame fits the sense. One that was given still gets its word's best."""
+        sense, unit = link_keys(predicate)
+        is_given = predicate.score in (None, 1)
+        if sense in self._counts or (is_given and unit in self._counts):
+            return self._options(sense, unit)
+        return None
+
+    def _options_of(self, sense: str, unit: str) -> Options:
+        tables = [self._counts.get(key, {}) for key in (sense, unit)]
+        names = list(tables[0] | tables[1])
+        features = np.zeros((len(names), len(FEATURE_WEIGHTS)), np.float32)
+        for column, counts in zip((0, 2), tables, strict=True):
+            total = sum(counts.values()) + len(names)
+            features[:, column] = [name in counts for name in names]
+            features[:, column + 1] = [
+                math.log((counts.get(name, 0) + 1) / total) for name in names
+            ]
+        ids = np.array([self._frame_ids[name] for name in names], np.int64)
+        return Options(names, ids, features)
+
+    def with_frame(self, predicate: Predicate, options: Options, logits: Scores) -> Predicate:
+        values = logits.tolist()[: len(options.names)]
+        best = max(values)
+        probability = 1 / sum(math.exp(value - best) for value in values)
+        if probability < _LEAST_PROBABILITY and predicate.score != 1:
+            return predicate
+        frame, sense = options.names[values.index(best)], link_keys(predicate)[0]
+        arguments = tuple(
+            replace(argument, element=self._element(sense, frame, base_role(argument.role)))
+            for argument in predicate.arguments
+        )
+        return predicate.changed(frame=frame, frame_score=probability, arguments=arguments)
+
+    def _element(self, sense: str, frame: str, role: str) -> str | None:
+        """An entry with no sense is for any."""
+        return self._elements.get((sense, frame, role)) or self._elements.get(("", frame, role))

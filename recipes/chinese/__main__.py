@@ -35,7 +35,7 @@ def build(workspace: Workspace, options: argparse.Namespace) -> Path:
     teacher = train("teacher", _CONFIGS / "teacher.jsonnet", data=labelled_path, start=teacher)
 
     if options.start:
-        student = distillation.with_encoder(workspace, teacher, options.start)
+        student = distillation.student_from(workspace, teacher, options.start)
     else:
         student = pruning.prune(workspace, teacher, text_path, _PRUNING)
         student = word_pieces.reduce(workspace, student)

@@ -28,7 +28,7 @@ from srl_plugin.errors import SrlError, located
 from srl_plugin.storage import files, outputs
 
 # The attributes of `Predicate` that a cell can have. A value is true, false, a range or one word.
-FIELDS = ("sense", "pos")
+FIELDS = ("sense", "pos", "status", "negated", "source_words")
 
 _INCOMPLETE, _UNSPACED = "# complete=false", "# spaces=false"
 _REFERENCE = re.compile(r"(?P<id>\S+)#(?P<checksum>[0-9a-f]{8})")
@@ -69,14 +69,28 @@ def _sentence(line: str, corpus: Mapping[str, Sentence]) -> Sentence:
         raise SrlError("a predicate is listed twice")
     reference = _REFERENCE.fullmatch(first_cell)
     if reference is None:
-        return Sentence(tuple(first_cell.split()), predicates)
+        return _with_implied_fields(Sentence(tuple(first_cell.split()), predicates))
     source = corpus.get(reference["id"])
     if source is None or _checksum(source) != reference["checksum"]:
         raise SrlError(
             f"the sentence {reference['id']} is missing, or is not the one that was labelled; "
             "give the corpus that these labels were made for"
         )
-    return Sentence(source.words, predicates, source.text, id=reference["id"])
+    sentence = Sentence(source.words, predicates, source.text, id=reference["id"])
+    return _with_implied_fields(sentence)
+
+
+def _with_implied_fields(sentence: Sentence) -> Sentence:
+    """A predicate with a status is not negated unless it says so, and its source has a text."""
+
+    def completed(predicate: Predicate) -> Predicate:
+        if predicate.status is None:
+            return predicate
+        span = predicate.source_words
+        source = span and sentence.text[slice(*sentence.characters(*span))]
+        return predicate.changed(negated=bool(predicate.negated), source=source)
+
+    return sentence.with_predicates(list(map(completed, sentence.predicates)))
 
 
 def _checksum(sentence: Sentence) -> str:
@@ -142,7 +156,7 @@ def _line(sentence: Sentence, stand_off: bool) -> str:
 def _content(sentence: Sentence) -> list[object]:
     """What of a sentence the notation could get wrong."""
     predicates = [
-        [getattr(predicate, name) for name in ("index", *FIELDS)]
+        [getattr(predicate, name) or None for name in ("index", *FIELDS)]
         for predicate in sentence.predicates
     ]
     return [sentence.words, predicates]
@@ -155,7 +169,7 @@ def _cell(predicate: Predicate) -> str:
     for argument in predicate.arguments:
         items.append(f"{argument.role}:{_written((argument.start, argument.end))}")
     for name in FIELDS:
-        if (value := getattr(predicate, name)) is not None:
+        if value := getattr(predicate, name):
             items.append(f"{name}={_written(value)}")
     return " ".join(items)
 

@@ -14,7 +14,14 @@ from srl_plugin.plugin.terminal.training import watched
 from srl_plugin.storage import archives, runs
 
 # The keys of a config that name a file or a folder. An encoder's may be a name on the hub instead.
-_PATH_KEYS = ("train_data_path", "validation_data_path", "lexicon", "archive", "pretrained_file")
+_PATH_KEYS = (
+    "train_data_path",
+    "validation_data_path",
+    "lexicon",
+    "archive",
+    "pretrained_file",
+    "sense_counts",
+)
 
 
 def train(

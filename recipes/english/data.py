@@ -2,28 +2,26 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from recipes.common import notation
 from recipes.common.overlap import OverlapFilter
 from recipes.common.stages import logger
+from recipes.english.entities import with_entities
 from srl_plugin import Predicate, Sentence, formats
 from srl_plugin.annotation import bio
 from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.corpus.built import SPLITS
-from srl_plugin.formats.lexicon import Lexicon
-from srl_plugin.language.english_forms import IRREGULAR_FORMS
-from srl_plugin.language.table import ENGLISH
-from srl_plugin.senses.inventory import form_at
-from srl_plugin.senses.rolesets import Rolesets
+from srl_plugin.senses.spellings import american
 
-WRITTEN = Path(__file__).with_name("sentences")
+LABELS = Path(__file__).with_name("labels")
 # A sentence that shares this many words in a row with held-out data is left out.
 _SHARED_WORDS = 8
 # The teacher learns from the short examples of rolesets that it sees fewer times than this.
-_RARE, _SHORT_EXAMPLE = 20, 25
+_RARE, _SHORT_EXAMPLE = 10, 22
+_LONGEST_WRITTEN = 16
 # The share of sentences that lose their final full stop, as in headlines and chat.
 _UNSTOPPED = 0.1
 
@@ -38,7 +36,7 @@ def ewt(folder: Path, treebanks: Sequence[Path]) -> dict[str, list[Sentence]]:
 
     def with_tree(sentence: Sentence) -> Sentence:
         twin = parsed.get(sentence.words, sentence)
-        return replace(sentence, heads=twin.heads, deps=twin.deps)
+        return with_entities(replace(sentence, heads=twin.heads, deps=twin.deps))
 
     splits = {
         split: list(map(with_tree, formats.read(folder / f"{split}.gold_conll", "conll2012")))
@@ -49,9 +47,12 @@ def ewt(folder: Path, treebanks: Sequence[Path]) -> dict[str, list[Sentence]]:
     return splits
 
 
-def written_sentences() -> list[Sentence]:
-    """The model-written sentences, of the kinds that a teacher gets wrong."""
-    return list(notation.read(WRITTEN))
+def model_labelled(corpus: Path | None) -> list[Sentence]:
+    """The committed labels. Those of real text are left out without the corpus that has it."""
+    sentences = list(notation.read(LABELS / "written"))
+    if corpus:
+        sentences += notation.read(LABELS / "stand_off", notation.by_file_and_line(corpus))
+    return sentences
 
 
 def overlap_filter(held_out: Iterable[Sentence]) -> OverlapFilter:
@@ -62,7 +63,7 @@ def overlap_filter(held_out: Iterable[Sentence]) -> OverlapFilter:
 
 def rare(examples: Iterable[Sentence], gold: Iterable[Sentence]) -> list[Sentence]:
     """The short examples of the rolesets that are rare in `gold`."""
-    counts = _sense_counts(gold)
+    counts = sense_counts(gold)
     return [
         example
         for example in examples
@@ -71,41 +72,47 @@ def rare(examples: Iterable[Sentence], gold: Iterable[Sentence]) -> list[Sentenc
     ]
 
 
-def _sense_counts(sentences: Iterable[Sentence]) -> Counter[str | None]:
+def sense_counts(sentences: Iterable[Sentence]) -> Counter[str | None]:
     return Counter(predicate.sense for sentence in sentences for predicate in sentence.predicates)
 
 
-def with_trusted_senses(
-    silver: Iterable[Sentence], propbank: Lexicon, gold: Iterable[Sentence]
+def with_known_senses(
+    sentences: Iterable[Sentence], senses: Container[str | None]
 ) -> Iterator[Sentence]:
-    """A teacher's labels, without the senses that it is likely to have got wrong."""
-    senses = {*propbank.frames, *_sense_counts(gold)}
-    rolesets = Rolesets(propbank.frames, (), (), ENGLISH)
-    lemmas = {split_sense(sense).lemma for sense in propbank.frames}
-    # "fell" is a form of "fall" and a verb of its own, and a teacher seldom saw both.
-    ambiguous = {form for form, stems in IRREGULAR_FORMS.items() if form in lemmas - {*stems}}
+    """A model that labelled a corpus may have made a sense up, as criticise.01 for criticize.01."""
 
-    def is_trusted(sentence: Sentence, predicate: Predicate) -> bool:
-        # Gold predicates among the teacher's have no score.
-        if predicate.score is None or predicate.sense is None:
-            return True
-        word = form_at(sentence, predicate.index)
-        if predicate.sense not in senses or word in ambiguous:
-            return False
-        particle = rolesets.needed_word(word, predicate.sense)
-        return particle is None or particle in map(str.lower, sentence.words)
+    def checked(predicate: Predicate) -> Predicate:
+        if predicate.sense in senses:
+            return predicate
+        lemma, number = split_sense(predicate.sense)
+        respelled = f"{american(lemma)}.{number}"
+        return predicate.changed(sense=respelled if respelled in senses else None)
 
-    for sentence in silver:
-        yield sentence.with_predicates(
-            [
-                predicate if is_trusted(sentence, predicate) else replace(predicate, sense=None)
-                for predicate in sentence.predicates
-            ]
-        )
+    for sentence in sentences:
+        yield sentence.with_predicates(list(map(checked, sentence.predicates)))
+
+
+def checked_senses(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
+    """The sentences without the predicates whose senses are a teacher's guesses, to be counted."""
+    for sentence in sentences:
+        checked = [predicate for predicate in sentence.predicates if not predicate.sense_score]
+        yield Sentence(sentence.words, tuple(checked))
+
+
+def has_only_senses(sentence: Sentence) -> bool:
+    """Whether it is long, and has no other labels than the teacher's own and a sense."""
+    is_guessed = (predicate.score and not predicate.status for predicate in sentence.predicates)
+    return len(sentence.words) > _LONGEST_WRITTEN and bool(sentence.predicates) and all(is_guessed)
+
+
+def without_roles(sentence: Sentence) -> Sentence:
+    """A score marks a predicate whose roles are not to be learned."""
+    bare = [predicate.changed(arguments=(), score=1.0) for predicate in sentence.predicates]
+    return sentence.with_predicates(bare)
 
 
 def without_some_stops(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
-    """Some sentences lose their final full stop. Case needs no such noise: MiniLM ignores it."""
+    """Some sentences lose their final full stop."""
     rng = random.Random(0)
     for sentence in sentences:
         last = len(sentence.words) - 1

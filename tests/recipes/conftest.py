@@ -1,6 +1,9 @@
 import json
+import shutil
 
 import pytest
+
+from tests.support import CORPORA
 
 
 @pytest.fixture
@@ -36,3 +39,17 @@ def watch(monkeypatch):
         return calls
 
     return watch_function
+
+
+@pytest.fixture
+def framenet(write, tmp_path):
+    """A folder like the one that `srl corpus framenet` writes."""
+    *full_text, exemplar = (CORPORA / "frames.jsonl").read_text().splitlines(keepends=True)
+    sold = {"index": 1, "lexical_unit": "sell.v", "sense": "Commerce_sell"}
+    sold["description"] = "[Seller: Omar] [V: sold] [Goods: tea]"
+    line = json.dumps({"words": ["Omar", "sold", "tea"], "verbs": [sold], "complete": False})
+    write("framenet/exemplars.jsonl", exemplar + line)
+    for split in ("train", "dev"):
+        write(f"framenet/{split}.jsonl", "".join(full_text))
+    shutil.copytree(CORPORA / "frame_lexicon", tmp_path / "framenet/lexicon")
+    return tmp_path / "framenet"

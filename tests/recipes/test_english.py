@@ -1,37 +1,48 @@
 import shutil
+from pathlib import Path
 
 import pytest
 from allennlp.training import GradientDescentTrainer
 
 import srl_plugin
-from recipes.common import labelling, stages, training
-from recipes.english import data
+from recipes.common import stages, training
+from recipes.english import completion, data, frame_table
 from recipes.english.__main__ import main
 from srl_plugin import Predicate, Sentence, formats, pretrained
 from tests.recipes import tiny
 from tests.support import CORPORA
 
 OVERRIDES = {
-    "teacher": tiny.FRESH,
+    "role_teacher": {**tiny.FRESH, "frozen": []},
+    "teacher": tiny.CONTINUED,
     "warm_up": tiny.FRESH,
     "pruning": tiny.PRUNING,
-    "student": tiny.CONTINUED,
-    "finish": tiny.CONTINUED,
+    "distillation": {"num_epochs": 1},
 }
+LABELS = """# complete=false
+Bees hum\t1-2 ARG0:0-1
+Jo says it sank\t3-4 status=happened source_words=0-1
+Li and Bo won\t0-1 pos=entity\t2-3 pos=entity\t3-4 sense=win.01
+A sale sign\t1-2 pos=none
+"""
 
 
 @pytest.fixture
-def inputs(tmp_path, write, monkeypatch):
+def inputs(tmp_path, write, monkeypatch, framenet, exported):
     """The options that name the data."""
     for split in ("train", "dev", "test"):
         write(f"ewt/{split}.gold_conll", (CORPORA / "english.gold_conll").read_bytes())
     shutil.copytree(CORPORA / "propbank-frames", tmp_path / "ewt/frames")
-    monkeypatch.setattr(data, "WRITTEN", write("written.tsv", "Bees hum\t1-2 ARG0:0-1\n"))
+    write("labels/written/a.tsv", LABELS)
+    monkeypatch.setattr(data, "LABELS", tmp_path / "labels")
+    table = write("frames.tsv", "sell.01\tCommerce_sell ARG0=Seller ARG1=Goods\tGetting\n")
+    monkeypatch.setattr(frame_table, "PATH", Path(table))
     write("text/a.txt", "Tom built a green dock. Ana sold her bike. Owls hunt at night.")
     write("text/b.jsonl", '{"words": ["Mia", "won", "a", "map"]}\n')
     return [
         *("--ewt", tmp_path / "ewt", "--text", tmp_path / "text"),
         *("--examples", CORPORA / "propbank-frames-3.4"),
+        *("--framenet", framenet, "--parser", exported("joint_frames")),
         *("--held-out", write("owls.jsonl", '{"words": ["Owls", "hunt", "at", "night"]}\n')),
     ]
 
@@ -41,34 +52,35 @@ def test_the_recipe_resumes_and_follows_its_data(
 ):
     monkeypatch.setattr(stages, "SHARD_SIZE", 2)
 
-    shards = watch(labelling, "_completed", stop_at=2)
+    shards = watch(completion, "_completed", stop_at=2)
     with pytest.raises(KeyboardInterrupt):
         run_recipe(main, *inputs, overrides=OVERRIDES)
+    student_stages = ["vectors", "frames", "student", "distillation", "calibration", "export"]
     assert run_recipe(main, *inputs, overrides=OVERRIDES) == sorted(
-        ["labels", "warm_up", "pruning", "student", "finish", "calibration", "export"]
+        ["completion", "teacher", "export", "warm_up", "pruning", *student_stages]
     )
     first, stopped, repeated = (shard for _, shard in shards)
     assert first != stopped == repeated
 
-    [labels] = tmp_path.glob("runs/labels-*")
-    labelled = {" ".join(found.words): found for found in formats.read(labels, "srl_jsonl")}
-    assert list(labelled) == [
-        "Tom built a green dock .",
-        "Mia won a map",
-        'Tom hopes to sell " Blue Hill " for cash .',
-        "The old map was sold .",
-    ]
-    [sold] = [found for found in labelled["The old map was sold ."].predicates if not found.score]
-    assert (sold.index, sold.sense) == (4, "sell.01")
-    answer = srl_plugin.load(tmp_path / "model.tar.gz")(Sentence(("Dogs", "bark"), (Predicate(1),)))
-    assert [verb.verb for verb in answer.verbs] == ["bark"]
+    [mixture] = tmp_path.glob("runs/frames-*/sentences.jsonl")
+    verbs = {
+        " ".join(sentence.words): {verb.index: verb for verb in sentence.predicates}
+        for sentence in formats.read(mixture, "srl_jsonl")
+    }
+    assert "Mia won a map" in verbs and "Owls hunt at night ." not in verbs
+    assert verbs["Jo says it sank"][3].source == "Jo" and 1 not in verbs["A sale sign"]
+    assert verbs["Li and Bo won"][3].sense == "win.01"
+    assert verbs["Ana sold her bike ."][1].frame == "Commerce_sell"
+    label = srl_plugin.load(tmp_path / "model.tar.gz")
+    [sold] = label(Sentence(("Tom", "sold", "it"), (Predicate(1),))).verbs
+    assert sold.status and sold.frame in ("Commerce_sell", "Getting")
     assert run_recipe(main, *inputs, overrides=OVERRIDES) == []
 
     # New text needs no new teacher, and a model to start from needs no pruning.
     write("text/c.txt", "Omar drank the fresh tea.")
     start = shutil.copy(tmp_path / "model.tar.gz", tmp_path / "start.tar.gz")
     assert run_recipe(main, *inputs, "--start", start, overrides=OVERRIDES) == sorted(
-        ["labels", "student", "finish", "calibration", "export"]
+        student_stages
     )
 
 
@@ -76,7 +88,7 @@ def test_training_resumes_within_an_epoch_though_its_data_has_moved(tmp_path, wa
     monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
     sentences = list(formats.read(CORPORA / "english.gold_conll", "conll2012"))[:4]
     overrides = {**tiny.FRESH, "data_loader.batch_sampler.max_pieces": 1}
-    config = data.WRITTEN.with_name("configs") / "teacher.jsonnet"
+    config = data.LABELS.with_name("configs") / "role_teacher.jsonnet"
 
     def train(data_name):
         workspace = stages.Workspace(tmp_path)
@@ -97,7 +109,7 @@ def test_training_resumes_within_an_epoch_though_its_data_has_moved(tmp_path, wa
         ([], "--output --replace-bundled is required"),
         (["--output", pretrained.resolve("en")], "give --replace-bundled"),
         (["--output", "a.tar.gz", "--text", "missing"], "missing: no such file"),
-        (["--output", "a.tar.gz", "--overrides", '{"studnet": {}}'], "keys among teacher"),
+        (["--output", "a.tar.gz", "--overrides", '{"studnet": {}}'], "keys among role_teacher"),
     ],
 )
 def test_a_mistake_is_refused_before_any_work(options, cause, tmp_path, monkeypatch, capsys):

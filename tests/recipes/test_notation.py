@@ -8,7 +8,7 @@ from srl_plugin import Sentence
 from srl_plugin.errors import SrlError
 from tests.support import ROOT, predicate
 
-LABEL_FILES = sorted(ROOT.glob("recipes/*/sentences/*.tsv"))
+LABEL_FILES = [*ROOT.glob("recipes/*/sentences/*.tsv"), *ROOT.glob("recipes/*/*/written/*.tsv")]
 CALLED_OFF = Sentence(
     ("They", "called", "it", "off"),
     (predicate(1, ("ARG0", 0, 1), ("ARG1", 2, 3), pieces=((1, 2), (3, 4)), sense="call_off.06"),),
@@ -23,12 +23,12 @@ def test_a_line_gives_its_sentence(write):
 
 
 def test_the_committed_files_can_be_read():
-    assert {path.parts[-3] for path in LABEL_FILES} >= {"english", "chinese"}
+    assert {path.relative_to(ROOT).parts[1] for path in LABEL_FILES} >= {"english", "chinese"}
     for path in LABEL_FILES:
         assert any(sentence.predicates for sentence in notation.read(path))
 
 
-@pytest.mark.parametrize("name", ["english/sentences/negation", "chinese/sentences/anecdotes"])
+@pytest.mark.parametrize("name", ["english/labels/written/negation", "chinese/sentences/anecdotes"])
 def test_a_file_comes_back_from_srl_jsonl_as_it_was(name, tmp_path):
     original, converted = ROOT / f"recipes/{name}.tsv", str(tmp_path / "a.jsonl")
     convert_labels.main([str(original), converted])
@@ -48,12 +48,14 @@ def test_stand_off_labels_hold_no_words_and_need_the_same_sentence(tmp_path, wri
         list(notation.read(labels, notation.by_file_and_line(tmp_path / "corpus")))
 
 
-def test_a_further_field_needs_only_its_name(tmp_path, monkeypatch):
-    monkeypatch.setattr(notation, "FIELDS", ("exact", "id"))
-    sentence = Sentence(("Dogs", "bark"), (predicate(1, exact=False, id=(0, 1)),))
-    notation.write([sentence], tmp_path / "a.tsv")
-    assert (tmp_path / "a.tsv").read_text() == "Dogs bark\t1-2 exact=false id=0-1\n"
-    assert list(notation.read(tmp_path / "a.tsv")) == [sentence]
+def test_a_status_brings_its_negation_and_its_source(write):
+    cells = ["2-3 status=happened", "4-5 status=did_not_happen negated=true source_words=0-2"]
+    path = write("a.tsv", "\t".join(["Jo Li says it sank", *cells]))
+    [sentence] = notation.read(path)
+    assert [(verb.negated, verb.source) for verb in sentence.predicates] == [
+        (False, None),
+        (True, "Jo Li"),
+    ]
 
 
 @pytest.mark.parametrize(

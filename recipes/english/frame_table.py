@@ -1,0 +1,83 @@
+"""Which frames each PropBank sense can have, and which element each of its roles is.
+
+labels/frames.tsv is model-labelled. A line has a sense, its usual frame with that frame's element
+for each numbered role, and then any other frames that the sense can have:
+
+    run.01    Operating_a_system ARG0=Operator ARG1=System    Leadership
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from srl_plugin import Predicate
+from srl_plugin.annotation.roles import base_role, is_core
+from srl_plugin.formats.lexicon import Lexicon
+from srl_plugin.joint.blueprint import RoleElement
+from srl_plugin.storage import files
+
+PATH = Path(__file__).with_name("labels") / "frames.tsv"
+# A modifier's element, in any frame that has one of this name and no counts that say otherwise.
+_MODIFIER_ELEMENTS = {
+    "ARGM-TMP": "Time",
+    "ARGM-LOC": "Place",
+    "ARGM-MNR": "Manner",
+    "ARGM-PRP": "Purpose",
+    "ARGM-CAU": "Explanation",
+    "ARGM-EXT": "Degree",
+}
+# What a span of the corpus, an entry of the file and a guess from other senses each count for.
+_SEEN_VOTES, _LISTED_VOTES, _BORROWED_VOTES = 2, 5, 1
+
+
+class FrameTable:
+    def __init__(self) -> None:
+        self.frames: dict[str | None, list[str]] = {}
+        self._listed: list[RoleElement] = []
+        for _, line in files.numbered_lines(str(PATH)):
+            sense, usual, *others = line.rstrip().split("\t")
+            frame, *roles = usual.split()
+            self.frames[sense] = [frame, *others]
+            for role, _, element in (role.partition("=") for role in roles):
+                self._listed.append((sense, frame, role, element))
+
+    def role_elements(
+        self, seen: Iterable[RoleElement], framenet: Lexicon, propbank: Lexicon
+    ) -> list[RoleElement]:
+        """The likeliest element of each role. `seen` has one entry for each span of a corpus.
+
+        A numbered role that was not seen borrows from those with its frame, number and function.
+        """
+        function_of = {(sense, role): function for sense, role, function in propbank.functions}
+        votes: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
+        by_function: dict[tuple[str, str, str | None], Counter[str]] = defaultdict(Counter)
+        weighted = [(entry, _SEEN_VOTES) for entry in seen]
+        weighted += [(entry, _LISTED_VOTES) for entry in self._listed]
+        for (sense, frame, role, element), weight in weighted:
+            votes[sense if is_core(role) else "", frame, role][element] += weight
+            by_function[frame, role, function_of.get((sense, role))][element] += 1
+        for (sense, role), function in function_of.items():
+            for frame in self.frames.get(sense, ()):
+                for element, _ in by_function[frame, role, function].most_common(1):
+                    votes[sense, frame, role][element] += _BORROWED_VOTES
+        known = {(frame, element) for frame, element, _ in framenet.elements}
+        for frame in framenet.frames:
+            for role, element in _MODIFIER_ELEMENTS.items():
+                if (frame, element) in known:
+                    votes["", frame, role][element] += _LISTED_VOTES
+
+        table = []
+        for (sense, frame, role), counts in sorted(votes.items()):
+            [(element, count)] = counts.most_common(1)
+            is_sure = is_core(role) or (count > _SEEN_VOTES and 2 * count >= counts.total())
+            if is_sure and (frame, element) in known and (sense or not is_core(role)):
+                table.append((sense, frame, role, element))
+        return table
+
+
+def matching_spans(roles: Predicate, target: Predicate) -> Iterator[RoleElement]:
+    """Each of a PropBank predicate's roles that has the same words as an element of its target."""
+    elements = {(element.start, element.end): element.role for element in target.arguments}
+    for argument in roles.arguments:
+        if element := elements.get((argument.start, argument.end)):
+            yield roles.sense or "", target.sense or "", base_role(argument.role), element

@@ -67,7 +67,8 @@ def pairs(gold: Sentence, answer: Sentence) -> Iterator[tuple[Predicate, Predica
 
 
 def is_right(argument: Argument, gold: Predicate) -> bool:
-    return replace(argument, heads=()) in gold.arguments
+    spans = [(span.role, span.start, span.end) for span in gold.arguments]
+    return (argument.role, argument.start, argument.end) in spans
 
 
 def word_accuracies(split: str, answers: Sequence[Sentence]) -> list[str]:

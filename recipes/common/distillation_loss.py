@@ -14,6 +14,7 @@ from srl_plugin.backends.jobs import Job, jobs_of
 from srl_plugin.decoding.tag_set import OUTSIDE
 from srl_plugin.joint.task import START
 from srl_plugin.plugin.models.joint.event_tagger import STATUS_WEIGHT, EventTagger
+from srl_plugin.plugin.models.joint.head_losses import frame_loss
 from srl_plugin.plugin.models.joint.model import JointSrl
 from srl_plugin.plugin.models.joint.span_tagger import SpanLogits, SpanTagger
 from srl_plugin.plugin.models.joint.torch_network import TorchNetwork
@@ -92,7 +93,7 @@ def loss(
     jobs = jobs_of(list(_with_predicates(sentences, finder.softmax(dim=1)[:, START])))
     if jobs and student.task.sense_ids:
         total = total + _sense_loss(student, answer, target, jobs)
-    total = total + student.frame_loss(answer, jobs)
+    total = total + frame_loss(student.links, answer, jobs)
     if jobs := [job for job in jobs if student.task.has_roles(job.predicate)]:
         with torch.no_grad():
             target_outputs = target.role_outputs(jobs)

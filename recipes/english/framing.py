@@ -264,6 +264,6 @@ def _with_predicates(
             or word_classes.WORD_CLASSES[number]
         )
         word = form_at(job.sentence, predicate.index)
-        lemma = word_classes.own_lemma(word, pos, predicate.sense, task.language)
+        lemma = word_classes.lemma_of(word, pos, predicate.sense, task.language)
         predicates.append(predicate.changed(pos=pos, lemma=lemma))
     return list(map(Sentence.with_predicates, sentences, by_sentence(predicates, sentences)))

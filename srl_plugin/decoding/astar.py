@@ -46,7 +46,7 @@ class RuleBits:
         self.continued = tag_set.continued_bit if constraints.continuation else off
         self.referenced = tag_set.referenced_bit if constraints.reference else off
         asked_about = {*self.core, *self.continued, *self.referenced}
-        self.role = [bit if bit in asked_about else 0 for bit in tag_set.own_bit]
+        self.role = [bit if bit in asked_about else 0 for bit in tag_set.role_bit]
 
 
 class Search:

@@ -73,7 +73,7 @@ def violations(
     """Each violation of the five rules, as the rule's name and the span at fault."""
     anywhere = earlier = 0
     for span in spans:
-        anywhere |= tag_set.own_bit[span.role]
+        anywhere |= tag_set.role_bit[span.role]
     for span in spans:
         role, start, end, is_stray = span
         if is_stray:
@@ -87,4 +87,4 @@ def violations(
         is_argument = role > VERB_CONTINUATION_ROLE
         if constituents is not None and is_argument and (start, end) not in constituents:
             yield "syntax", span
-        earlier |= tag_set.own_bit[role]
+        earlier |= tag_set.role_bit[role]

@@ -65,7 +65,7 @@ class Decoder:
             number
             for number, (problem, (spans, _)) in enumerate(zip(problems, answers, strict=True))
             if not self._covers_predicate(spans, problem)
-            or self.breaches(spans, problem.constituents)
+            or self.violated(spans, problem.constituents)
         ]
         if unsettled:
             lattices = [self._lattice(problems[number]) for number in unsettled]
@@ -112,7 +112,7 @@ class Decoder:
         role = self.tag_set.roles[span.role]
         return Argument(role, span.start, span.end, score=score, meaning=meaning)
 
-    def breaches(
+    def violated(
         self, spans: list[RoleSpan], constituents: Collection[tuple[int, int]] | None
     ) -> list[tuple[str, RoleSpan]]:
         """Each violation of a constraint that is not off."""
@@ -157,7 +157,7 @@ class Decoder:
 
     def _search(self, problem: Problem, lattice: Lattice, future: Scores) -> Decoded:
         spans = viterbi.best_spans(lattice, future)
-        if all(rule == "bio" for rule, _ in self.breaches(spans, problem.constituents)):
+        if all(rule == "bio" for rule, _ in self.violated(spans, problem.constituents)):
             return Decoded(spans)
         constituents = problem.constituents if self.constraints.syntax else None
         search = astar.Search(lattice, future, self.constraints, self._bits, constituents)
@@ -168,7 +168,7 @@ class Decoder:
         """Drop the spans that break a hard rule, and then any that depended on them."""
         while faulty := {
             span
-            for rule, span in self.breaches(spans, problem.constituents)
+            for rule, span in self.violated(spans, problem.constituents)
             if getattr(self.constraints, rule) == HARD
         }:
             spans = [span for span in spans if span not in faulty]

@@ -148,7 +148,7 @@ class SpanDecoder:
             fitting = (row for row, span in enumerate(spans) if span[:2] in problem.constituents)
             constituents = {(row, row + 1) for row in fitting}
         all_kept = [RoleSpan(span.role, row, row + 1) for row, span in enumerate(spans)]
-        if not self._decoder.breaches(all_kept, constituents):
+        if not self._decoder.violated(all_kept, constituents):
             return spans, True
         # Keeping a span gains the log of how far above its cut it is.
         scores = np.full((len(spans), len(self._tag_set)), -np.inf)

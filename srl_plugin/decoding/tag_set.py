@@ -53,7 +53,7 @@ class TagSet:
         def bit(role: str) -> int:
             return bits.setdefault(long_spelling(role), 1 << len(bits))
 
-        self.own_bit = [bit(role) for role in self.roles]
+        self.role_bit = [bit(role) for role in self.roles]
         self.core_bit = [bit(role) if is_core(role) else 0 for role in self.roles]
         self.continued_bit = [bit(role[2:]) if role[:2] == "C-" else 0 for role in self.roles]
         self.referenced_bit = [bit(role[2:]) if role[:2] == "R-" else 0 for role in self.roles]

@@ -37,7 +37,7 @@ _LOG_UNIT_COUNT, _FIRST_POS = _LISTED + 1, _LISTED + 2
 # The share of a lexicon's examples that training takes for unknown words, to learn to guess those.
 _UNKNOWN_SHARE = 0.3
 # Full text leaves many targets out, so a word needs less than an even chance.
-_LEAST_TARGET_PROBABILITY = 0.4
+_LEAST_TARGET_PROBABILITY, _LEAST_LATER_PROBABILITY = 0.2, 0.005
 # A target's later word, such as a particle, is at most this far behind its first.
 _TARGET_REACH = 6
 
@@ -50,6 +50,12 @@ class FrameElements(NamedTuple):
     rows: list[int]
     # For the column of each core element, its place among those.
     core_numbers: dict[int, int]
+
+
+def _extents(first: int, later: Sequence[int]) -> list[list[int]]:
+    """The words that a target may have, longest first, given those that may go on from `first`."""
+    extents = [[first, *later[:count]] for count in range(len(later), 0, -1)]
+    return [*extents, *([first, index] for index in later[1:]), [first]]
 
 
 class FrameSpanTask(FrameTask):
@@ -91,26 +97,22 @@ class FrameSpanTask(FrameTask):
         if not (self.labels.is_complete and self._listed):
             return super().found(sentence, probabilities)
         starts, laters = probabilities[:, START].tolist(), probabilities[:, LATER].tolist()
+        goes_on = [index for index, later in enumerate(laters) if later > _LEAST_LATER_PROBABILITY]
         targets: list[Predicate] = []
         taken: set[int] = set()
         for first, probability in enumerate(starts):
-            if first in taken or probability + laters[first] < _LEAST_TARGET_PROBABILITY:
+            later = [index for index in goes_on if first < index <= first + _TARGET_REACH]
+            if first in taken or (probability < _LEAST_TARGET_PROBABILITY and not later):
                 continue
-            following = range(first + 1, min(first + 1 + _TARGET_REACH, len(starts)))
-            later = [index for index in following if laters[index] > starts[index] / 2 + 0.1]
-            if indices := self._longest_unit(sentence, first, later):
-                targets.append(Predicate(first, pieces=runs(indices), score=probability))
-                taken.update(indices)
+            for indices in _extents(first, later):
+                # Full text has few phrasal verbs, and the finder is often surer of the particle.
+                score = min(probability + laters[indices[-1]], 1.0)
+                words = tuple(sentence.words[index] for index in indices)
+                if score >= _LEAST_TARGET_PROBABILITY and self._units.spelled_by(words):
+                    targets.append(Predicate(first, pieces=runs(indices), score=score))
+                    taken.update(indices)
+                    break
         return targets
-
-    def _longest_unit(self, sentence: Sentence, first: int, later: Sequence[int]) -> list[int]:
-        """The most of these words that spell a known unit, or none."""
-        choices = [[first, *later[:count]] for count in range(len(later), 0, -1)]
-        choices += [[first, index] for index in later[1:]]
-        for indices in [*choices, [first]]:
-            if self._units.spelled_by(tuple(sentence.words[index] for index in indices)):
-                return indices
-        return []
 
     def options(self, job: Job, is_training: bool = False) -> Options:
         sentence, predicate = job.sentence, job.predicate

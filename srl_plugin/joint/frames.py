@@ -49,7 +49,7 @@ class FrameTask(Task):
     def given(self, predicate: Predicate) -> Predicate:
         return predicate.unlabelled()
 
-    def own_words(self, predicate: Predicate) -> Sequence[int]:
+    def predicate_words(self, predicate: Predicate) -> Sequence[int]:
         return predicate.word_indices
 
     def found(self, sentence: Sentence, probabilities: Scores) -> list[Predicate]:
@@ -65,8 +65,8 @@ class FrameTask(Task):
             elif kind != NOTHING:
                 targets.append([index])
         return [
-            Predicate(each[0], pieces=runs(each), score=probabilities.item(each[0], START))
-            for each in targets
+            Predicate(indices[0], pieces=runs(indices), score=probabilities.item(indices[0], START))
+            for indices in targets
         ]
 
     def _is_known(self, sentence: Sentence, words: Sequence[int]) -> bool:
@@ -88,7 +88,7 @@ class FrameTask(Task):
         ranked = [(options.names[n], float(odds[n] / odds.sum())) for n in best]
         frame = options.names[best[0]]
         units = self.inventory.units_of(job.sentence, job.predicate)
-        unit = next((each for each in units if frame in self.inventory.counts(each)), units[0])
+        unit = next((name for name in units if frame in self.inventory.counts(name)), units[0])
         return self.inventory.with_frames(job.predicate, unit, ranked)
 
     def tags_of(self, sense: str | None) -> TagSet:
@@ -117,9 +117,9 @@ class FrameTask(Task):
         for job, [padded] in zip(jobs, scores, strict=True):
             sentence, predicate = job.sentence, job.predicate
             decoder = Decoder(self.tags_of(predicate.sense), constraints)
-            own = padded[:, : len(decoder.tag_set)]
+            tags = padded[:, : len(decoder.tag_set)]
             constituents = sentence.phrases if constraints.syntax else None
-            [(spans, exact)] = decoder.decode([Problem(own, None, constituents)])
-            arguments = tuple(decoder.argument(span, own) for span in spans)
+            [(spans, exact)] = decoder.decode([Problem(tags, None, constituents)])
+            arguments = tuple(decoder.argument(span, tags) for span in spans)
             predicates.append(replace(predicate, arguments=arguments, exact=exact))
         return predicates

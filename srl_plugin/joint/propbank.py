@@ -50,7 +50,7 @@ class PropBankTask(Task):
     def given(self, predicate: Predicate) -> Predicate:
         return replace(predicate.unlabelled(), pieces=())
 
-    def own_words(self, predicate: Predicate) -> Sequence[int]:
+    def predicate_words(self, predicate: Predicate) -> Sequence[int]:
         return [predicate.index]
 
     def found(self, sentence: Sentence, probabilities: Scores) -> list[Predicate]:

@@ -120,4 +120,4 @@ class SpanTask(PropBankTask):
         return {"pos": word_class, "lemma": lemma}
 
     def _lemma_of(self, word: str, word_class: str, sense: str | None) -> str:
-        return word_classes.own_lemma(word, word_class, sense, self.language)
+        return word_classes.lemma_of(word, word_class, sense, self.language)

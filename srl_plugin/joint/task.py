@@ -74,7 +74,7 @@ class Task(ABC):
         """The part of a corpus's predicate that is the question and not the answer."""
 
     @abstractmethod
-    def own_words(self, predicate: Predicate) -> Sequence[int]:
+    def predicate_words(self, predicate: Predicate) -> Sequence[int]:
         """The words that the network takes for the predicate."""
 
     @abstractmethod
@@ -130,9 +130,9 @@ class Task(ABC):
 
     def edges(self, jobs: Sequence[Job]) -> Indices:
         """The rows of each predicate's first and last word. Shape: (num_predicates, 2)"""
-        own = [self.own_words(job.predicate) for job in jobs]
+        indices = [self.predicate_words(job.predicate) for job in jobs]
         offsets = np.array([job.offset for job in jobs], np.int64)
-        return np.array([(words[0], words[-1]) for words in own], np.int64) + offsets[:, None]
+        return np.array([(words[0], words[-1]) for words in indices], np.int64) + offsets[:, None]
 
     def tagger_inputs(self, jobs: Sequence[Job]) -> TaggerInputs:
         lengths = np.array([job.length for job in jobs])
@@ -141,17 +141,20 @@ class Task(ABC):
         places = np.clip(rows - self.edges(jobs)[:, :1], -REACH, REACH) + REACH
         for row, job in zip(places, jobs, strict=True):
             if not job.predicate.is_one_word:
-                row[self.own_words(job.predicate)] = REACH
+                row[self.predicate_words(job.predicate)] = REACH
         senses = [job.predicate.sense for job in jobs]
-        sense_ids = np.array([self.sense_ids.get(each or "", 0) for each in senses], np.int64)
+        sense_ids = np.array([self.sense_ids.get(sense or "", 0) for sense in senses], np.int64)
         return TaggerInputs(rows, places, sense_ids, self.tag_rows(senses))
 
 
 def stacked(options: Sequence[Options]) -> tuple[Indices, NDArray[np.float32]]:
     """Ids and features, padded with zeros to the most options."""
-    shape = (len(options), max(len(each.names) for each in options))
+    shape = (len(options), max(len(choices.names) for choices in options))
     ids = np.zeros(shape, np.int64)
     features = np.zeros((*shape, options[0].features.shape[1]), np.float32)
-    for row, each in enumerate(options):
-        ids[row, : len(each.ids)], features[row, : len(each.ids)] = each.ids, each.features
+    for row, choices in enumerate(options):
+        ids[row, : len(choices.ids)], features[row, : len(choices.ids)] = (
+            choices.ids,
+            choices.features,
+        )
     return ids, features

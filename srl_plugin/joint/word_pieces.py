@@ -53,20 +53,22 @@ class WordPieces:
 
         added = description["added_tokens"]
         # A user's "[SEP]" or "<pad>" is text like any other.
-        plain = {**description, "added_tokens": [each for each in added if not each["special"]]}
+        plain = {**description, "added_tokens": [token for token in added if not token["special"]]}
         # tokenizers before 0.20 reads a merge only as one string.
         if merges := description["model"].get("merges"):
-            joined = [each if isinstance(each, str) else " ".join(each) for each in merges]
+            joined = [merge if isinstance(merge, str) else " ".join(merge) for merge in merges]
             plain["model"] = {**description["model"], "merges": joined}
         self._tokenizer = Tokenizer.from_str(json.dumps(plain))
         self._tokenizer.no_truncation()
         self._tokenizer.no_padding()
         sample = self._tokenizer.encode("a")
-        own = [place for place, special in enumerate(sample.special_tokens_mask) if not special]
-        self._opening, self._closing = sample.ids[: own[0]], sample.ids[own[-1] + 1 :]
+        ordinary = [
+            place for place, special in enumerate(sample.special_tokens_mask) if not special
+        ]
+        self._opening, self._closing = sample.ids[: ordinary[0]], sample.ids[ordinary[-1] + 1 :]
         self._room = window - len(self._opening) - len(self._closing)
-        unknown = (each["id"] for each in added if "unk" in each["content"].lower())
-        self.unknown = next(unknown, sample.ids[own[0]])
+        unknown = (token["id"] for token in added if "unk" in token["content"].lower())
+        self.unknown = next(unknown, sample.ids[ordinary[0]])
         blank_ids = map(self._tokenizer.token_to_id, _BLANK_PIECES if drops_blank_pieces else ())
         self._blank_ids = set(blank_ids) - {None}
         self._marks_capitals = marks_capitals
@@ -85,8 +87,8 @@ class WordPieces:
         return tuple(ids) or (self.unknown,)
 
     def split(self, words: Sequence[str]) -> Pieces:
-        each = [self.of_word(word) if len(word) < 40 else self._of_word(word) for word in words]
-        return Pieces([piece for pieces in each for piece in pieces], list(map(len, each)))
+        by_word = [self.of_word(word) if len(word) < 40 else self._of_word(word) for word in words]
+        return Pieces([piece for pieces in by_word for piece in pieces], list(map(len, by_word)))
 
     def window_length(self, pieces: Pieces) -> int:
         """All the windows of one sentence are equally long."""

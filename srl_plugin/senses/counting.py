@@ -1,7 +1,7 @@
 """How often a corpus has each sense."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.language import Language
@@ -12,11 +12,10 @@ class SenseCounts:
     """Counts senses by lexical unit or lemma, and by the word as it was written."""
 
     def __init__(self, language: Language, sentences: Iterable[Sentence] = ()) -> None:
-        self.language = language
+        self._language = language
         # The keys are (unit or word, sense).
         self.by_unit: Counter[tuple[str, str]] = Counter()
         self.by_word: Counter[tuple[str, str]] = Counter()
-        self._lexical_units: set[str] = set()
         for sentence in sentences:
             self.add(sentence)
 
@@ -24,36 +23,52 @@ class SenseCounts:
         for predicate in sentence.predicates:
             if predicate.sense:
                 self.by_word[form_at(sentence, predicate.index), predicate.sense] += 1
-                for key in lookup_keys(sentence, predicate, self.language):
+                for key in lookup_keys(sentence, predicate, self._language):
                     self.by_unit[key, predicate.sense] += 1
-                if predicate.lexical_unit:
-                    self._lexical_units.add(predicate.lexical_unit)
-
-    def merged(self, other: "SenseCounts") -> "SenseCounts":
-        both = SenseCounts(self.language)
-        both.by_unit, both.by_word = self.by_unit + other.by_unit, self.by_word + other.by_word
-        both._lexical_units = self._lexical_units | other._lexical_units
-        return both
-
-    def lexical_units(self) -> list[tuple[str, str]]:
-        """The (unit, frame) pairs that the corpus itself names, as a lexicon would list them."""
-        return sorted(pair for pair in self.by_unit if pair[0] in self._lexical_units)
 
     def inventory(self, lexicon_units: Iterable[tuple[str, str]] = ()) -> SenseInventory:
-        return SenseInventory(entries_of(self.by_unit, lexicon_units), self.language)
+        return SenseInventory(entries_of(self.by_unit, lexicon_units), self._language)
 
 
-def count_senses(
-    sentences: Iterable[Sentence], language: Language
-) -> tuple[SenseCounts, SenseCounts]:
-    """The senses of real text, and those of a lexicon's examples, which give rare ones equal room.
+def sense_entries(
+    training: Sequence[Sentence],
+    counted: Iterable[Sentence] | None,
+    language: Language,
+    *,
+    earlier_forms: Sequence[Entry],
+    earlier_units: Sequence[Entry],
+) -> tuple[list[Entry], list[Entry]]:
+    """A model's senses by word, and by lexical unit or lemma. An uncounted one has the count 0.
 
-    Beside sentences with all their predicates annotated, the others are taken for such examples.
+    Beside sentences with all their predicates annotated, the others are taken for a lexicon's
+    examples. Those give rare senses equal room, and so are not counted.
+    counted: the sentences to count, in place of the training data and the earlier counts.
     """
-    complete, partial = SenseCounts(language), SenseCounts(language)
-    for sentence in sentences:
-        (complete if sentence.complete else partial).add(sentence)
-    return (complete, partial) if complete.by_word else (partial, complete)
+    if counted is None:
+        counted = [sentence for sentence in training if sentence.complete] or training
+    else:
+        earlier_forms = [(word, sense, 0) for word, sense, _ in earlier_forms]
+        earlier_units = [entry for entry in earlier_units if not entry[2]]
+    counts = SenseCounts(language, counted)
+    forms, units = set(), set()
+    for sentence in training:
+        for predicate in sentence.predicates:
+            if predicate.sense:
+                forms.add((form_at(sentence, predicate.index), predicate.sense))
+                units.add((predicate.lexical_unit or "", predicate.sense))
+    uncounted_units = {pair for pair in units if pair[0]} - counts.by_unit.keys()
+    return (
+        _merged(counts.by_word, earlier_forms, sorted(forms - counts.by_word.keys())),
+        _merged(counts.by_unit, earlier_units, sorted(uncounted_units)),
+    )
+
+
+def _merged(
+    counts: Counter[tuple[str, str]], earlier: Sequence[Entry], uncounted: Iterable[tuple[str, str]]
+) -> list[Entry]:
+    earlier_counts = Counter({(key, sense): count for key, sense, count in earlier if count})
+    listed = [(key, sense) for key, sense, count in earlier if not count]
+    return entries_of(counts + earlier_counts, [*listed, *uncounted])
 
 
 def entries_of(

@@ -22,7 +22,7 @@ def annotated_class(sentence: Sentence, predicate: Predicate) -> str | None:
     return next((name for name, starts in _TAGS.items() if tag.startswith(starts)), None)
 
 
-def own_lemma(word: str, word_class: str, sense: str | None, language: Language) -> str:
+def lemma_of(word: str, word_class: str, sense: str | None, language: Language) -> str:
     """The lemma of a lower-case word: "sale" for "sales", though its sense is sell.01."""
     listed = language.lemmatize(word)
     if language is not ENGLISH:

@@ -2,7 +2,7 @@ import pytest
 
 from srl_plugin import Predicate, Sentence
 from srl_plugin.language.table import ENGLISH
-from srl_plugin.senses.word_classes import annotated_class, own_lemma
+from srl_plugin.senses.word_classes import annotated_class, lemma_of
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ from srl_plugin.senses.word_classes import annotated_class, own_lemma
     ],
 )
 def test_a_lemma_is_the_words_own(word, word_class, sense, lemma):
-    assert own_lemma(word, word_class, sense, ENGLISH) == lemma
+    assert lemma_of(word, word_class, sense, ENGLISH) == lemma
 
 
 def test_a_predicates_class_is_its_own_or_else_its_tags():

@@ -2,11 +2,10 @@
 
 import difflib
 from collections import Counter
-from collections.abc import Iterable, Iterator
-
-from allennlp.data import Instance
+from collections.abc import Iterable
 
 from srl_plugin import errors
+from srl_plugin.annotation.sentence import Sentence
 
 # A warning names this many, the rarest first, and counts the rest.
 _MOST_NAMED = 20
@@ -43,20 +42,13 @@ class _Kind:
         return f"{label}: {times} {self._first_place[label]}{hint}"
 
 
-class NewLabels:
-    def __init__(self, roles: Iterable[str], senses: Iterable[str]) -> None:
-        """The arguments are what the model has."""
-        self._roles, self._senses = _Kind("roles", roles), _Kind("senses", senses)
-
-    def noting(self, instances: Iterable[Instance]) -> Iterator[Instance]:
-        for instance in instances:
-            example = instance["examples"].metadata
-            for predicate in () if example.is_held_out else example.sentence.predicates:
-                self._senses.note(predicate.sense, example.sentence.place)
-                for argument in predicate.arguments:
-                    self._roles.note(argument.role, example.sentence.place)
-            yield instance
-
-    def warn(self) -> None:
-        self._roles.warn()
-        self._senses.warn()
+def warn(sentences: Iterable[Sentence], roles: Iterable[str], senses: Iterable[str]) -> None:
+    """`roles` and `senses` are what the model has."""
+    new_roles, new_senses = _Kind("roles", roles), _Kind("senses", senses)
+    for sentence in sentences:
+        for predicate in sentence.predicates:
+            new_senses.note(predicate.sense, sentence.place)
+            for argument in predicate.arguments:
+                new_roles.note(argument.role, sentence.place)
+    new_roles.warn()
+    new_senses.warn()

@@ -35,11 +35,11 @@ class BudgetBatchSampler(BatchSampler):
         self._max_predicates = max_predicates or math.inf
         self._max_words = max_words
         # Its own generator, so that `--recover` replays the same batches.
-        self._noise = random.Random(torch.initial_seed())
+        self._rng = random.Random(torch.initial_seed())
 
     def get_batch_indices(self, instances: Sequence[Instance]) -> Iterator[list[int]]:
-        batches = self._batches(instances, self._noise)
-        self._noise.shuffle(batches)
+        batches = self._batches(instances, self._rng)
+        self._rng.shuffle(batches)
         return iter(batches)
 
     def get_num_batches(self, instances: Sequence[Instance]) -> int:
@@ -50,14 +50,14 @@ class BudgetBatchSampler(BatchSampler):
         is_left_out = self._leave_out is not None and is_in_fold(sentence, self._leave_out)
         return sentence.is_annotated and not is_left_out
 
-    def _batches(self, instances: Sequence[Instance], noise: random.Random) -> list[list[int]]:
+    def _batches(self, instances: Sequence[Instance], rng: random.Random) -> list[list[int]]:
         sentences = [instance["examples"].metadata.sentence for instance in instances]
         order = [number for number, sentence in enumerate(sentences) if self._is_used(sentence)]
         lengths, spread = [len(sentence.words) for sentence in sentences], 0.2
         if self._max_pieces:
             # A transformer pays in full for padding, so its batches are more even.
             lengths, spread = list(map(_num_pieces, instances)), 0.02
-        order.sort(key=lambda number: lengths[number] * noise.uniform(1 - spread, 1 + spread))
+        order.sort(key=lambda number: lengths[number] * rng.uniform(1 - spread, 1 + spread))
         batches: list[list[int]] = []
         predicates = words = 0
         for number in order:

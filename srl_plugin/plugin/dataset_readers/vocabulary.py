@@ -20,8 +20,8 @@ from srl_plugin.joint import exported, frame_links
 from srl_plugin.joint.blueprint import Blueprint, Labels
 from srl_plugin.language import by_script, named
 from srl_plugin.plugin.compat import extracted_archive
-from srl_plugin.plugin.dataset_readers.new_labels import NewLabels
-from srl_plugin.senses.counting import count_senses, entries_of
+from srl_plugin.plugin.dataset_readers import new_labels
+from srl_plugin.senses.counting import sense_entries
 from srl_plugin.senses.inventory import Entry, SenseInventory
 from srl_plugin.senses.word_classes import annotated_class
 from srl_plugin.storage import archives
@@ -169,15 +169,10 @@ class SrlVocabulary(Vocabulary):
         """
         earlier = stored_vocabulary(archive) if archive else Vocabulary()
         known = lexicon_files.read(lexicon) if lexicon else lexicon_files.Lexicon()
-        if archive:
-            new_labels = NewLabels(
-                listed(earlier, ROLES), [*listed(earlier, SENSES), *known.frames]
-            )
-            instances = new_labels.noting(instances)
         counts, sentences = _count(instances)
-        senses, uncounted = count_senses(sentences, named(language or language_code(earlier)))
         if archive:
-            new_labels.warn()
+            senses = [*listed(earlier, SENSES), *known.frames]
+            new_labels.warn(sentences, listed(earlier, ROLES), senses)
             # A model that has looked its targets up goes on doing so: its finder is untrained.
             counts.pop(COMPLETE, None)
 
@@ -196,15 +191,15 @@ class SrlVocabulary(Vocabulary):
         vocab._add_entries(frames, _FRAME_COUNTS)
         elements = frame_links.role_elements(sentences, _entries(earlier, _ROLE_ELEMENTS))
         vocab._add_entries(elements, _ROLE_ELEMENTS)
-        forms, units = _entries(earlier, _FORMS), _entries(earlier, _INVENTORY)
-        if sense_counts:
-            # The senses that a word has had stay possible for it.
-            uncounted = senses.merged(uncounted)
-            senses, _ = count_senses(formats.read(sense_counts, "srl_jsonl"), senses.language)
-            forms = [(word, sense, 0) for word, sense, _ in forms]
-            units = [(unit, sense, 0) for unit, sense, count in units if not count]
-        vocab._add_entries(_merged(senses.by_word, forms, sorted(uncounted.by_word)), _FORMS)
-        units = _merged(senses.by_unit, units, [*known.units, *uncounted.lexical_units()])
+        counted = formats.read(sense_counts, "srl_jsonl") if sense_counts else None
+        forms, units = sense_entries(
+            sentences,
+            counted,
+            named(language or language_code(earlier)),
+            earlier_forms=_entries(earlier, _FORMS),
+            earlier_units=[*_entries(earlier, _INVENTORY), *((*unit, 0) for unit in known.units)],
+        )
+        vocab._add_entries(forms, _FORMS)
         vocab._add_entries(units, _INVENTORY)
         return vocab
 
@@ -260,12 +255,3 @@ def _commonest_first(counts: Counter[str]) -> list[str]:
     `--recover` counts again, and loader workers deliver in no fixed order.
     """
     return sorted(counts, key=lambda item: (-counts[item], item))
-
-
-def _merged(
-    counts: Counter[tuple[str, str]], stored: list[Entry], lexicon: Iterable[tuple[str, str]]
-) -> list[Entry]:
-    """The new counts added to an archive's, and then the entries of both lexicons."""
-    stored_counts = Counter({(key, sense): count for key, sense, count in stored if count})
-    stored_lexicon = [(key, sense) for key, sense, count in stored if not count]
-    return entries_of(counts + stored_counts, [*stored_lexicon, *lexicon])

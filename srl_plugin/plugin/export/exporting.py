@@ -56,8 +56,8 @@ def export(archive_path: str, path: str, bits: int = 8) -> float:
         logging.getLogger(__name__).warning(
             "An export runs no parser, so it will not have the words or tags of %s.", reader.parser
         )
-    own = archive.config.get("validation_dataset_reader", archive.config["dataset_reader"])
-    form = {key: own[key] for key in ("type", "lemmas", "columns") if key in own}
+    reading = archive.config.get("validation_dataset_reader", archive.config["dataset_reader"])
+    form = {key: reading[key] for key in ("type", "lemmas", "columns") if key in reading}
     contents = {
         archives.CONFIG: _json(
             {
@@ -120,8 +120,8 @@ def _samples(model: JointSrl) -> list[Sentence]:
 def _agreement(original: Labeller, copy: Labeller, sentences: Sequence[Sentence]) -> float:
     """On the predicates that each finds, and then on the senses and roles of every seventh word."""
     requests = [Request(sentence, True) for sentence in sentences[:-1]] + [
-        Request(each.with_predicates([*map(Predicate, range(0, len(each.words), 7))]), False)
-        for each in sentences
+        Request(sample.with_predicates([*map(Predicate, range(0, len(sample.words), 7))]), False)
+        for sample in sentences
     ]
     queries = [Query([Prepared(*request, copy.backend.language)]) for request in requests]
     tally = Tally()
@@ -131,5 +131,5 @@ def _agreement(original: Labeller, copy: Labeller, sentences: Sequence[Sentence]
 
 
 def _labels(result: Result) -> list[object]:
-    predicates = [each for sentence in result.sentences for each in sentence.predicates]
-    return [(each.index, label) for each in predicates for label in (each.sense, *each.arguments)]
+    predicates = [verb for sentence in result.sentences for verb in sentence.predicates]
+    return [(verb.index, label) for verb in predicates for label in (verb.sense, *verb.arguments)]

@@ -45,7 +45,7 @@ class _Rewriter:
 
         self._onnx, self._graph = onnx, graph
         self._constants = {
-            each.name: onnx.numpy_helper.to_array(each) for each in graph.initializer
+            tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer
         }
         self._nodes: list[Any] = []
         # Queries, keys and values are products of one input, which is rounded once.

@@ -19,7 +19,7 @@ def weights_in(graphs: Iterable[bytes]) -> dict[str, Tensor]:
     stored: dict[str, np.ndarray] = {}
     for content in graphs:
         graph = onnx.load_from_string(content).graph
-        stored |= {each.name: onnx.numpy_helper.to_array(each) for each in graph.initializer}
+        stored |= {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
         # Of equal weights, the exporter stores one.
         for node in graph.node:
             if node.op_type == "Identity" and node.input[0] in stored:

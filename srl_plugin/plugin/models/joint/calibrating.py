@@ -70,7 +70,7 @@ def _judged_arguments(model: SrlModel, loader: DataLoader) -> Iterator[tuple[flo
         for example, sentence in zip(batch["examples"], labelled, strict=True):
             for gold, answer in zip(example.sentence.predicates, sentence.predicates, strict=True):
                 right = set(map(_identity, gold.arguments))
-                yield from ((own.score, _identity(own) in right) for own in answer.arguments)
+                yield from ((span.score, _identity(span) in right) for span in answer.arguments)
     model.get_metrics(reset=True)
 
 

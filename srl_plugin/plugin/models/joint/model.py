@@ -5,16 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Optional
 
-import numpy as np
 import torch
 from allennlp.common.checks import ConfigurationError
 from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from torch import Tensor, nn
 
-from srl_plugin.annotation import bio
 from srl_plugin.annotation.roles import VERB
-from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
+from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.backends.batching import batches_by_size
 from srl_plugin.backends.jobs import Job, Predicates, jobs_of, map_in_groups
 from srl_plugin.backends.requests import Answer, Request
@@ -23,13 +21,13 @@ from srl_plugin.joint import characters, frame_links, inference
 from srl_plugin.joint.frame_spans import FrameSpanTask
 from srl_plugin.joint.network import Head, MeanNetwork, Network
 from srl_plugin.joint.spans import SpanTask
-from srl_plugin.joint.task import LATER, NOTHING, REACH, START
+from srl_plugin.joint.task import REACH
 from srl_plugin.joint.tasks import task_for
 from srl_plugin.joint.word_pieces import Pieces
 from srl_plugin.plugin.compat import keys
 from srl_plugin.plugin.dataset_readers import vocabulary
 from srl_plugin.plugin.models.expert import Expert
-from srl_plugin.plugin.models.joint import fine_tuning, pretrained_encoder
+from srl_plugin.plugin.models.joint import fine_tuning, head_losses, pretrained_encoder
 from srl_plugin.plugin.models.joint.calibrating import StoredCalibration
 from srl_plugin.plugin.models.joint.element_tagger import ElementTagger
 from srl_plugin.plugin.models.joint.event_tagger import EventTagger
@@ -39,7 +37,6 @@ from srl_plugin.plugin.models.joint.span_tagger import SpanReader, SpanTagger
 from srl_plugin.plugin.models.joint.syntax_loss import SyntaxLoss
 from srl_plugin.plugin.models.joint.torch_network import TorchNetwork
 from srl_plugin.plugin.models.joint.word_encoder import WordEncoder
-from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy, summed_set_loss
 from srl_plugin.plugin.modules.precision import fast_products
 from srl_plugin.scoring.scorer import Scorer
 
@@ -228,7 +225,7 @@ class JointSrl(Expert[TorchNetwork]):
         return inference.answer(self.task, _pooled(members), requests, constraints)
 
     def loss(self, encoded: TorchNetwork, gold: Sequence[Sentence]) -> Tensor:
-        loss = _FINDER_WEIGHT * self._finder_loss(encoded.finder_logits(), gold)
+        loss = _FINDER_WEIGHT * head_losses.finder_loss(self.task, encoded.finder_logits(), gold)
         if self.reads_characters:
             gold = list(map(characters.spelled, gold))
         if self.training and self._syntax_weight:
@@ -236,52 +233,12 @@ class JointSrl(Expert[TorchNetwork]):
         jobs = jobs_of(gold)
         for positions in encoded.passes(jobs):
             batch = [jobs[position] for position in positions]
-            loss = loss + _SENSE_WEIGHT * self.sense_loss(encoded, batch)
-            loss = loss + self.frame_loss(encoded, batch)
+            senses = head_losses.sense_loss(self.task, encoded, batch, self.training)
+            frames = head_losses.frame_loss(self.links, encoded, batch)
+            loss = loss + _SENSE_WEIGHT * senses + frames
             if tagged := [job for job in batch if self.task.has_roles(job.predicate)]:
                 loss = loss + self._role_loss(encoded, tagged)
         return _LOSS_SCALE * loss
-
-    def _finder_loss(self, logits: Tensor, gold: Sequence[Sentence]) -> Tensor:
-        if self.reads_characters:
-            allowed = np.concatenate([characters.finder_targets(sentence) for sentence in gold])
-            return summed_set_loss(logits, torch.as_tensor(allowed, device=logits.device))
-        kinds = [kind for sentence in gold for kind in self._finder_targets(sentence)]
-        return summed_cross_entropy(logits, kinds)
-
-    def _finder_targets(self, sentence: Sentence) -> list[int]:
-        if self.blueprint.frames and self.task.is_example(sentence):
-            return [IGNORED] * len(sentence.words)
-        words = zip(sentence.settled_words(), self.task.possible_words(sentence), strict=True)
-        kinds = [
-            NOTHING if is_settled and is_possible else IGNORED for is_settled, is_possible in words
-        ]
-        targets = [self.task.own_words(predicate) for predicate in sentence.predicates]
-        for index in (index for indices in targets for index in indices):
-            kinds[index] = LATER
-        for indices in targets:
-            kinds[indices[0]] = START
-        return kinds
-
-    def sense_loss(self, network: TorchNetwork, jobs: Sequence[Job]) -> Tensor:
-        options = [self.task.options(job, self.training) for job in jobs]
-        right = map(self.task.gold_option, (job.predicate for job in jobs), options)
-        gold = [IGNORED if number is None else number for number in right]
-        return summed_cross_entropy(network.padded_logits("senses", jobs, options), gold)
-
-    def frame_loss(self, network: TorchNetwork, jobs: Sequence[Job]) -> Tensor:
-        """A predicate with no frame is passed over, since a model leaves out those it doubts."""
-        framed, options = [], []
-        for job in jobs:
-            choices = self.links and job.predicate.frame and self.links.options(job.predicate)
-            if choices and job.predicate.frame in choices.names:
-                framed.append(job)
-                options.append(choices)
-        if not framed:
-            return self.no_loss()
-        pairs = zip(framed, options, strict=True)
-        gold = [choices.names.index(job.predicate.frame) for job, choices in pairs]
-        return summed_cross_entropy(network.padded_logits("frames", framed, options), gold)
 
     def _role_loss(self, network: TorchNetwork, jobs: Sequence[Job]) -> Tensor:
         gold = []
@@ -293,21 +250,7 @@ class JointSrl(Expert[TorchNetwork]):
         outputs = network.role_outputs(jobs)
         if isinstance(self.tagger, SpanReader):
             return self.tagger.loss(outputs, jobs, gold)
-        return self._tag_loss(outputs[0], jobs, gold)
-
-    def _tag_loss(
-        self, logits: Tensor, jobs: Sequence[Job], gold_spans: Sequence[Sequence[Argument]]
-    ) -> Tensor:
-        gold = []
-        for job, spans in zip(jobs, gold_spans, strict=True):
-            tags = bio.spans_to_tags(spans, job.length)
-            if self.blueprint.frames and job.predicate.sense is None:
-                tags = []
-            # A label that training never saw has no output to be scored on.
-            tag_ids = self.task.tags_of(job.predicate.sense).tag_ids
-            gold += [tag_ids.get(tag, IGNORED) for tag in tags]
-            gold += [IGNORED] * (logits.shape[1] - len(tags))
-        return summed_cross_entropy(logits.flatten(0, 1), gold)
+        return head_losses.tag_loss(self.task, outputs[0], jobs, gold)
 
 
 def _pooled(members: Sequence[Network]) -> Network:

@@ -105,7 +105,7 @@ class RoleTagger(PredicateReader):
         if not self.frames:
             return (self.output(self.states(words, predicates, places, mask)),)
         states = self.states(words, predicates + self.frames(frames), places, mask)
-        own = tags.clamp(min=0)
-        bias = self.output.bias[own].masked_fill(tags < 0, -1e4)
-        weights = nn.functional.embedding(own, self.output.weight)
+        rows = tags.clamp(min=0)
+        bias = self.output.bias[rows].masked_fill(tags < 0, -1e4)
+        weights = nn.functional.embedding(rows, self.output.weight)
         return (torch.bmm(states, weights.transpose(1, 2)) + bias.unsqueeze(1),)

@@ -31,17 +31,21 @@ def _pairs(first: str, second: str, kind: type) -> _Codec:
     return _Codec(schema, read, write=lambda pairs: [{first: a, second: b} for a, b in pairs])
 
 
+def _checked(kind: type) -> Callable[[Record, str], Any]:
+    return lambda record, key: records.checked(record[key], kind, key)
+
+
 def _array(items: Record) -> Record:
     return {"type": "array", "items": items}
 
 
 _STRING, _NUMBER = {"type": "string"}, {"type": "number"}
 _CODECS = {
-    Kind.TEXT: _Codec(_STRING, partial(required, kind=str)),
+    Kind.TEXT: _Codec(_STRING, _checked(str)),
     Kind.LABEL: _Codec(_STRING, records.label),
-    Kind.NUMBER: _Codec({"type": "integer"}, partial(required, kind=int)),
-    Kind.SCORE: _Codec(_NUMBER, partial(required, kind=float), rounded),
-    Kind.FLAG: _Codec({"type": "boolean"}, partial(required, kind=bool)),
+    Kind.NUMBER: _Codec({"type": "integer"}, _checked(int)),
+    Kind.SCORE: _Codec(_NUMBER, _checked(float), rounded),
+    Kind.FLAG: _Codec({"type": "boolean"}, _checked(bool)),
     Kind.TEXTS: _Codec(_array(_STRING), partial(optional_list, kind=str), write=list),
     Kind.SCORED_SENSES: _pairs("sense", "score", float)._replace(
         show=lambda pairs: tuple((sense, rounded(score)) for sense, score in pairs)
@@ -57,18 +61,19 @@ _CODECS = {
 
 
 @cache
-def _codecs_of(cls: type) -> list[tuple[str, Any, _Codec]]:
-    return [(name, default, _CODECS[kind]) for name, kind, default, _ in outputs_of(cls)]
+def _codecs_of(cls: type) -> list[tuple[Any, ...]]:
+    """Each field's name, default, `read`, `show` and `write`. Plain tuples unpack fastest."""
+    return [(name, default, *_CODECS[kind][1:]) for name, kind, default, _ in outputs_of(cls)]
 
 
 def to_json(item: Predicate | Argument, record: Record) -> Record:
     """Add the fields that differ from their defaults to `record`, and give that back."""
     cls: type = type(item)
-    for name, default, codec in _codecs_of(cls):
+    for name, default, _, show, write in _codecs_of(cls):
         value = getattr(item, name)
         if value is not default and value != default:
-            value = codec.show(value) if codec.show else value
-            record[name] = codec.write(value) if codec.write else value
+            value = show(value) if show else value
+            record[name] = write(value) if write else value
     return record
 
 
@@ -76,7 +81,7 @@ def from_json(cls: type, record: Record) -> dict[str, Any]:
     """The fields of `cls` that a record gives."""
     codecs = _codecs_of(cls)
     return {
-        name: codec.read(record, name) for name, _, codec in codecs if record.get(name) is not None
+        name: read(record, name) for name, _, read, _, _ in codecs if record.get(name) is not None
     }
 
 
@@ -84,9 +89,9 @@ def shown(item: Predicate | Argument) -> dict[str, Any]:
     """Every field, with its value as the Python result has it."""
     values = dict(vars(item))
     cls: type = type(item)
-    for name, default, codec in _codecs_of(cls):
-        if codec.show and values[name] != default:
-            values[name] = codec.show(values[name])
+    for name, default, _, show, _ in _codecs_of(cls):
+        if show and values[name] != default:
+            values[name] = show(values[name])
     return values
 
 

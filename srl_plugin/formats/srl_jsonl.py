@@ -176,7 +176,8 @@ def _verb_json(predicate: Predicate, sentence: Sentence) -> Record:
 
 
 def _argument_json(argument: Argument, sentence: Sentence, origin: int) -> Record:
-    start, end = sentence.characters(argument.start, argument.end)
+    offsets = sentence.offsets
+    start, end = offsets[argument.start][0], offsets[argument.end - 1][1]
     record: Record = {
         "role": argument.role,
         "text": sentence.text[start:end],

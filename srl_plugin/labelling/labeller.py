@@ -13,6 +13,8 @@ from srl_plugin.backends.jobs import map_in_groups
 from srl_plugin.backends.protocol import Backend
 from srl_plugin.backends.requests import MAX_WORDS, Answer, Request, check_length
 from srl_plugin.errors import SrlError
+from srl_plugin.events import sources
+from srl_plugin.events.paragraphs import Position
 from srl_plugin.labelling import merging, queries, reporting
 from srl_plugin.labelling.queries import Input, Query
 from srl_plugin.labelling.readings import Prepared
@@ -95,6 +97,8 @@ class Labeller:
             outcomes = [
                 part if isinstance(part, Failure) else next(labelled) for part in query.parts
             ]
+            if query.position is None:
+                outcomes = _with_sources(outcomes, query.positions or [None] * len(outcomes))
             results.append(Result(tuple(outcomes), query.place, query.fields, query.is_text))
         return results
 
@@ -165,8 +169,18 @@ class Labeller:
         return replace(sentence, predicates=tuple(kept), left_out=tuple(left_out))
 
 
-def _unchanged(result: Result) -> Result:
-    return result
+def _with_sources(
+    outcomes: Sequence[LabelledSentence | Failure], positions: Sequence[Position | None]
+) -> list[LabelledSentence | Failure]:
+    """Follow the quotations of a whole input. A failure counts as a sentence with no words."""
+    sentences = (
+        LabelledSentence(()) if isinstance(outcome, Failure) else outcome for outcome in outcomes
+    )
+    followed = sources.with_sources(zip(sentences, positions, strict=True))
+    return [
+        outcome if isinstance(outcome, Failure) else sentence
+        for outcome, sentence in zip(outcomes, followed, strict=True)
+    ]
 
 
 def _with_trees(requests: Sequence[Request], parser: str) -> list[Request]:

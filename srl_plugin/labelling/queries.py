@@ -14,6 +14,7 @@ from srl_plugin.documents import cleaning, passages
 from srl_plugin.documents.cleaned import Cleaned
 from srl_plugin.documents.passages import MAX_CHARACTERS, Passage
 from srl_plugin.errors import SrlError
+from srl_plugin.events.paragraphs import Position
 from srl_plugin.formats import srl_jsonl
 from srl_plugin.labelling import readings
 from srl_plugin.labelling.readings import Prepared
@@ -48,6 +49,11 @@ class Query:
     fields: Record = field(default_factory=dict)
     # Running text has any number of sentences. Any other input has one.
     is_text: bool = False
+    # For running text, one for each of its sentences.
+    positions: Sequence[Position] = ()
+    # For one sentence of a text whose others are in the queries beside it. Only a stream follows
+    # its quotations.
+    position: Position | None = None
 
     def readable_parts(self) -> Iterator[Prepared]:
         return (part for part in self.parts if isinstance(part, Prepared))
@@ -92,8 +98,8 @@ def _from_record(value: object, router: Router, place: str) -> Query:
             return Query([_from_words(record, router)], place, fields)
         if kind == "sentence":
             return Query([_from_sentence_text(record, router)], place, fields)
-        text = records.required(record, "text", str)
-        return Query(prepare_text(text, router), place, fields, is_text=True)
+        query = from_text(records.required(record, "text", str), router)
+        return replace(query, place=place, fields=fields)
     except SrlError as error:
         return Query([Failure(str(error))], place, fields)
 
@@ -197,9 +203,12 @@ def prepare_sentence(text: str, router: Router, cuts: Sequence[int] = ()) -> Pre
     return _prepare_raw(text, None, cleaned, router, cuts)
 
 
-def prepare_text(text: str, router: Router) -> list[Prepared | Failure]:
-    found = passages.of_text(text, router.default.language)
-    return [prepare_passage(passage, router) for passage in found]
+def from_text(text: str, router: Router) -> Query:
+    parts, positions = [], []
+    for passage in passages.of_text(text, router.default.language):
+        parts.append(prepare_passage(passage, router))
+        positions.append(Position.of(passage))
+    return Query(parts, is_text=True, positions=positions)
 
 
 def prepare_passage(passage: Passage, router: Router) -> Prepared | Failure:

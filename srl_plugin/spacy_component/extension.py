@@ -48,7 +48,7 @@ class _View(dict[str, Any]):
     def _add_outputs(self, cls: type, stored: Record, place: _Place) -> None:
         for name, kind, default, _ in outputs_of(cls):
             value = attribute = stored.get(name, default)
-            if kind is Kind.SPANS:
+            if kind is Kind.SPANS and value is not None:
                 attribute = place.spans(value)
                 value = list(map(place.extent, attribute))
             setattr(self, name, attribute)

@@ -1,7 +1,8 @@
 """A Doc -> the sentences to label."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from dataclasses import replace
+from itertools import count, pairwise
 
 from spacy.tokens import Doc, Token
 
@@ -10,6 +11,7 @@ from srl_plugin.annotation.text import characters_of, han_characters
 from srl_plugin.documents import cleaning, passages
 from srl_plugin.documents.passages import Passage
 from srl_plugin.documents.segmenting import without_footnote
+from srl_plugin.events.paragraphs import Position
 from srl_plugin.labelling import queries
 from srl_plugin.labelling.queries import Query
 from srl_plugin.labelling.readings import Prepared
@@ -18,6 +20,9 @@ from srl_plugin.language import parsing
 from srl_plugin.language.table import CHINESE
 from srl_plugin.language.tokenizing import has_glue
 from srl_plugin.results import Failure
+
+# One Doc can come twice in a row, and no quotation may run on from it to itself.
+_DOCUMENT_NUMBERS = count()
 
 
 def queries_of(doc: Doc, router: Router) -> Iterator[Query]:
@@ -32,10 +37,12 @@ def queries_of(doc: Doc, router: Router) -> Iterator[Query]:
     chinese = (part for part in found if router.route_of(part.cleaned.text).language is CHINESE)
     if (doc.lang_ != CHINESE.code and _split_clauses(doc, chinese)) or not has_sentences:
         _set_sentences(doc, openings)
+    document = next(_DOCUMENT_NUMBERS)
     for passage in found:
-        yield _query(
+        query = _query(
             _prepared(doc, passage, router), _token_at(doc, passage.start).i, passage.start
         )
+        yield replace(query, position=Position.of(passage, document))
 
 
 def _token_at(doc: Doc, character: int) -> Token:
@@ -92,12 +99,16 @@ def _query(part: Prepared | Failure, token: int, character: int) -> Query:
 
 
 def _passages_of_sents(doc: Doc, router: Router) -> Iterator[Passage]:
+    whole, end, line = doc.text, 0, 1
     for sentence in doc.sents:
         text = sentence.text.strip()
         if text:
             start = sentence.start_char + sentence.text.index(text)
             cleaned = cleaning.clean(text, router.default.language.is_one_word, start)
-            yield Passage(start, start + len(text), line=0, text=text, cleaned=cleaned)
+            gap, end = whole[end:start], start + len(text)
+            line += gap.count("\n")
+            yield Passage(start, end, line, text, cleaned, gap)
+            line += text.count("\n")
 
 
 def _hide_words(tokens: Sequence[str], language: str) -> bool:

@@ -54,6 +54,9 @@ class Chunk(NamedTuple):
     size: int
     # Whether nothing more is ready to be read.
     is_pause: bool
+    is_last: bool = False
+    # How many of its first answers are left out, as an earlier run gave them.
+    num_unwanted: int = 0
 
 
 def queries_in(inputs: Iterable[Query | Unread], labeller: Labeller) -> Iterator[Query]:
@@ -78,9 +81,9 @@ def chunks_of(inputs: Iterable[Query | Unread | None]) -> Iterator[Chunk]:
                 chunk, size, limit = [], 0, min(2 * limit, largest)
     except Exception:
         # What was read before the source failed is still answered.
-        yield Chunk(chunk, size, is_pause=True)
+        yield Chunk(chunk, size, is_pause=True, is_last=True)
         raise
-    yield Chunk(chunk, size, is_pause=True)
+    yield Chunk(chunk, size, is_pause=True, is_last=True)
 
 
 def with_pauses(items: Iterable[T]) -> Iterator[T | None]:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
@@ -13,7 +14,9 @@ from srl_plugin.labelling import reporting
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Input, Query
 from srl_plugin.results import Result
-from srl_plugin.streaming.chunks import Unread, chunks_of, queries_in
+from srl_plugin.streaming import following
+from srl_plugin.streaming.chunks import Chunk, Unread, chunks_of, queries_in
+from srl_plugin.streaming.following import Answers, Placed
 from srl_plugin.streaming.workers import Workers
 
 T = TypeVar("T")
@@ -54,23 +57,32 @@ class StreamingLabeller(Labeller):
         The first `skip` answers are left out. The chunks do not depend on that, or on where they
         are labelled, since a score's last digit can depend on its neighbours.
         """
+        chunks, num_repeated = chunks_of(inputs), 0
+        if skip:
+            chunks, num_repeated = following.resumed(chunks, skip, self)
+        with closing(self._finished(chunks, finish)) as answers:
+            yield from islice(answers, num_repeated, None)
+
+    def _finished(
+        self, chunks: Iterable[Chunk], finish: Callable[[Result], T]
+    ) -> Generator[T, None, None]:
         threads, workers = ThreadPoolExecutor(self.threads), Workers(self, self._workers)
-        running: deque[Future[list[T]]] = deque()
+        running: deque[Future[Answers[T]]] = deque()
+        follower = following.ResultFollower()
         try:
-            for chunk, size, is_pause in chunks_of(inputs):
-                if skip:
-                    chunk = [*queries_in(chunk, self)]
-                task, has_work = (chunk, finish, skip), len(chunk) > skip
-                skip = max(skip - len(chunk), 0)
-                if has_work and is_pause and not running:
+            for inputs, size, is_pause, is_last, num_unwanted in chunks:
+                task = (inputs, finish, num_unwanted)
+                if inputs and is_pause and not running:
                     # Nothing else is under way, so a thread would only add to the wait.
-                    yield from _answers(self, *task)
-                elif has_work:
+                    yield from follower.joined(_answers(self, *task), finish)
+                elif inputs:
                     sent = workers.submit(_answers, task, 0 if is_pause else size)
                     running.append(sent or threads.submit(partial(_answers, self, *task)))
                 most = 2 * workers.count if workers.are_ready else self.threads + 1
                 while running and (is_pause or len(running) > most or running[0].done()):
-                    yield from workers.result_of(running.popleft())
+                    yield from follower.joined(workers.result_of(running.popleft()), finish)
+                if is_last:
+                    yield from map(finish, follower.finish())
         finally:
             # Waiting for the chunks that are under way would hold up Ctrl-C.
             threads.shutdown(wait=False, cancel_futures=True)
@@ -79,9 +91,10 @@ class StreamingLabeller(Labeller):
 
 def _answers(
     labeller: Labeller, chunk: Sequence[Query | Unread], finish: Callable[[Result], T], skip: int
-) -> list[T]:
-    results = labeller.label(list(queries_in(chunk, labeller)))
-    return list(map(finish, islice(results, skip, None)))
+) -> Answers[T]:
+    queries = list(queries_in(chunk, labeller))
+    placed = map(Placed, labeller.label(queries), (query.position for query in queries))
+    return Answers(list(placed)[skip:], finish)
 
 
 def _unchanged(result: Result) -> Result:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from srl_plugin.documents import passages
 from srl_plugin.documents.passages import Block, Passage, Start
+from srl_plugin.events.paragraphs import Position
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query, prepare_passage
 from srl_plugin.language import Language
@@ -84,4 +85,5 @@ def _read_passage(labeller: Labeller, document: Document, passage: Passage) -> Q
     else:
         part = Failure(files.not_text(document.encoding), (passage.start, passage.end))
     fields = {} if document.id is None else {"id": document.id}
-    return Query([part], f"{document.name}:{passage.line}", fields)
+    position = Position.of(passage, document.name)
+    return Query([part], f"{document.name}:{passage.line}", fields, position=position)

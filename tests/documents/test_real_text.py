@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from srl_plugin.labelling.queries import prepare_sentence, prepare_text
+from srl_plugin.labelling.queries import from_text, prepare_sentence
 from srl_plugin.labelling.routing import Route, Router
 from srl_plugin.language import named
 from tests.documents import real_text_cases as cases
@@ -15,7 +15,7 @@ def router_for(code):
 
 
 def sentences_of(text, code="en"):
-    return prepare_text(text, router_for(code))
+    return from_text(text, router_for(code)).parts
 
 
 def read(text, code="en"):

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from srl_plugin.documents import passages, segmenting
-from srl_plugin.labelling.queries import prepare_text
+from srl_plugin.labelling.queries import from_text
 from srl_plugin.labelling.routing import Route, Router
 from srl_plugin.language import named
 from srl_plugin.results import Failure
@@ -50,7 +50,7 @@ def test_a_text_read_in_sections_splits_as_it_does_whole(bits, part_size, stride
         patch.object(passages, "_STRIDE", stride),
         patch.multiple(sections, _SHORTEST_SECTION=1, _LONGEST_SECTION=80),
     ):
-        whole = prepare_text(text, ENGLISH)
+        whole = from_text(text, ENGLISH).parts
         queries = streamed(text, part_size, watched=watched)
     assert [query.parts[0] for query in queries] == whole
     for query, (sentence, *_) in zip(queries, whole, strict=True):

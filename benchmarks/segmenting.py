@@ -4,6 +4,7 @@ EWT's documents are each typed as one paragraph. GUM's have their paragraph brea
 """
 
 import argparse
+import itertools
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -85,22 +86,67 @@ def f1_of(split: Splitter, gold: Iterable[Document]) -> float:
     return tally.f1
 
 
+def compare_boundaries(tally: Tally, transcript: Document) -> None:
+    found = ours(transcript.text)
+    tally.compare((end for _, end in transcript.sentences[:-1]), (end for _, end in found[:-1]))
+
+
 def report_transcripts(name: str) -> None:
     tally = Tally()
     for text, sentences in documents(name):
         spoken = [as_spoken(text[start:end]) for start, end in sentences]
         transcript = typed([list(filter(None, spoken))])
         if len(transcript.text.split()) >= 100:
-            found = ours(transcript.text)
-            tally.compare(
-                (end for _, end in transcript.sentences[:-1]), (end for _, end in found[:-1])
-            )
+            compare_boundaries(tally, transcript)
     print(f"{name} in lower case, with no punctuation: the F1 of boundaries is {percent(tally.f1)}")
+
+
+def report_short_transcripts(name: str) -> None:
+    """Those of 31 to 99 words are the hardest to tell from one long sentence."""
+    tally = Tally()
+    for text, sentences in documents(name):
+        spoken = filter(None, (as_spoken(text[start:end]) for start, end in sentences))
+        for run in runs_of(spoken, itertools.cycle((31, 45, 60, 75))):
+            transcript = typed([run])
+            if len(run) > 1 and len(transcript.text.split()) < 100:
+                compare_boundaries(tally, transcript)
+    print(f"{name} likewise, in runs of 31 to 99 words: {percent(tally.f1)}")
+
+
+def runs_of(sentences: Iterable[str], lengths: Iterator[int]) -> Iterator[list[str]]:
+    """Sentences that follow each other, until they have the next of these numbers of words."""
+    run, missing = [], next(lengths)
+    for sentence in sentences:
+        run.append(sentence)
+        missing -= len(sentence.split())
+        if missing <= 0:
+            yield run
+            run, missing = [], next(lengths)
+
+
+def report_unstopped(names: Sequence[str]) -> None:
+    """How many single sentences of over 30 words are cut, once their final stop is taken away."""
+    sentences = [
+        text[start:end].removesuffix(".")
+        for name in names
+        for text, spans in documents(name)
+        for start, end in spans
+        if len(text[start:end].split()) > 30 and text[end - 1] == "."
+    ]
+    bare = [re.sub(r"[,;:.!?](?!\w)", "", sentence) for sentence in sentences]
+    forms = {
+        "as written": sentences,
+        "with no punctuation": bare,
+        "also in lower case": [sentence.lower() for sentence in bare],
+    }
+    for form, texts in forms.items():
+        share = sum(len(ours(text)) > 1 for text in texts) / len(texts)
+        print(f"Of {len(texts)} long sentences with no stop, {form}, {percent(share)}% are cut")
 
 
 def report_language_check() -> None:
     for split in ("train", "held-out", "dev", "test"):
-        sentences = [each for document in ewt_documents(CORPORA, split) for each in document]
+        sentences = list(itertools.chain.from_iterable(ewt_documents(CORPORA, split)))
         mismatches = [identifying.mismatch_of(sentence.words, ENGLISH) for sentence in sentences]
         caught = sum(mismatch is not None and mismatch.is_certain for mismatch in mismatches)
         print(f"EWT {split}: {caught} of {len(sentences):,} sentences pass for another language")
@@ -137,6 +183,8 @@ def main() -> None:
     print_table(("", *splitters), [(name, *map(percent, row)) for name, row in scores.items()])
     for name in sets:
         report_transcripts(name)
+        report_short_transcripts(name)
+    report_unstopped(sets)
     report_language_check()
 
 

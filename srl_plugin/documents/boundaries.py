@@ -1,7 +1,7 @@
 """How likely a sentence is to end at a gap: logistic regression on what stands around it.
 
 A chunk is what stands between two spaces, such as `(Dept.` or `left,"`. A score is the log odds of
-a boundary. recipes/splitter.py learns the weights from these same features.
+a boundary. recipes/splitter/ learns the weights from these same features.
 """
 
 import re

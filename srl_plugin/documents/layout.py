@@ -1,4 +1,7 @@
-"""What can stand at the start of a line and is no part of its sentence: a marker or a speaker."""
+"""What can stand at the start of a line and is no part of its sentence.
+
+That is a list marker, a speaker, the number of a statute's article, or a dateline.
+"""
 
 import re
 import string
@@ -35,6 +38,63 @@ _TURN = re.compile(
 _STEM_END = re.compile(rf"\s*(?:{MARKER.pattern}|\Z)")
 _NEXT_LINE = re.compile(r".*\n[ \t]*")
 _CHINESE_SPEAKING = re.compile("[说說道问問答称稱是有下]|表示|指出|认为|認為|包括")
+
+_ARTICLE = (
+    r"第(?:[〇零一二两三四五六七八九十百千]{1,9}|\d{1,4})[条條](?:之[一二三四五六七八九十]{1,2})?"
+)
+# 第三条规定 and 第三条路 are subjects, so one with no space counts only before a rule's wording.
+_AFTER_A_SUBJECT = (
+    "[的第至和与與及或中所是也就则則路线線河街船、，（(]|[规規]定|建议|意见|明确|要求"
+)
+_RULE_WORDING = (
+    "[应應][当當]|不得|必[须須]|可以|有[权權]|禁止|[负負][责責]|本(?:法|[条條]例|[办辦]法)"
+)
+_CHINESE_ARTICLE = re.compile(
+    rf"{_ARTICLE}(?:\s*【[^【】]{{1,30}}】|[：:]|(?=\s+(?![\s的第]|[规規]定[，：的了]))"
+    rf"|(?!\s|{_AFTER_A_SUBJECT})(?=[^。]{{0,80}}(?:{_RULE_WORDING})))"
+)
+_ARTICLE_NUMBER = re.compile(
+    r"(?:Article|ARTICLE|Section|SECTION|Clause|Rule|§) ?\d{1,4}(?:\.\d{1,3})*:?"
+    r"(?=[ \t]+(?P<word>[A-Z][a-z]*) )"
+)
+_OUTLET = rf"(?![据據])[{HAN}A-Za-z]{{1,12}}"
+_DATE = r" ?\d\d? ?月 ?\d\d? ?日"
+_SOURCE = (
+    rf"{_OUTLET}{_DATE}(?:[{HAN}]{{0,4}}[电電讯訊]|消息)(?![{HAN}])"
+    rf"|{_OUTLET}(?<=[报報网網社台刊])(?:[{HAN}]{{0,8}}{_DATE}[电電讯訊](?![话話视視影])|[讯訊]|消息(?![{HAN}]))"
+)
+_REPORTER = "[记記]者|通[讯訊][员員]|[编編][辑輯]|[报報][道導导]"
+_BYLINE = rf"[（(【][^（()）【】]{{0,30}}(?:{_REPORTER})[^（()）【】]{{0,40}}[）)】]"
+_DATELINE = re.compile(
+    rf"(?:[【（(](?:{_SOURCE})[】）)]|{_SOURCE})(?:\s*(?:{_BYLINE}|[（(][{HAN}、 ]{{2,12}}[）)]"
+    rf"|[记記]者[{HAN}、 ]{{2,12}}[报報][道導导](?=[：:])))?[，：:]?|{_BYLINE}"
+    # "LONDON, May 3 (Reuters) -" and "OSLO —".
+    r"|[A-Z][A-Z.'’ -]{2,30}(?:, [A-Z][\w. ]{1,20}){0,2}(?: ?\([A-Z][\w /]{1,30}\) ?(?:--?|[–—:])"
+    r"| ?(?:--|—)| [–-])(?= ?[\"“]?[A-Z])"
+)
+
+
+def label_end(text: str) -> int:
+    """Where a sentence's own words begin, after any of these."""
+    end = 0
+    for end_of in (dateline_end, article_end, turn_end, marker_end):
+        end = end_of(text, len(text) - len(text[end:].lstrip())) or end
+    return end
+
+
+def dateline_end(text: str, start: int = 0) -> int | None:
+    """Where a report's source and byline end, as in 本报讯（记者李明）, if they are at `start`."""
+    dateline = _DATELINE.match(text, start)
+    return dateline.end() if dateline else None
+
+
+def article_end(text: str, start: int = 0) -> int | None:
+    """Where the number of a statute's article ends, as in 第三条, if it is at `start`."""
+    if article := _CHINESE_ARTICLE.match(text, start):
+        return article.end()
+    # "Section 8 Housing" is a name.
+    article = _ARTICLE_NUMBER.match(text, start)
+    return article.end() if article and learned.is_function_word(article["word"]) else None
 
 
 def marker_end(text: str, start: int = 0) -> int | None:

@@ -128,9 +128,8 @@ def of_words(sentence: Sentence, keeps_all: bool) -> tuple[Reading, ...]:
 
 
 def _clauses(text: str) -> list[lists.Clause]:
-    """What is read together: a sentence or each item, less any speaker, marker or footnote."""
-    start = layout.turn_end(text) or 0
-    start = layout.marker_end(text, len(text) - len(text[start:].lstrip())) or start
+    """What is read together: a sentence or each item, less any label or footnote."""
+    start = layout.label_end(text)
     body = without_footnote(text.rstrip())
     return lists.clauses(body, start if body[start:].strip() else 0)
 

@@ -20,6 +20,18 @@ OTHERS = frozenset(
     "pp pt qt rd reg resp sch sep sept sq sr stat subsec supp suppl tbsp tel thurs tsp tues univ "
     "vol vols yr yrs".split()
 )
+# These close a phrase, so they are often the last word of a sentence.
+CLOSING = frozenset(
+    "a.m p.m a.d b.c ave blvd co corp etc hrs inc kg km lb lbs ltd mg mins ml mm oz rd yrs".split()
+)
+# After "5 p.m.", these have a capital and still belong to the time.
+OF_A_TIME = frozenset(
+    "monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays "
+    "thursdays fridays saturdays sundays mon tue tues wed thu thur thurs fri sat sun january "
+    "february march april may june july august september october november december jan feb mar apr "
+    "jun jul aug sep sept oct nov dec christmas easter eastern central mountain pacific atlantic "
+    "greenwich utc".split()
+)
 # A letter after one of these is no initial: "plan B", "World War I".
 LETTERED = frozenset(
     "annex appendix block building category class exhibit figure gate grade group hepatitis model "

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from srl_plugin.annotation.text import Script, script_counts
+from srl_plugin.annotation.text import HAN, Script, script_counts
 from srl_plugin.language import learned
 from srl_plugin.language.table import CHINESE, ENGLISH, Language
 
@@ -13,13 +13,26 @@ _WORD = re.compile(r"[^\W\d_]+")
 _ADDRESS = re.compile(r"[@/\\_=]|\w\.\w")
 # As in "Rio de Janeiro" and "Ludwig van der Berg".
 _PARTICLES = re.compile(r"(?<=[a-z]) (?:van|von|d[aeiou]s?|del)(?: de[nr]| la)? (?=[A-Z])")
-_CHINESE_ENDING = re.compile(r"[。！？]\W*\Z")
-# As in "She visited 北京大学".
-_ENGLISH_OPENING = re.compile(r"\W*[A-Z][a-z'’]* [a-z]")
 _LINK = re.compile(r"(?:https?://|www\.|(?<![\w.])[\w.]{1,64}@)[!-~]+", re.ASCII)
-# Chinese text quotes a name of several words as readily as one of a single word.
-_NAME = re.compile(r"\b[A-Z]\w*(?: [A-Z]\w*)+", re.ASCII)
+# What a sentence only mentions: a gloss in brackets, a quotation or a title.
+_MENTION = re.compile(
+    r'[(（][^()（）]*[)）]|“[^“”]*”|"[^"]*"|《[^《》]*》|「[^「」]*」|\[[^\[\]]*\]|【[^【】]*】'
+)
+# As in "Bank of America".
+_NAME = re.compile(r"\b[A-Z]\w*(?:(?: of| of the)? [A-Z]\w*)+", re.ASCII)
+# As in "Fudan (复旦)".
+_GLOSS = re.compile(rf"(?<=[A-Za-z.]) ?[(（][{HAN}· ]+[)）]")
+_HAN_RUN = re.compile(f"[{HAN}]+")
+_LATIN_WORD = re.compile("[A-Za-z\u00c0-\u024f]{2,}(?:['’][a-z]+)?|\\bI\\b")
+# Particles, pronouns and the like, which Chinese names seldom have, and Chinese punctuation.
+_CHINESE_GRAMMAR = re.compile(
+    "[的了是在我你您他她它们們这這那不没沒把被很也就吗嗎呢吧请請说說个個将將已与與或及于於对對给給用，。！？：；]"
+)
+# How much each speaks for its language. A run of characters may be one name, so only a few count.
+_GRAMMAR_WEIGHT, _WORD_WEIGHT, _CHARACTER_WEIGHT = 2.0, 0.5, 0.3
+_COUNTED_CHARACTERS = 4
 _HIRAGANA = re.compile("[\u3041-\u3096]")
+_TENSES = ("VBD", "VBN", "VBP", "VBZ")
 _FEWEST_WORDS = 3
 # A sentence is certainly in another script if no more than this share of it is in the model's.
 _EXPECTED_SCRIPT_SHARE = 0.2
@@ -58,16 +71,37 @@ def language_of(sentence: str) -> Language | None:
 
 
 def is_chinese(sentence: str) -> bool:
-    """Whether a sentence is Chinese with English words in it, and not the other way round."""
-    if sentence.isascii():
+    """Whether the words that carry a sentence are Chinese, whatever it names or quotes."""
+    if sentence.isascii() or not _HAN_RUN.search(sentence):
         return False
-    counts = script_counts(_NAME.sub("X", _LINK.sub("", sentence)))
-    han, others = counts[Script.HAN], counts[Script.LATIN] + counts[Script.OTHER]
-    if _CHINESE_ENDING.search(sentence[-20:]):
-        return 2 * han > others
-    if _ENGLISH_OPENING.match(sentence):
-        return han > 3 * others
-    return han > others
+    text = _NAME.sub("X", _GLOSS.sub("", _LINK.sub(" ", sentence)))
+    chinese, other = _evidence(_MENTION.sub(" ", text))
+    if max(chinese, other) <= _WORD_WEIGHT * 2:
+        chinese, other = _evidence(text)
+    return chinese > other
+
+
+def _evidence(text: str) -> tuple[float, float]:
+    """How much of a text speaks for Chinese, and how much for any other language."""
+    characters = sum(min(len(run), _COUNTED_CHARACTERS) for run in _HAN_RUN.findall(text))
+    grammar = len(_CHINESE_GRAMMAR.findall(text)) if characters else 0
+    chinese = _CHARACTER_WEIGHT * characters + _GRAMMAR_WEIGHT * grammar
+    other = sum(map(_weight_of, _LATIN_WORD.findall(text)))
+    other += _WORD_WEIGHT * script_counts(text)[Script.OTHER]
+    if other and text.rstrip().endswith((".", "!", "?")):
+        other += _WORD_WEIGHT * 2
+    return chinese, other
+
+
+def _weight_of(word: str) -> float:
+    """Chinese borrows English names, nouns and bare verbs, but no function words or tenses."""
+    if learned.is_function_word(word) and (word == "I" or not word.isupper()):
+        return _GRAMMAR_WEIGHT
+    if not word.islower():
+        return 0.0
+    lemma = ENGLISH.lemmatize(word)
+    is_tensed = lemma != word and learned.tag_of(lemma) not in ("NN", "JJ")
+    return _GRAMMAR_WEIGHT if is_tensed or learned.tag_of(word) in _TENSES else _WORD_WEIGHT
 
 
 def _is_japanese(text: str) -> bool:
@@ -78,6 +112,15 @@ def _is_japanese(text: str) -> bool:
 
 def _mismatch_of_script(text: str, script: Script) -> Mismatch | None:
     counts = script_counts(text)
+    if script is not Script.HAN and not _is_japanese(text):
+        if is_chinese(text):
+            return Mismatch(
+                f"this text is mostly in Chinese, and the model was trained on {script.value}; "
+                'use the Chinese model, with --model zh or load("zh")',
+                is_certain=True,
+            )
+        # Any Chinese in it is only named or quoted.
+        counts[Script.HAN] = 0
     found = max(counts, key=counts.__getitem__)
     if counts[found] == counts[script]:
         return None

@@ -1,4 +1,4 @@
-"""The tables that recipes/splitter.py learns from text."""
+"""The tables that recipes/splitter/ learns from text."""
 
 import gzip
 import json

@@ -43,10 +43,30 @@ def test_ordinary_text_is_read_as_it_was_typed(text):
     assert prepared.sentence.text == text and not prepared.readings
 
 
-@pytest.mark.parametrize("marked", cases.SPLITTING)
+@pytest.mark.parametrize("marked", cases.SPLITTING + cases.MIXED_SPLITTING)
 def test_sentences_end_at_the_bars(marked):
     found = [prepared.sentence.text for prepared in sentences_of(marked.replace("|", ""))]
-    assert found == marked.split("| ")
+    assert found == [sentence.strip() for sentence in marked.split("|")]
+
+
+@pytest.mark.parametrize("marked", cases.LABELS)
+def test_an_articles_number_or_a_dateline_is_kept_but_not_read(marked):
+    text, code = marked.replace("|", ""), "en" if marked.isascii() else "zh"
+    assert sentences_of(text, code)[-1].sentence.text == text
+    assert read(text, code).replace(" ", "") == marked.split("|")[1].replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The nurse who had looked after the old man in the house by the river for most of that "
+        "long winter was not able to find the letter that his daughter had sent to him from abroad",
+        "Officials said the plan to move the port to the northern end of the bay would cost more "
+        "than the city could borrow and that they would ask the state for help before they began",
+    ],
+)
+def test_a_long_sentence_with_no_stop_is_no_transcript(text):
+    assert [prepared.sentence.text for prepared in sentences_of(text)] == [text]
 
 
 BITS = [

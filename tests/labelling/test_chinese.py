@@ -108,10 +108,29 @@ def test_each_sentence_of_a_mixed_document_goes_to_its_own_model(label):
         ("Café ouvert！", False),
         ("详情请看 https://www.example.com/news/2024/story/index.html", True),
         ("我买了 Apple MacBook Pro Max", True),
+        ("Haitao (海涛) sued Lanshan (蓝山).", False),
+        ("Tencent (腾讯) buys Supercell", False),
+        ("北方港口银行 acquired 蓝山科技有限公司.", False),
+        ('He said "我不知道你在说什么".', False),
+        ("他说：“I do not know what you mean.”", True),
+        ("这个 bug 我 fix 了", True),
+        ("Bank of America 宣布裁员", True),
+        ("Google收购Fitbit.", True),
     ],
 )
 def test_a_sentence_with_both_scripts_is_in_the_language_of_its_grammar(sentence, expected):
     assert is_chinese(sentence) == expected
+
+
+def test_chinese_names_in_an_english_sentence_bring_no_warning(label):
+    result = label("Haitao (海涛科技有限公司) sold Lanshan (蓝山集团).")
+    assert [verb.verb for verb in result.verbs] == ["sold"] and not result.problems
+
+
+@pytest.mark.parametrize("text", [GAVE, "他在 The New York Times Company 工作。"])
+def test_an_english_model_names_the_model_for_chinese(text):
+    with pytest.warns(UserWarning, match="use the Chinese model, with --model zh"):
+        assert srl_plugin.load("en")(text).sentences[0].warning
 
 
 def test_japanese_is_not_taken_for_chinese(label):

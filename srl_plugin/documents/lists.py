@@ -67,6 +67,11 @@ class _Marker(NamedTuple):
     style: str
     numbers: frozenset[tuple[str, int]]
     begins_line: bool
+    indent: int
+
+    def is_under(self, other: "_Marker") -> bool:
+        """Whether it is indented further. One column may be a slip."""
+        return other.begins_line and self.indent > other.indent + 1
 
     def follows(self, other: "_Marker") -> bool:
         if self.style != other.style:
@@ -109,6 +114,17 @@ def takes(stem: str, last: str, following: str) -> bool:
     styles = [marker.style for marker in _markers(last, 0)][-1:]
     is_same_series = styles == [marker.style for marker in _markers(following, 0)][:1]
     return is_same_series and _is_item(item, stem)
+
+
+def is_outdented(line: str, item: str) -> bool:
+    """Whether a line's marker stands to the left of an item's. Both come with their indents."""
+
+    def edges(text: str) -> Span:
+        start = len(text) - len(text.lstrip())
+        return start, layout.marker_end(text, start) or start
+
+    # Numbers may be aligned by either edge, and one column may be a slip.
+    return all(left + 1 < right for left, right in zip(edges(line), edges(item), strict=True))
 
 
 def is_complete(before_last: str, last: str) -> bool:
@@ -181,6 +197,8 @@ def _series(text: str, start: int, markers: list[_Marker]) -> list[int]:
         # An item may have been struck out, and "(i)" after "(h) ...:" begins an inner list.
         skips = marker.style == last.style and _is_later(marker, last) and at == series[-1] + 1
         is_inner = _LEADS_ON.search(before) or re.fullmatch(rf"[,;]?\s*{_JOINER}?", before)
+        if marker.is_under(last) and (at > series[-1] + 1 or _is_open(before)):
+            continue
         if not is_inner and (marker.follows(last) or (is_parted and skips)):
             series.append(at)
     stem = text[start : markers[first].start].strip()
@@ -219,7 +237,8 @@ def _markers(text: str, start: int) -> Iterator[_Marker]:
             label = re.search(r"(\w+)\W*\Z", match[0].removesuffix(" [x]"))
             style = re.sub(r"\w+(?=\W*\Z)", "x", match[0].replace(" ", ""))
             numbers = frozenset(_numbers(label[1]) if label else ())
-            yield _Marker(match.start(), match.end(), style, numbers, begins_line)
+            indent = len(raw_before[len(before) :].rpartition("\n")[2]) if begins_line else 0
+            yield _Marker(match.start(), match.end(), style, numbers, begins_line, indent)
 
 
 def _numbers(label: str) -> Iterator[tuple[str, int]]:

@@ -40,6 +40,8 @@ class Passage(NamedTuple):
     cleaned: Cleaned
     # The user's text between the sentence before and this one, up to the limit.
     gap: str = ""
+    # Whether its start or its end was guessed, as a transcript's are.
+    is_cut: bool = False
 
 
 class Block(NamedTuple):
@@ -155,12 +157,12 @@ def _sentences(blocks: Iterable[Block], language: Language, origin: Start) -> It
         unsettled = [] if block.ends_a_sentence else spans[-2:]
         while unsettled and source.end - held.starts[unsettled[0][0]] > MAX_CHARACTERS + _STRIDE:
             del unsettled[0]
-        for start, end in spans[: len(spans) - len(unsettled)]:
+        for start, end, is_cut in spans[: len(spans) - len(unsettled)]:
             last = held.starts[end] if end < len(held.text) else source.end
             gap += source.take(_outer_start(held, start, source))[0]
             text, line = source.take(max(last, held.ends[end - 1]))
             extent = source.start - len(text), source.start
-            yield Passage(*extent, line, text, held.part(start, end), gap)
+            yield Passage(*extent, line, text, held.part(start, end), gap, is_cut=is_cut)
             gap = ""
         if unsettled:
             start = unsettled[0][0]
@@ -201,6 +203,12 @@ def _within_limit(passage: Passage) -> Passage:
     return passage._replace(text="", cleaned=_NOTHING) if is_too_long else passage
 
 
+def _margin(passage: Passage) -> str:
+    """The white space before a sentence that begins a line."""
+    _, line_break, margin = passage.gap.rpartition("\n")
+    return margin.expandtabs(4) if line_break and margin.isspace() else ""
+
+
 class _List:
     """A stem, and the items that have come so far."""
 
@@ -210,9 +218,16 @@ class _List:
         # Later sentences on an item's line. They are part of it only if another item follows.
         self.waiting: list[Passage] = []
         self.is_complete = False
+        # With its indent.
+        self._first_item = ""
 
     def takes(self, sentence: Passage) -> bool:
-        return lists.takes(self._stem, self._last.cleaned.text, sentence.cleaned.text)
+        line, last = (_margin(item) + item.cleaned.text for item in (sentence, self._last))
+        if "\n" in sentence.gap and lists.is_outdented(line, self._first_item):
+            return False
+        # After an inner list, the outer one goes on.
+        last = self._first_item if lists.is_outdented(line, last) and self._first_item else last
+        return lists.takes(self._stem, last.lstrip(), sentence.cleaned.text)
 
     def may_take_later(self, gap: str) -> bool:
         has_items = self._last is not self._first
@@ -220,9 +235,11 @@ class _List:
 
     def add(self, item: Passage) -> None:
         self.is_complete = lists.is_complete(self._last.cleaned.text, item.cleaned.text)
+        self._first_item = self._first_item or _margin(item) + item.cleaned.text
         if item.end - self._first.start <= MAX_CHARACTERS:
             for passage in [*self.waiting, item]:
-                line_break = Cleaned(" \n", [passage.start] * 2, [passage.start] * 2)
+                space = " \n" + _margin(passage)
+                line_break = Cleaned(space, *[[passage.start] * len(space)] * 2)
                 self._texts += [passage.gap, passage.text]
                 self._parts += [line_break, passage.cleaned]
         self._last, self.waiting = item, []

@@ -45,10 +45,10 @@ _AT_STOP = -0.5
 _NO_STOP, _INSIDE_A_NAME, _AFTER_HEADING = 0.0, 1.0, -4.5
 
 
-def split_sentences(text: str, language: Language) -> list[Span]:
+def split_sentences(text: str, language: Language) -> list[transcripts.Piece]:
     """Between them, the sentences have every character but white space."""
     found = _Splitting(text, language).sentences()
-    return [piece[:2] for sentence in found for piece in transcripts.pieces(text, *sentence)]
+    return [piece for sentence in found for piece in transcripts.pieces(text, *sentence)]
 
 
 def ends_surely(line: str) -> bool:

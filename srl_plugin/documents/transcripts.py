@@ -10,6 +10,11 @@ from srl_plugin.annotation.sentence import Span
 from srl_plugin.annotation.text import HAN
 from srl_plugin.documents import boundaries
 
+CUT_WARNING = (
+    "this sentence was cut by guessing from a long stretch of text with no sentence's end; "
+    'punctuate it, or give each sentence with --from lines or as a "sentence"'
+)
+
 _HAN = re.compile(f"[{HAN}]")
 # A Chinese character, or anything else up to a space or to such a character.
 _UNIT = re.compile(rf"[{HAN}][^\w\s]{{0,3}}|[^\s{HAN}]+")

@@ -128,7 +128,7 @@ class Labeller:
         mismatch = identifying.mismatch_of(words, route.language, prepared.sentence.text)
         if mismatch and mismatch.is_certain and self.router.has_choice and prepared.find_predicates:
             return [], f"{mismatch.reason}; to label it anyway, name the model"
-        return requests, mismatch.reason if mismatch else None
+        return requests, mismatch.reason if mismatch else prepared.warning
 
     def _answers(self, backend: Backend, requests: Sequence[Request]) -> list[Answer | Failure]:
         """One for each request. A request that fails takes nothing else with it."""

@@ -1,14 +1,14 @@
 """A model's answers to a sentence's readings -> the user's sentence with those labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 from srl_plugin.annotation import regrouping
-from srl_plugin.annotation.sentence import WORD_COLUMNS, Predicate, Sentence
+from srl_plugin.annotation.sentence import WORD_COLUMNS, Argument, Predicate, Sentence, Span
 from srl_plugin.backends.requests import Answer
-from srl_plugin.labelling.readings import Prepared, Reading
+from srl_plugin.labelling.readings import Prepared, Reading, stretches
 
 
 def merged(prepared: Prepared, answers: Sequence[Answer]) -> Sentence:
@@ -31,10 +31,12 @@ def _with_labels(
     predicates: list[Predicate] = []
     left_out: list[int] = []
     answered: set[int] = set()
+    all_stretches = stretches(readings)
     for number, ((_, alignment), answer) in enumerate(zip(readings, answers, strict=True)):
         for predicate in map(alignment.to_source, answer.predicates):
             if predicate.index not in answered:
-                predicates.append(_over_all_items(predicate, readings, number))
+                in_pieces = _within(predicate, all_stretches[number])
+                predicates.append(_over_all_items(in_pieces, readings, number))
         indices = alignment.starts
         left_out += [indices[at] for at in answer.left_out if indices[at] not in answered]
         answered.update(indices)
@@ -44,6 +46,29 @@ def _with_labels(
         left_out=tuple(left_out),
         **_syntax(len(sentence.words), readings, answers),
     )
+
+
+def _within(predicate: Predicate, spans: Sequence[Span]) -> Predicate:
+    """An argument that runs from a stem into an item is in pieces, around the other items."""
+    if len(spans) < 2:
+        return predicate
+    pieces = (piece for argument in predicate.arguments for piece in _pieces(argument, spans))
+    return predicate.changed(arguments=tuple(pieces))
+
+
+def _pieces(argument: Argument, spans: Sequence[Span]) -> Iterator[Argument]:
+    role = argument.role
+    for first, last in spans:
+        start, end = max(first, argument.start), min(last, argument.end)
+        if start < end:
+            heads = tuple(head for head in argument.heads if start <= head < end)
+            entities = argument.entities and tuple(
+                (max(left, start), right)
+                for left, right in argument.entities
+                if start < right <= end
+            )
+            yield replace(argument, role=role, start=start, end=end, heads=heads, entities=entities)
+            role = "C-" + role.removeprefix("C-")
 
 
 def _over_all_items(predicate: Predicate, readings: Sequence[Reading], number: int) -> Predicate:

@@ -13,6 +13,7 @@ from srl_plugin.backends.requests import MAX_WORDS, check_length
 from srl_plugin.documents import cleaning, passages
 from srl_plugin.documents.cleaned import Cleaned
 from srl_plugin.documents.passages import MAX_CHARACTERS, Passage
+from srl_plugin.documents.transcripts import CUT_WARNING
 from srl_plugin.errors import SrlError
 from srl_plugin.events.paragraphs import Position
 from srl_plugin.formats import srl_jsonl
@@ -215,7 +216,8 @@ def prepare_passage(passage: Passage, router: Router) -> Prepared | Failure:
     if not passage.text:
         message = f"the sentence is over the limit of {MAX_CHARACTERS:,} characters: split it"
         return Failure(message, (passage.start, passage.end))
-    return _prepare_raw(passage.text, passage.start, passage.cleaned, router)
+    prepared = _prepare_raw(passage.text, passage.start, passage.cleaned, router)
+    return prepared._replace(warning=CUT_WARNING) if passage.is_cut else prepared
 
 
 def _prepare_raw(

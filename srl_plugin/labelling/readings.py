@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from srl_plugin.annotation.alignment import Alignment
-from srl_plugin.annotation.sentence import Sentence, Span
+from srl_plugin.annotation.sentence import Sentence, Span, runs
 from srl_plugin.annotation.text import split_at
 from srl_plugin.backends.requests import Request
 from srl_plugin.documents import cleaning, layout, lists
@@ -43,6 +43,8 @@ class Prepared(NamedTuple):
     readings: tuple[Reading, ...] = ()
     # Whether the words were split here, and not by the user.
     is_raw: bool = False
+    # A reason to doubt where it starts or ends.
+    warning: str | None = None
 
     @property
     def is_word_for_word(self) -> bool:
@@ -125,6 +127,14 @@ def of_words(sentence: Sentence, keeps_all: bool) -> tuple[Reading, ...]:
     kept_words = tuple(read_words[index] for index in indices)
     kept = sentence if kept_words == words else Sentence(kept_words)
     return _readings(words, kept.words, kept.offsets, indices, _clauses(kept.text))
+
+
+def stretches(readings: Sequence[Reading]) -> list[list[Span]]:
+    """For each reading, the spans of the user's words that no other reading's words interrupt."""
+    read = sorted({index for reading in readings for index in reading.alignment.starts})
+    ranks = {index: rank for rank, index in enumerate(read)}
+    ranked = (runs(ranks[index] for index in reading.alignment.starts) for reading in readings)
+    return [[(read[start], read[end - 1] + 1) for start, end in spans] for spans in ranked]
 
 
 def _clauses(text: str) -> list[lists.Clause]:

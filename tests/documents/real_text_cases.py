@@ -113,6 +113,23 @@ LISTS = [
         "Guests shall not , without consent , smoke / Guests shall not , without consent , cook .",
     ),
     (
+        "- Do not:\n  - smoke\n  - drink\n- Take the pills",
+        "Do not smoke / Do not drink | Take the pills",
+    ),
+    ("1. Do not:\n\t1. smoke;\n2. Take the pills", "Do not smoke ; | Take the pills"),
+    (
+        "You should:\n- never:\n  - smoke\n  - drink\n- rest",
+        "You should never smoke / You should never drink / You should rest",
+    ),
+    (
+        "You should:\n1. never:\n   a) smoke\n   b) drink\n2. rest",
+        "You should never smoke / You should never drink / You should rest",
+    ),
+    (
+        "Do not:\n   i. smoke\n  ii. drink\n iii. drive",
+        "Do not smoke / Do not drink / Do not drive",
+    ),
+    (
         "We agree as follows:\n(a) The Buyer pays.\n(b) The Seller ships.",
         "We agree as follows : | The Buyer pays . | The Seller ships .",
     ),

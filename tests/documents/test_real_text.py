@@ -80,7 +80,7 @@ BITS = [
 @given(st.sampled_from(["en", "zh"]), st.lists(st.sampled_from(BITS), max_size=25).map("".join))
 def test_words_are_the_users_own_characters(code, text):
     as_one = prepare_sentence(text, router_for(code))
-    for sentence, _, _, read_as, _ in [as_one, *sentences_of(text, code)]:
+    for sentence, _, _, read_as, *_ in [as_one, *sentences_of(text, code)]:
         assert text[sentence.char_start : sentence.char_end] == sentence.text
         assert len(sentence.offsets) == len(sentence.words)
         assert all(word and word == word.strip() for word in sentence.words)

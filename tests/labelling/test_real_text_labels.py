@@ -7,6 +7,11 @@ import spacy
 
 import srl_plugin
 from srl_plugin import SrlError, formats
+from srl_plugin.annotation.alignment import Alignment
+from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
+from srl_plugin.backends.requests import Answer
+from srl_plugin.labelling import merging
+from srl_plugin.labelling.readings import Prepared, Reading
 from tests.support import FIXTURES
 
 MESSY = "<p>The <b>sta\ufb00</b> pur-\nchased the **house**.[2]</p>"
@@ -82,6 +87,24 @@ def test_each_item_has_the_stems_subject_modal_and_negation(label, way):
 def test_a_verb_of_the_stem_is_given_once_and_governs_all_the_items(label):
     result = label("Ana wants to (a) sell the house; and (b) buy a boat.")
     assert roles_of(result, "wants")["ARG1"] == "to (a) sell the house; and (b) buy a boat"
+
+
+def test_an_argument_that_runs_into_an_item_leaves_out_the_items_before_it():
+    words = tuple("Lock all ( a ) doors ; ( b ) side windows".split())
+    read = [[0, 1, 5], [0, 1, 10, 11]]
+    readings = [Reading(tuple(words[at] for at in row), Alignment.of_indices(row)) for row in read]
+    verb = Predicate(3, (Argument("ARG1", 1, 3, heads=(2,)),))
+    answers = [Answer(Sentence(readings[0].words)), Answer(Sentence(readings[1].words, (verb,)))]
+    [merged] = merging.merged(Prepared(Sentence(words), True, "en", readings), answers).predicates
+    assert merged.arguments == (Argument("ARG1", 1, 2), Argument("C-ARG1", 10, 11, heads=(10,)))
+
+
+def test_each_piece_of_a_transcript_says_that_it_was_cut(label):
+    transcript = "so we drove to the lake and we found a boat i think it was blue " * 6
+    with pytest.warns(UserWarning, match="was cut by guessing"):
+        first, *pieces = label(f"Ana sold her bike.\n\n{transcript}").to_json()["sentences"]
+    assert "warning" not in first and len(pieces) > 2
+    assert all("was cut" in piece["warning"] for piece in pieces)
 
 
 def test_the_word_limit_applies_to_each_item(label):

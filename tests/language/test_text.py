@@ -21,7 +21,7 @@ from srl_plugin.language.tokenizing import tokenize
 )
 def test_sentences_end_at_the_bars(language, marked):
     text = marked.replace("|", "")
-    found = [text[start:end] for start, end in split_sentences(text, named(language))]
+    found = [text[start:end] for start, end, _ in split_sentences(text, named(language))]
     assert found == [each.strip() for each in marked.split("|")]
 
 
@@ -29,7 +29,7 @@ def test_sentences_end_at_the_bars(language, marked):
 def test_words_hold_every_character_but_white_space(language, text):
     offsets = list(tokenize(text, named(language).split))
     assert "".join(text[start:end] for start, end in offsets) == "".join(text.split())
-    sentences = [text[start:end] for start, end in split_sentences(text, named(language))]
+    sentences = [text[start:end] for start, end, _ in split_sentences(text, named(language))]
     assert "".join("".join(sentences).split()) == "".join(text.split())
 
 

@@ -201,6 +201,8 @@ class Sentence:
     extras: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False, repr=False)
     # Where `text` starts in the running text that it was cut from, if it was.
     origin: int | None = field(default=None, compare=False)
+    # The page of a PDF that it starts on, from 1.
+    page: int | None = field(default=None, compare=False)
     # Whether `formats.read` gave it. A model then reads all its words as one sentence, whatever
     # looks like markup or a list, and takes a lack of predicates to mean that there are none.
     from_corpus: bool = field(default=False, compare=False, repr=False)

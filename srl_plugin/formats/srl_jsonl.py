@@ -102,6 +102,7 @@ def from_json(record: Record, place: str = "") -> Sentence:
         document=optional(record, "document", str),
         part=optional(record, "part", int) or 0,
         origin=optional(record, "char_start", int),
+        page=optional(record, "page", int),
         complete=verbs is not None and optional(record, "complete", bool) is not False,
     )
 
@@ -155,6 +156,7 @@ def to_json(sentence: Sentence) -> Record:
         document=sentence.document,
         part=sentence.part or None,
         **_extent(sentence),
+        page=sentence.page,
         format_version=FORMAT_VERSION,
     )
 

@@ -35,8 +35,9 @@ def _sentence(table: Table) -> Sentence:
         if flag not in _FLAGS:
             raise table.error(row, f"column 2 is Y for a predicate and otherwise _, not {flag!r}")
     rows = [row for row, flag in enumerate(flags) if flag == "Y"]
-    if not rows and all(set(tags) == {"O"} for tags in tag_columns):
-        tag_columns = []
+    # Files are often padded to one width, and LTP reads only as many columns as there are flags.
+    while len(tag_columns) > len(rows) and set(tag_columns[-1]) == {"O"}:
+        tag_columns.pop()
     if tag_columns:
         table.check_role_columns(len(rows), len(tag_columns))
     with located(table.place()):

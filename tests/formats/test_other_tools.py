@@ -60,6 +60,11 @@ def test_ltp_has_a_column_of_tags_for_each_predicate(write, separator):
     assert (second.words, second.predicates, second.complete) == (("好",), (), True)
 
 
+def test_ltp_may_have_spare_columns_of_no_roles(write):
+    padded = read(write, "他 _ B-ARG0 O O\n想 Y O O O\n\n好 _ O O O\n", "ltp")
+    assert padded == read(write, "他 _ B-ARG0\n想 Y O\n\n好 _\n", "ltp")
+
+
 def test_a_folder_of_ltp_is_read_without_its_lists_of_tags(write, tmp_path, srl):
     write("srl/train.txt", LTP)
     write("srl/vocabs/arguments.txt", "O\nB-ARG0\n")

@@ -8,6 +8,7 @@ from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.errors import SrlError
 
 if TYPE_CHECKING:
+    from srl_plugin.documents.reading import read_text
     from srl_plugin.loading import load
     from srl_plugin.predictor import Predictor
 
@@ -15,9 +16,13 @@ if TYPE_CHECKING:
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __version__ = "0.2.0"
-__all__ = ["Argument", "Predicate", "Predictor", "Sentence", "SrlError", "load"]
+__all__ = ["Argument", "Predicate", "Predictor", "Sentence", "SrlError", "load", "read_text"]
 # These bring in numpy and every format, which `import srl_plugin` alone should not wait for.
-_LATE_NAMES = {"load": "srl_plugin.loading", "Predictor": "srl_plugin.predictor"}
+_LATE_NAMES = {
+    "load": "srl_plugin.loading",
+    "Predictor": "srl_plugin.predictor",
+    "read_text": "srl_plugin.documents.reading",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -50,7 +50,7 @@ def add_to(commands: Commands) -> None:
         choices=(*PLAIN, SPREADSHEET, *formats.READABLE),
         help="by default as FILE's name tells, else running text; lines is a sentence a line",
     )
-    add("--text-column", metavar="NAME", help="for --from csv, the column that holds the text")
+    add("--text-column", metavar="NAME", help="the column of a table that holds the text")
     add(
         "--to",
         dest="target",
@@ -80,7 +80,9 @@ def run(options: argparse.Namespace) -> int:
     output = options.output
     on_terminal = output == files.STANDARD_STREAM and sys.stdout.isatty()
     _settle(options, on_terminal)
-    paths = label_formats.input_files(options.input, options.source)
+    paths = label_formats.input_files(
+        options.input, options.source, options.text_column, options.encoding
+    )
     outputs.check(output, [*paths, *pretrained.files_of(options.model)])
     if options.resume and outputs.is_stream(output):
         raise SrlError("--resume needs the interrupted run's -o FILE")
@@ -144,7 +146,7 @@ def _settle(options: argparse.Namespace, on_terminal: bool) -> None:
     """Fill in the options whose defaults depend on others."""
     options.encoding = files.encoding_name(options.encoding)
     options.guesses_source = options.source is None
-    if options.source is None and options.text_column is not None:
+    if options.source in (None, "srl_jsonl") and options.text_column is not None:
         options.source = SPREADSHEET
     if options.source is None:
         options.source = label_formats.told_source(options.input, options.encoding, options.output)

@@ -9,18 +9,16 @@ from srl_plugin import formats
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.cli import label_formats
 from srl_plugin.cli.label_formats import SPREADSHEET
-from srl_plugin.errors import SrlError
+from srl_plugin.documents import passages, reading
+from srl_plugin.errors import SetupError, SrlError
 from srl_plugin.formats import spreadsheet
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
 from srl_plugin.results import Failure, Result
-from srl_plugin.storage import files, outputs, records, tables
+from srl_plugin.storage import binary, files, outputs, records, tables
 from srl_plugin.streaming import chunks, sections
 from srl_plugin.streaming.chunks import Unread, size_of
 from srl_plugin.streaming.sections import Document
-
-# A longer line of running text is read in parts.
-_LONGEST_LINE = 1 << 14
 
 
 def read(
@@ -37,12 +35,25 @@ def read(
 
 def _sections(
     labeller: Labeller, path: str, paths: Sequence[str], options: argparse.Namespace, watched: Any
-) -> Iterator[Unread | None]:
-    parts = files.text_parts(path, _LONGEST_LINE, options.encoding)
-    if options.guesses_source and not files.is_on_disk(path):
-        parts = label_formats.checked_prose(parts, path)
+) -> Iterator[Query | Unread | None]:
     document = Document(path, options.encoding, _id_of(path, paths))
-    return sections.sections(parts, document, labeller.router.default.language, watched)
+    try:
+        parsed = reading.parsed(path, options.encoding)
+    except (SrlError, SetupError) as error:
+        if len(paths) == 1:
+            raise
+        # One file that cannot be read costs no other.
+        yield Query([Failure(str(error).removeprefix(f"{path}: "))], path, {"id": path})
+        return
+    if parsed:
+        document, source = document._replace(pages=parsed.pages), passages.blocks_in(parsed)
+    else:
+        parts = files.text_parts(path, reading.LONGEST_LINE, options.encoding)
+        if not files.is_on_disk(path):
+            parts = binary.checked_text(parts, path)
+            parts = label_formats.checked_prose(parts, path) if options.guesses_source else parts
+        source = passages.blocks_of(parts)
+    yield from sections.sections(source, document, labeller.router.default.language, watched)
 
 
 def _id_of(path: str, paths: Sequence[str]) -> str | None:
@@ -65,6 +76,7 @@ def _records(paths: Sequence[str], options: argparse.Namespace) -> Iterator[Unre
                 yield Unread(Labeller.read_json, (value, place), size_of(value))
     else:
         for path in paths:
+            binary.check_text(path, encoding)
             file_id = _id_of(path, paths)
             for number, line in files.lines_or_errors(path, encoding):
                 yield Unread(_read_line, (line, f"{path}:{number}", file_id), size_of(line))

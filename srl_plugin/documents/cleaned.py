@@ -25,15 +25,26 @@ class Cleaned:
         return cls(text, range(origin, end), range(origin + 1, end + 1))
 
     @classmethod
+    def standing_for(cls, text: str, start: int, end: int) -> Cleaned:
+        """Text that takes the place of the user's characters from `start` to `end`."""
+        return cls(text, [start] * len(text), [end] * len(text))
+
+    @classmethod
+    def space(cls, position: int) -> Cleaned:
+        """A space that the user did not type."""
+        return cls.standing_for(" ", position, position)
+
+    @classmethod
     def joined(cls, parts: Sequence[Cleaned]) -> Cleaned:
         filled = [part for part in parts if part.text]
         if len(filled) == 1:
             return filled[0]
-        return cls(
-            "".join(part.text for part in filled),
-            [start for part in filled for start in part.starts],
-            [end for part in filled for end in part.ends],
-        )
+        starts: list[int] = []
+        ends: list[int] = []
+        for part in filled:
+            starts += part.starts
+            ends += part.ends
+        return cls("".join(part.text for part in filled), starts, ends)
 
     def source(self, start: int, end: int) -> tuple[int, int]:
         """The user's characters behind `text[start:end]`, which is not empty."""

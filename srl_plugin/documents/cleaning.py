@@ -33,6 +33,12 @@ _LETTERS = re.compile(r"[^\W\d_]{0,40}")
 def clean(text: str, is_one_word: WordTest, origin: int = 0) -> Cleaned:
     """Take out markup and invisible marks, make letters plain, and join broken words."""
     cleaned = markup.without_markup(Cleaned.of(text, origin).replaced(_TERMINAL_CODE, ""))
+    return with_plain_letters(cleaned, is_one_word)
+
+
+def with_plain_letters(cleaned: Cleaned, is_one_word: WordTest) -> Cleaned:
+    """The cleaning that text needs once its markup is out."""
+    text = cleaned.text
     is_ascii = cleaned.text.isascii()
     if not is_ascii:
         cleaned = cleaned.replaced(_STYLED, _folded)

@@ -1,4 +1,4 @@
-"""Takes HTML, Markdown, e-mail quoting and subtitle cues out of text.
+"""Light cleaning, for text of no known type: takes out sure markup, and never a paragraph.
 
 Each pattern is strict, so that `x<y`, `2*3*4` and `snake_case` stay as they are.
 """
@@ -8,16 +8,18 @@ import re
 from collections.abc import Iterator
 from html.entities import html5
 
+from srl_plugin.documents.blocks import Nesting
 from srl_plugin.documents.cleaned import Cleaned, Edit
 
 # Unicode's paragraph separator stands where markup ended a block. No sentence crosses it.
 BREAK = "\u2029"
 
-_BLOCK_TAGS = frozenset(
+LIST_TAGS = ("ul", "ol", "menu")
+BLOCK_TAGS = frozenset(
     "address article aside blockquote body button caption center dd details div dl dt fieldset "
-    "figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html legend li link main meta "
-    "nav ol option p pre section select summary table tbody td textarea tfoot th thead title tr "
-    "ul".split()
+    "figcaption figure footer form h1 h2 h3 h4 h5 h6 head header hr html legend li link main menu "
+    "meta nav ol option p pre section select summary table tbody td textarea tfoot th thead title "
+    "tr ul".split()
 )
 _INLINE_TAGS = frozenset(
     "a abbr b bdi bdo big br c cite code del dfn em font i iframe img input ins kbd label mark "
@@ -35,14 +37,26 @@ _TAG = re.compile(
 )
 # What opens something that is not for reading, and what closes it.
 _UNSHOWN_EDGES = {"<script": "</script>", "<style": "</style>", "<!--": "-->"}
-_UNSHOWN_OPENING = re.compile(r"<(?:script|style)\b|<!--", re.IGNORECASE)
+_UNSHOWN_OPENING = re.compile(r"(?<![a-z,] )(?<![`'\"“(])(?:<(?:script|style)\b|<!--)", re.I)
 _UNSHOWN = re.compile(
-    r"(?<!`)<(script|style)\b(?:(?!<\1).)*?</\1>|<!--(?:(?!<!--).)*?-->|<(?:!doctype|\?xml)[^<>]*>",
+    r"(?<!`)<(?P<name>script|style)\b[^<>]*>(?P<code>(?:(?!<(?P=name)).)*?)</(?P=name)>"
+    r"|<!--(?:(?!<!--).)*?-->|<(?:!doctype|\?xml)[^<>]*>",
     re.IGNORECASE | re.DOTALL,
 )
+_SIGN_OF_CODE = re.compile(r"[{=]|\w\(|;\s*\Z|\A\s*\S*\s*\Z")
+_BLANK_LINE = re.compile(r"\n\s*\n")
+# Only words within a sentence, since tildes and <s> have other uses.
+_STRUCK = re.compile(
+    r"<(del|strike|(?<=\w <)s)>[^<>.!?。！？\n]{1,300}</\1>"
+    r"|(?<=[A-Za-z,>] )~~(?!\s)[^~.!?\n]{1,300}(?<!\s)~~(?=[ ,.])"
+)
+_LIST_TAG = re.compile(rf"<(/?)(?:{'|'.join(LIST_TAGS)})\b[^<>]*>", re.IGNORECASE)
+_ITEM_TAG = re.compile(r"<li\b[^<>]*>(?:\s|<(?!/)[^<>]*>)*\Z", re.IGNORECASE)
 _CUE_STYLE = re.compile(r"\{\\[^{}\n]{1,60}\}|</v>|<(?:v [A-Z]|[vc]\.|\d\d:\d\d)[^<>\n]{0,60}>")
 _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,32});")
 
+# As in ">50% of patients", but not ">1. Open it".
+GREATER_THAN = re.compile(r">(?!\d+[.)] )(?:[$€£¥]?\d| \d[\d.,]* ?%)")
 _QUOTING = re.compile(r"^(?: {0,3}>(?![=:<.])(?: ?>)*)?", re.MULTILINE)
 _TIME = r"(?:\d{1,2}:)?\d\d:\d\d[.,]\d{1,3}"
 _SKIPPED_LINE = re.compile(
@@ -81,14 +95,29 @@ def without_markup(text: Cleaned) -> Cleaned:
         text = text.edited(_heading_edits(text.text))
     if "|" in text.text:
         text = text.edited(_table_edits(text.text))
+    return without_inline_markup(text)
+
+
+def without_inline_markup(text: Cleaned) -> Cleaned:
+    if "</" in text.text or "~~" in text.text:
+        text = text.replaced(_STRUCK, " ")
     if "<" in text.text or "{" in text.text:
-        text = text.replaced(_UNSHOWN, " ").replaced(_CUE_STYLE, "").replaced(_TAG, _for_tag)
+        text = text.replaced(_UNSHOWN, _for_unshown).replaced(_CUE_STYLE, "")
+        text = text.replaced(_TAG, _for_tag)
     if any(mark in text.text for mark in ("*", "_", "~~", "](")):
         for _ in range(_DEEPEST_SPAN):
             text = text.edited(_span_edits(text.text))
     if "`" in text.text:
         text = text.edited(_backtick_edits(text.text))
-    return text.replaced(_ENTITY, _for_entity)
+    return text.replaced(_ENTITY, _for_entity) if "&" in text.text else text
+
+
+def nesting_after(gap: str, before: Nesting) -> Nesting:
+    """Where a sentence is among HTML lists, given the markup between it and the one before."""
+    if "<" not in gap:
+        return Nesting(before.depth)
+    depth = before.depth + sum(-1 if closes else 1 for closes in _LIST_TAG.findall(gap))
+    return Nesting(depth, bool(_ITEM_TAG.search(gap[-1000:])))
 
 
 def still_open(line: str, closer: str | None) -> str | None:
@@ -115,6 +144,8 @@ def _quoting_edits(text: str) -> Iterator[Edit]:
     depth = 0
     for marks in _QUOTING.finditer(text):
         start, end = marks.span()
+        if depth == 0 and marks[0].count(">") == 1 and GREATER_THAN.match(text, end - 1):
+            continue
         if marks[0].count(">") != depth and 0 < start < len(text):
             yield start - 1, start, BREAK + "\n"
         if marks[0]:
@@ -134,13 +165,25 @@ def _table_edits(text: str) -> Iterator[Edit]:
         yield from ((at, at + 1, BREAK) for at in range(*row.span()) if text[at] == "|")
 
 
+def _for_unshown(match: re.Match[str]) -> str:
+    """Prose may speak of an opening tag and later of a closing one, and what is between stays."""
+    if match["name"] and not _SIGN_OF_CODE.search(match["code"]):
+        return match[0]
+    before = match.string[max(match.start() - 2, 0) : match.start()]
+    after = match.string[match.end() : match.end() + 2]
+    opens_in_prose = re.fullmatch(r"[\w,] |.?[`'\"“(]", before)
+    closes_in_prose = re.search(r"[a-z] </\w+>\Z", match[0][-12:]) and re.match(r" ?[a-z.,]", after)
+    is_mentioned = closes_in_prose or (opens_in_prose and _BLANK_LINE.search(match[0]))
+    return match[0] if is_mentioned else " "
+
+
 def _for_tag(tag: re.Match[str]) -> str:
     name = (tag["name"] or "").lower()
     before = tag.string[max(tag.start() - 2, 0) : tag.start()]
     after = tag.string[tag.end() : tag.end() + 2]
     if name == "br":
         return "" if after.startswith(("\n", "\r")) else "\n"
-    if name in _BLOCK_TAGS:
+    if name in BLOCK_TAGS:
         is_mentioned = re.fullmatch("[a-z]  [a-z]", before + after) and not tag["closes"]
         return tag[0] if is_mentioned else BREAK
     # The second is a type's parameter, as in Pair<A>.

@@ -10,6 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 from srl_plugin.documents import cleaning, layout, lists, markup, segmenting
+from srl_plugin.documents.blocks import Block, Nesting, Parsed, Start, of_paragraphs
 from srl_plugin.documents.cleaned import Cleaned
 from srl_plugin.language import Language
 
@@ -42,23 +43,9 @@ class Passage(NamedTuple):
     gap: str = ""
     # Whether its start or its end was guessed, as a transcript's are.
     is_cut: bool = False
-
-
-class Block(NamedTuple):
-    """Lines that can be cleaned without their neighbours."""
-
-    text: str
-    ends_a_sentence: bool
-
-
-class Start(NamedTuple):
-    """Where some blocks start in their whole text."""
-
-    character: int = 0
-    line: int = 1
-
-    def after(self, text: str) -> "Start":
-        return Start(self.character + len(text), self.line + text.count("\n"))
+    nesting: Nesting = Nesting()
+    # Where a parser read the text: how many it saw in the gap, with two for a paragraph's edge.
+    line_breaks: int | None = None
 
 
 def blocks_of(parts: Iterable[str]) -> Iterator[Block]:
@@ -66,19 +53,29 @@ def blocks_of(parts: Iterable[str]) -> Iterator[Block]:
     return _blocks(_lines(parts))
 
 
+def blocks_in(document: Parsed) -> Iterator[Block]:
+    if document.paragraphs is not None:
+        return of_paragraphs(document.text, document.paragraphs)
+    return blocks_of(iter(partial(io.StringIO(document.text).readline, _STRIDE), ""))
+
+
 def of_blocks(blocks: Iterable[Block], language: Language, start: Start) -> Iterator[Passage]:
     return _with_lists(_sentences(blocks, language, start))
 
 
 def of_text(text: str, language: Language) -> Iterator[Passage]:
-    parts = iter(partial(io.StringIO(text).readline, _STRIDE), "")
-    return of_blocks(blocks_of(parts), language, Start())
+    return of_blocks(blocks_in(Parsed(text)), language, Start())
 
 
 def is_no_item(block: Block, language: Language) -> bool:
     """Whether a block opens with a sentence that no list before it can take."""
+    if block.paragraph:
+        content, nesting = block.paragraph
+        return not nesting.depth and layout.marker_end(content.text.lstrip()) is None
     first = next(_sentences([block._replace(ends_a_sentence=True)], language, Start()), None)
-    return first is not None and layout.marker_end(first.cleaned.text) is None
+    if first is None or first.nesting != Nesting():
+        return False
+    return layout.marker_end(first.cleaned.text) is None
 
 
 def may_await_items(blocks: Iterable[Block], language: Language) -> bool:
@@ -148,8 +145,14 @@ class _Source:
 
 def _sentences(blocks: Iterable[Block], language: Language, origin: Start) -> Iterator[Passage]:
     source, held, gap = _Source(origin), _NOTHING, ""
+    nesting = Nesting()
     for block in blocks:
-        cleaned = cleaning.clean(block.text, language.is_one_word, source.end)
+        if block.start:
+            source = _Source(block.start)
+        if block.paragraph:
+            cleaned = cleaning.with_plain_letters(block.paragraph.content, language.is_one_word)
+        else:
+            cleaned = cleaning.clean(block.text, language.is_one_word, source.end)
         held = Cleaned.joined([held, cleaned])
         source.add(block.text)
         spans = segmenting.split_sentences(held.text, language)
@@ -157,13 +160,20 @@ def _sentences(blocks: Iterable[Block], language: Language, origin: Start) -> It
         unsettled = [] if block.ends_a_sentence else spans[-2:]
         while unsettled and source.end - held.starts[unsettled[0][0]] > MAX_CHARACTERS + _STRIDE:
             del unsettled[0]
+        previous_end = None
         for start, end, is_cut in spans[: len(spans) - len(unsettled)]:
             last = held.starts[end] if end < len(held.text) else source.end
             gap += source.take(_outer_start(held, start, source))[0]
             text, line = source.take(max(last, held.ends[end - 1]))
             extent = source.start - len(text), source.start
-            yield Passage(*extent, line, text, held.part(start, end), gap, is_cut=is_cut)
-            gap = ""
+            if block.paragraph is None:
+                nesting, breaks = markup.nesting_after(gap, nesting), None
+            elif previous_end is None:
+                nesting, breaks = block.paragraph.nesting, 2
+            else:
+                nesting, breaks = Nesting(nesting.depth), held.text.count("\n", previous_end, start)
+            yield Passage(*extent, line, text, held.part(start, end), gap, is_cut, nesting, breaks)
+            gap, previous_end = "", end
         if unsettled:
             start = unsettled[0][0]
             gap += source.take(_outer_start(held, start, source))[0]
@@ -185,7 +195,7 @@ def _with_lists(sentences: Iterable[Passage]) -> Iterator[Passage]:
         stem = lists.stem_of(sentence.cleaned.text)
         if held and held.takes(sentence):
             held.add(sentence)
-        elif held and stem is None and held.may_take_later(sentence.gap):
+        elif held and stem is None and held.may_take_later(sentence):
             held.waiting.append(sentence)
         else:
             yield from held.finished() if held else ()
@@ -209,6 +219,18 @@ def _margin(passage: Passage) -> str:
     return margin.expandtabs(4) if line_break and margin.isspace() else ""
 
 
+def _marked(passage: Passage) -> Cleaned:
+    """A sentence's cleaned text. If markup makes it an item, a bullet stands for that markup."""
+    markup_before = passage.gap.rstrip()
+    has_marker = layout.marker_end(passage.cleaned.text) is not None
+    if has_marker or not (passage.nesting.opens_item and markup_before):
+        return passage.cleaned
+    end = passage.start - len(passage.gap) + len(markup_before)
+    start = end - len(markup_before.rsplit(maxsplit=1)[-1])
+    bullet = Cleaned.standing_for(passage.nesting.bullet, start, end)
+    return Cleaned.joined([bullet, Cleaned.space(end), passage.cleaned])
+
+
 class _List:
     """A stem, and the items that have come so far."""
 
@@ -222,6 +244,11 @@ class _List:
         self._first_item = ""
 
     def takes(self, sentence: Passage) -> bool:
+        # The two languages of subtitles overlap.
+        if sentence.start < self._last.end:
+            return False
+        if sentence.nesting.opens_item:
+            return self._takes_marked_up(sentence)
         line, last = (_margin(item) + item.cleaned.text for item in (sentence, self._last))
         if "\n" in sentence.gap and lists.is_outdented(line, self._first_item):
             return False
@@ -229,20 +256,34 @@ class _List:
         last = self._first_item if lists.is_outdented(line, last) and self._first_item else last
         return lists.takes(self._stem, last.lstrip(), sentence.cleaned.text)
 
-    def may_take_later(self, gap: str) -> bool:
-        has_items = self._last is not self._first
-        return has_items and "\n" not in gap and len(self.waiting) < _MOST_WAITING
+    def may_take_later(self, sentence: Passage) -> bool:
+        if self._last is self._first or len(self.waiting) >= _MOST_WAITING:
+            return False
+        if self._last.nesting.opens_item:
+            return sentence.nesting.depth > self._first.nesting.depth
+        return "\n" not in sentence.gap and not sentence.line_breaks
 
     def add(self, item: Passage) -> None:
-        self.is_complete = lists.is_complete(self._last.cleaned.text, item.cleaned.text)
+        # Markup says where its list ends.
+        if not item.nesting.opens_item:
+            self.is_complete = lists.is_complete(self._last.cleaned.text, item.cleaned.text)
         self._first_item = self._first_item or _margin(item) + item.cleaned.text
         if item.end - self._first.start <= MAX_CHARACTERS:
             for passage in [*self.waiting, item]:
-                space = " \n" + _margin(passage)
-                line_break = Cleaned(space, *[[passage.start] * len(space)] * 2)
+                margin = "" if passage.nesting.opens_item else _margin(passage)
+                line_break = Cleaned.standing_for(f" \n{margin}", passage.start, passage.start)
                 self._texts += [passage.gap, passage.text]
-                self._parts += [line_break, passage.cleaned]
+                self._parts += [line_break, _marked(passage)]
         self._last, self.waiting = item, []
+
+    def _takes_marked_up(self, item: Passage) -> bool:
+        """Markup says whose item it is. What is left to ask is whether it goes on from the stem."""
+        if item.nesting.depth <= self._first.nesting.depth:
+            return False
+        stem = self._stem
+        if self._last is not self._first and item.nesting.depth > self._last.nesting.depth:
+            stem = lists.stem_of(self._last.cleaned.text) or stem
+        return lists.takes(stem, f"{stem}:", _marked(item).text)
 
     def finished(self) -> list[Passage]:
         """The list as one sentence, and the sentences that turned out to come after it."""

@@ -31,6 +31,8 @@ class Position(NamedTuple):
     last_line: int
     follows_block: bool = False
     opens_with_mark: bool = False
+    # Known where a parser read the text, whose own lines then say nothing.
+    line_breaks: int | None = None
 
     @classmethod
     def of(cls, passage: Passage, document: object = None) -> "Position":
@@ -38,12 +40,15 @@ class Position(NamedTuple):
             document,
             passage.line,
             passage.line + passage.text.count("\n"),
-            follows_block=bool(_BLOCK_END.search(passage.gap)),
+            follows_block=passage.line_breaks is None and bool(_BLOCK_END.search(passage.gap)),
             opens_with_mark=passage.cleaned.text.startswith(OPENING_MARKS),
+            line_breaks=passage.line_breaks,
         )
 
     def gap_after(self, previous: "Position") -> Gap:
         lines = self.first_line - previous.last_line
+        if self.line_breaks is not None:
+            lines = self.line_breaks
         return Gap.PARAGRAPH if self.follows_block or lines > 1 else Gap(max(lines, 0))
 
     def is_fresh_after(self, previous: "Position | None") -> bool:

@@ -92,7 +92,7 @@ FORMATS = {
     "table": Format(None, table.write, ()),
 }
 _CONLLUP = Format(conllu.read, conllu.write_version_2, (".conllup",), capacity=conllu.VERSION_2)
-_NOT_CORPORA = ("readme.", "license.")
+NOT_CORPORA = ("readme.", "license.")
 READABLE = [name for name, form in FORMATS.items() if form.read]
 WRITABLE = [name for name, form in FORMATS.items() if form.write]
 
@@ -114,7 +114,7 @@ def files_of(path: str | os.PathLike[str], name: str) -> list[str]:
         )
         if not paths:
             raise
-    corpus = [file for file in paths if not files.plain_name(file).startswith(_NOT_CORPORA)]
+    corpus = [file for file in paths if not files.plain_name(file).startswith(NOT_CORPORA)]
     return form.select(corpus or paths)
 
 

@@ -28,6 +28,11 @@ def plain_name(path: str) -> str:
     return os.path.basename(path).lower().removesuffix(".gz")
 
 
+def ending_of(path: str) -> str:
+    """Such as ".txt", in lower case and without .gz."""
+    return os.path.splitext(plain_name(path))[1]
+
+
 def expand(path: str, endings: Sequence[str]) -> list[str]:
     """The files that a file name, folder or glob stands for. `endings` selects within folders."""
     if path == STANDARD_STREAM:
@@ -120,9 +125,9 @@ def open_text(
         raise SrlError(f"{path}: cannot be read: {error}") from None
 
 
-def whole_text(path: str, encoding: str = UTF_8) -> str:
+def whole_text(path: str, encoding: str = UTF_8, errors: str = "strict") -> str:
     parts: list[str] = []
-    with open_text(path, encoding=encoding) as stream:
+    with open_text(path, errors, encoding) as stream:
         while part := stream.read(MAX_LINE):
             parts.append(part)
             check_whole_size(path, (len(parts) - 1) * MAX_LINE + len(part))

@@ -1,11 +1,14 @@
 """A file of running text -> sections, which can be split into sentences apart from each other."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 
 from srl_plugin.documents import passages
-from srl_plugin.documents.passages import Block, Passage, Start
+from srl_plugin.documents.blocks import Block, Start
+from srl_plugin.documents.passages import Passage
 from srl_plugin.events.paragraphs import Position
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query, prepare_passage
@@ -24,32 +27,39 @@ class Document(NamedTuple):
     encoding: str = files.UTF_8
     # The "id" of each of its sentences.
     id: str | None = None
+    # Each offset at which the page changes, with the new page's number.
+    pages: Sequence[tuple[int, int]] = ()
+
+    def page_at(self, offset: int) -> int | None:
+        change = bisect_right(self.pages, offset, key=lambda change: change[0])
+        return self.pages[change - 1][1] if change else None
 
 
 def sections(
-    parts: Iterable[str],
+    source: Iterable[Block],
     document: Document,
     language: Language,
     watched: Callable[[Iterable[Any]], Iterator[Any]] = iter,
 ) -> Iterator[Unread | None]:
     """Cut a text where its sentences can be found without what comes before or after.
 
-    parts: its lines with their line breaks; a long one may come in several.
     watched: `chunks.with_pauses`, for a source that may be slow.
     """
-    blocks: Iterator[Block | None] = watched(passages.blocks_of(parts))
+    blocks: Iterator[Block | None] = watched(source)
     held: list[Block] = []
     start, length = Start(), 0
     for block in blocks:
         if held and _can_end(held, length, block, language):
-            text = "".join(earlier.text for earlier in held)
-            yield Unread(_read_section, (document, held, start), size_of(text))
-            held, start, length = [], start.after(text), 0
+            size = size_of("".join(earlier.readable_text for earlier in held))
+            yield Unread(_read_section, (document, held, start), size)
+            for earlier in held:
+                start = (earlier.start or start).after(earlier.text)
+            held, length = [], 0
         if block is None:
             yield None
             continue
         held.append(block)
-        length += len(block.text)
+        length += len(block.readable_text)
         if length > _LONGEST_SECTION:
             # This text has no safe places, so its sentences are found here, one after another.
             rest = passages.of_blocks(chain(held, filter(None, blocks)), language, start)
@@ -84,6 +94,11 @@ def _read_passage(labeller: Labeller, document: Document, passage: Passage) -> Q
         part = prepare_passage(passage, labeller.router)
     else:
         part = Failure(files.not_text(document.encoding), (passage.start, passage.end))
+    place = f"{document.name}:{passage.line}"
+    if page := document.page_at(passage.start):
+        place = f"{document.name}: page {page}"
+        if not isinstance(part, Failure):
+            part = part._replace(sentence=replace(part.sentence, page=page))
     fields = {} if document.id is None else {"id": document.id}
     position = Position.of(passage, document.name)
-    return Query([part], f"{document.name}:{passage.line}", fields, position=position)
+    return Query([part], place, fields, position=position)

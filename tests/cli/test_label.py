@@ -120,7 +120,7 @@ def test_a_failed_line_keeps_its_number_in_csv_and_no_semicolon_starts_a_formula
 
 def test_a_stray_file_does_not_decide_how_a_folder_is_read(label, write, tmp_path):
     paths = [write(name, "Dogs bark.") for name in ("a.txt", "b.txt", "out.jsonl")]
-    assert "--from text" in label(tmp_path)[2]
+    assert label(tmp_path)[1] == label(tmp_path, "--from", "text")[1]
     assert [each["id"] for each in records_of(label(tmp_path, "--from", "text")[1])] == paths[:2]
 
 

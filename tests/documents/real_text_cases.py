@@ -24,6 +24,13 @@ CLEANING = [
         "> The vendor sent\n> the wrong part.\n>\n>> Jo knew",
         "The vendor sent the wrong part . | Jo knew",
     ),
+    (">50% of them left.", "> 50 % of them left ."),
+    ("Jo may <del>not</del> ~~ever~~ go.", "Jo may go ."),
+    (
+        "Add a <script> tag\n\nJo set x=1\n\nEnd with </script> then",
+        "Add a < script > tag | Jo set x=1 | End with < /script > then",
+    ),
+    ("Type <!-- first\n\nJo left\n\nthen -->", "Type < ! -- first | Jo left | then -- >"),
     ("> can you send it\nI sent it", "can you send it | I sent it"),
     ("She sighed,--and he laughed.", "She sighed , -- and he laughed ."),
     ("The vet -who knew us- waved;we left.", "The vet - who knew us - waved ; we left ."),
@@ -72,6 +79,11 @@ LAYOUT = [
 ]
 
 LISTS = [
+    ("- Do not:\n  - smoke;\n- take pills", "Do not smoke ; | take pills"),
+    (
+        "<ul><li>Do not:<ul><li>smoke</li><li>cook</li></ul><li>take pills</ul>",
+        "Do not smoke / Do not cook | take pills",
+    ),
     (
         "Do not:\n(a) keep a dog. Cats are fine.\n(b) smoke. We check.",
         "Do not keep a dog . Cats are fine / Do not smoke . | We check .",

@@ -8,6 +8,7 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from srl_plugin.documents import passages
 from srl_plugin.events import paragraphs, sources
 from srl_plugin.results import Result
 from srl_plugin.streaming import chunks, sections
@@ -111,7 +112,8 @@ def streamed(text, label=LABEL, skip=0, pauses=False):
         return (one for item in items for one in ((item, None) if pauses else (item,)))
 
     language = label.router.default.language
-    unread = sections.sections(io.StringIO(text), sections.Document("a.txt"), language, watched)
+    blocks = passages.blocks_of(io.StringIO(text))
+    unread = sections.sections(blocks, sections.Document("a.txt"), language, watched)
     return list(label.in_order(unread, Result.to_json, skip))
 
 
@@ -156,7 +158,9 @@ def test_a_sentence_is_given_as_soon_as_its_speaker_is_known():
         return (one for item in items for one in (item, None))
 
     language = LABEL.router.default.language
-    unread = sections.sections(lines(), sections.Document("-"), language, pausing)
+    unread = sections.sections(
+        passages.blocks_of(lines()), sections.Document("-"), language, pausing
+    )
     assert sources_of(next(LABEL.stream(unread))) == ["Ana"]
 
 

@@ -71,7 +71,7 @@ def test_a_corpus_among_texts_is_not_labelled_as_prose(write, tmp_path, srl):
     write("books/a.txt", PROSE)
     write("books/b.txt", SAMPLES["conll2009"])
     status, output, error = srl("label", tmp_path / "books", "--model", MODEL)
-    assert (status, output, "this holds conll2009" in error) == (1, "", True)
+    assert (status, output, "give --from conll2009" in error) == (1, "", True)
 
 
 def test_a_corpus_in_a_pipe_is_not_labelled_as_prose():

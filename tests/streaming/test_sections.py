@@ -20,11 +20,14 @@ BITS = [
     *("\n- milk", "You must not:", " (a) run;", "\n(b) hide.", "**", "<p>", "<b>", "intro-\n"),
     *("\n> ", "\nAna: ", "\u200b", "<!--", "-->", "他买书。", "[4]"),
     *("It ended.\n", "(c) Rest.\n", "- Run!\n", "We may (a) go.\n"),
+    *("<ul>", "</ul>", "<li>", "\n  - go"),
 ]
 
 
 def queries_of(parts, router=ENGLISH, watched=iter):
-    unread = sections.sections(parts, sections.Document("a.txt"), router.default.language, watched)
+    unread = sections.sections(
+        passages.blocks_of(parts), sections.Document("a.txt"), router.default.language, watched
+    )
     return chunks.queries_in(filter(None, unread), SimpleNamespace(router=router))
 
 

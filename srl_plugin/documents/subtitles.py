@@ -1,0 +1,124 @@
+"""SubRip and WebVTT -> what is said, in paragraphs that run on from cue to cue.
+
+The text is the file with spaces in place of cues' numbers and times, so an offset holds in both.
+Subtitle libraries give no offsets, and the grammar is only the two patterns below.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from srl_plugin.annotation.text import HAN
+from srl_plugin.documents import markup
+from srl_plugin.documents.blocks import Paragraph, Parsed
+from srl_plugin.documents.cleaned import Cleaned
+
+# A cue's number or name, and its times.
+_CUE_HEADER = (
+    r"(?:(?:[ \t]*\d+[ \t]*|(?<=\n\n).+)\n)?[ \t]*(?:\d+:)?\d+:\d+(?:[.,:]\d+)? *--?> *\d+:\d.*"
+)
+_WEBVTT_BLOCK = r"(?:\AWEBVTT|(?<=\n\n)(?:NOTE|STYLE|REGION))(?!\S).*(?:\n(?!.*-->).+)*"
+_NOT_SPOKEN = re.compile(f"^(?:{_WEBVTT_BLOCK}|{_CUE_HEADER})", re.MULTILINE)
+_LINE = re.compile(r"\S(?:.*\S)?")
+_NEW_SPEAKER = re.compile(r"\s*(?:[-–—](?![-\d])|>>)\s*")
+_SOUND = re.compile(r"\s*(?:\[[^\]]*\]|\([^)]*\)|（[^）]*）|♪.*)\s*")
+_NOT_LATIN = re.compile(r"[^\W\d_\0-\u024f]")
+_STOP = re.compile(r"(?:[!?。！？]|(?<!\.)\.)[\"'”’」]?\s*\Z")
+_ABBREVIATION = re.compile(r"(?:\b[A-Z]\w{0,4}|\.\w)\.\Z")
+_LEADING_DOTS, _TRAILING_DOTS = re.compile(r"\A(?:\.\.\.|…+) ?"), re.compile(r" ?(?:\.\.\.|…+)\Z")
+# Chinese subtitles often have no stops, and then only a word like these says that more is to come.
+_CHINESE_END = re.compile(
+    f"(?<![没沒]有|不[会會能要得再曾是])(?<![不没沒未别別把被给給和与與在从從])(?<=[{HAN}])\\Z"
+)
+# Automatic captions time each word, and show each line again above the next.
+_TIMED_WORD = re.compile(r"<\d\d:\d\d:\d\d\.\d+><c>")
+_MOST_LINES = 200
+
+
+def parse(text: str) -> Parsed:
+    headers = list(_NOT_SPOKEN.finditer(text))
+    spoken = _NOT_SPOKEN.sub(lambda header: re.sub(".+", _blank, header[0]), text)
+    starts = [0, *(header.end() for header in headers)]
+    ends = [*(header.start() for header in headers), len(text)]
+    cues = [list(_lines(text, start, end)) for start, end in zip(starts, ends, strict=True)]
+    if _TIMED_WORD.search(text):
+        cues = list(_without_repeats(cues))
+    # Each script is a language, whose sentences run on past the other's lines.
+    found = [paragraph for latin in (True, False) for paragraph in _track(cues, latin, text)]
+    return Parsed(spoken, sorted(found, key=lambda paragraph: paragraph.content.starts[0]))
+
+
+def _blank(line: re.Match[str]) -> str:
+    return " " * len(line[0])
+
+
+def _lines(text: str, start: int, end: int) -> Iterator[Cleaned]:
+    for line in _LINE.finditer(text, start, end):
+        cleaned = markup.without_inline_markup(Cleaned.of(line[0], line.start()))
+        if words := _LINE.search(cleaned.text):
+            yield cleaned.part(*words.span())
+
+
+def _without_repeats(cues: Sequence[list[Cleaned]]) -> Iterator[list[Cleaned]]:
+    last = ""
+    for cue in filter(None, cues):
+        yield cue[1:] if cue[0].text == last else cue
+        last = cue[-1].text
+
+
+def _track(cues: Sequence[list[Cleaned]], is_latin: bool, text: str) -> Iterator[Paragraph]:
+    """The paragraphs of one script."""
+    held: list[Cleaned] = []
+    has_chinese_stops = "。" in text
+    for cue in filter(None, cues):
+        lines = [line for line in cue if is_latin != bool(_NOT_LATIN.search(line.text))]
+        ends_at_cue = held and not has_chinese_stops and _CHINESE_END.search(held[-1].text[-3:])
+        if held and (ends_at_cue or not lines):
+            yield _joined(held)
+            held = []
+        for line in lines:
+            if held and _are_apart(held, line, text):
+                yield _joined(held)
+                held = []
+            dash = _NEW_SPEAKER.match(line.text)
+            spoken = line.part(dash.end()) if dash else line
+            if spoken.text:
+                held.append(spoken)
+    if held:
+        yield _joined(held)
+
+
+def _are_apart(held: Sequence[Cleaned], line: Cleaned, text: str) -> bool:
+    last = held[-1]
+    said = "".join(earlier.text for earlier in held)
+    is_in_quotation = said.count('"') % 2 or said.count("“") > said.count("”")
+    # "Mr." ends no sentence, so the splitter decides at a stop after a capitalised word.
+    if _STOP.search(last.text) and not (is_in_quotation or _ABBREVIATION.search(last.text)):
+        return True
+    voice = _voice(text, line)
+    return bool(
+        _NEW_SPEAKER.match(line.text)
+        or (voice and voice != _voice(text, held[0]))
+        or _SOUND.fullmatch(line.text)
+        or _SOUND.fullmatch(last.text)
+        or len(held) >= _MOST_LINES
+    )
+
+
+def _voice(text: str, line: Cleaned) -> str:
+    """The speaker's tag at the start of a line of WebVTT."""
+    tags = text[text.rfind("\n", 0, line.starts[0]) + 1 : line.starts[0]]
+    return tags.partition(">")[0] if tags.startswith("<v") else ""
+
+
+def _joined(lines: Sequence[Cleaned]) -> Paragraph:
+    pieces = [lines[0]]
+    for line in lines[1:]:
+        # Dots at the edge of a cue only say that its sentence goes on.
+        goes_on = _LEADING_DOTS.match(line.text) or line.text[0].islower()
+        if goes_on and any(map(str.isalnum, line.text)) and any(map(str.isalnum, pieces[-1].text)):
+            pieces[-1] = pieces[-1].replaced(_TRAILING_DOTS, "")
+            line = line.replaced(_LEADING_DOTS, "")
+        # After a line break, the splitter may take a capital for the start of a sentence.
+        gap = "\n" if line.text[0].isupper() else " "
+        pieces += [Cleaned.standing_for(gap, pieces[-1].ends[-1], line.starts[0]), line]
+    return Paragraph(Cleaned.joined(pieces))

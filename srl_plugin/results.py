@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar
 from srl_plugin import output_fields
 from srl_plugin.annotation import bio
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence, Span
-from srl_plugin.events import Event, events_of
+from srl_plugin.events import Event, Triple, events_of, triples_of
 from srl_plugin.formats import srl_jsonl, table
 from srl_plugin.pages import viewer
 from srl_plugin.storage.records import Record
@@ -88,6 +88,7 @@ class LabelledSentence(Sentence):
 
     # A reason to doubt the labels.
     warning: str | None = None
+    is_prediction = True
 
     @classmethod
     def of(
@@ -188,6 +189,10 @@ class Result:
     def events(self) -> list[Event]:
         """A flat dict for each predicate, as `pandas.DataFrame` takes them."""
         return [event for sentence in self.sentences for event in events_of(sentence)]
+
+    def triples(self) -> list[Triple]:
+        """A flat dict for each subject and object of each event."""
+        return [triple for sentence in self.sentences for triple in triples_of(sentence)]
 
     def to_json(self) -> Record:
         """What `srl label --from srl_jsonl` prints for this input."""

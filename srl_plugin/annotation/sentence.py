@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, ClassVar
 
 from srl_plugin.annotation import trees
 from srl_plugin.annotation.fields import Kind, output
@@ -208,6 +208,8 @@ class Sentence:
     from_corpus: bool = field(default=False, compare=False, repr=False)
     # Where it was read, for messages: "train.gold_conll:412".
     place: str = field(default="", compare=False)
+    # Whether a model has just labelled it, so that a format that drops a field loses no one's work.
+    is_prediction: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         size = len(self.words)

@@ -113,7 +113,8 @@ def write(results: Iterable[Result], options: argparse.Namespace) -> None:
             for result in results
             for sentence in [*_numbered(result)] or [Sentence(())]
         )
-        outputs.write_chunks(spreadsheet.write_after_own_cells(sheet, with_cells), options.output)
+        written = spreadsheet.write_after_own_cells(sheet, with_cells, options.output)
+        outputs.write_chunks(written, options.output)
         return
     if options.target in ("csv", "html"):
         sentences = (sentence for result in results for sentence in _numbered(result))

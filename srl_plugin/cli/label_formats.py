@@ -83,8 +83,8 @@ def told_target(path: str, input_path: str, source: str, on_terminal: bool) -> s
     ending = os.path.splitext(files.plain_name(path))[1]
     if told is None and ending not in _NEUTRAL_ENDINGS and not outputs.is_stream(path):
         raise SrlError(
-            f"{path}: no format here ends in {ending}; name a .jsonl, .csv or .html file, "
-            "or give --to"
+            f"{path}: no format here ends in {ending}; name a .jsonl, .csv, .parquet or .html "
+            "file, or give --to"
         )
     if source == SPREADSHEET and (told == SPREADSHEET or (told is None and not on_terminal)):
         return "events"

@@ -8,15 +8,20 @@ from srl_plugin.annotation.head_spans import main_head
 from srl_plugin.annotation.roles import long_spelling
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.annotation.text import han_characters, join_words
+from srl_plugin.events import chinese, english
+from srl_plugin.events.wording import Wording
 from srl_plugin.language.table import ENGLISH
-
-_COPULAS = ("be", "是")
+from srl_plugin.senses.word_classes import annotated_class
 
 
 @dataclass(frozen=True, eq=False)
 class Clause:
-    sentence: Sentence
+    wording: Wording
     predicate: Predicate
+
+    @property
+    def sentence(self) -> Sentence:
+        return self.wording.sentence
 
     @property
     def index(self) -> int:
@@ -30,9 +35,29 @@ class Clause:
         if lemmas and lemmas[self.index] != "_":
             return lemmas[self.index]
         start, end = self.predicate.pieces[0]
-        word = self.sentence.words[self.index]
+        word = self.text_of(self.index, self.index + 1)
         # In a corpus of characters, a Chinese word is the whole first piece.
         return self.text_of(start, end) if han_characters(word) else ENGLISH.lemmatize(word)
+
+    def particles(self) -> list[str]:
+        """The later words of an English predicate that its lemma lacks: the "off" of "call off"."""
+        if self.predicate.is_one_word or self.is_chinese or " " in self.lemma:
+            return []
+        indices = (index for index in self.predicate.word_indices if index > self.index)
+        words = [self.text_of(index, index + 1).lower() for index in indices]
+        return [] if "-" in words else list(filter(None, words))
+
+    @property
+    def pos(self) -> str | None:
+        return self.predicate.pos or annotated_class(self.sentence, self.predicate)
+
+    @cached_property
+    def is_frame(self) -> bool:
+        """Whether its sense is a frame, and its roles are that frame's elements."""
+        sense = self.predicate.sense
+        if sense is None or "." in sense:
+            return False
+        return not any(role.startswith("ARG") for role in self._by_role)
 
     @property
     def is_chinese(self) -> bool:
@@ -40,7 +65,7 @@ class Clause:
 
     @property
     def is_copula(self) -> bool:
-        return self.lemma in _COPULAS
+        return self.lemma in (english.COPULA, chinese.COPULA)
 
     @cached_property
     def _by_role(self) -> dict[str, list[Argument]]:
@@ -52,11 +77,7 @@ class Clause:
     def spans(self, *roles: str) -> list[Argument]:
         """The arguments with exactly these roles, in sentence order."""
         found = [span for role in roles for span in self._by_role.get(role, ())]
-        return sorted(found, key=lambda span: span.start)
-
-    def pieces(self, role: str) -> list[Argument]:
-        """An argument with its continuations. A word such as "who" counts only if it is alone."""
-        return self.spans(role, f"C-{role}") or self.spans(f"R-{role}")
+        return sorted(found, key=lambda span: span.start) if len(roles) > 1 else found
 
     @property
     def references(self) -> list[Argument]:
@@ -64,7 +85,7 @@ class Clause:
         return self.spans(*(role for role in self._by_role if role.startswith("R-")))
 
     def text_of(self, start: int, end: int) -> str:
-        return self.sentence.text[slice(*self.sentence.characters(start, end))]
+        return self.wording.of_words(start, end)
 
     def joined_text(self, spans: Iterable[Argument]) -> str:
         return join_words([self.text_of(span.start, span.end) for span in spans])
@@ -74,8 +95,9 @@ class Clause:
         words = self.sentence.words
         return words[index].lower().replace("’", "'") if 0 <= index < len(words) else ""
 
-    def words_of(self, span: Argument) -> list[str]:
-        return [self.word_at(index) for index in range(span.start, span.end)]
+    def is_own_word(self, span: Argument) -> bool:
+        """Whether an argument is only the predicate itself, as a frame's element can be."""
+        return any(start <= span.start and span.end <= end for start, end in self.predicate.pieces)
 
     def head_of(self, span: Argument) -> int | None:
         head = main_head(span, self.sentence)

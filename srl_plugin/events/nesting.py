@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import permutations
+from typing import Any
 
 from srl_plugin.annotation.roles import base_role, is_core
-from srl_plugin.annotation.sentence import Argument, Span
+from srl_plugin.annotation.sentence import Argument
 from srl_plugin.events.clause import Clause
 
 _LINKS = ("ARGM-PRR", "ARGM-LVB")
@@ -17,6 +18,8 @@ def _holds(span: Argument, word: int | None) -> bool:
 
 def with_light_verbs_merged(clauses: Sequence[Clause]) -> list[Clause]:
     """Give each light verb's arguments to its noun, as in "did not make a decision"."""
+    if not any(clause.spans(*_LINKS) for clause in clauses):
+        return list(clauses)
     merged = {clause: clause for clause in clauses}
     light: set[Clause] = set()
     for verb, noun in permutations(clauses, 2):
@@ -41,17 +44,33 @@ def _with_arguments_of(noun: Clause, verb: Clause) -> Clause:
         if base_role(span.role) not in {*noun_roles, *_LINKS} and not _holds(span, noun.index)
     ]
     arguments = (*noun.predicate.arguments, *further)
-    return replace(noun, predicate=noun.predicate.changed(arguments=arguments))
+    return replace(
+        noun, predicate=noun.predicate.changed(arguments=arguments, **_stance(noun, verb))
+    )
+
+
+def _stance(noun: Clause, verb: Clause) -> dict[str, Any]:
+    """The verb has the tense and the mood, but in "made no decision" the noun is what is denied."""
+    of_noun, of_verb = noun.predicate, verb.predicate
+    if of_verb.status is None:
+        return {}
+    is_denied = of_verb.status == "happened" and of_noun.negated
+    return {
+        "status": of_noun.status if is_denied else of_verb.status,
+        "negated": of_verb.negated or of_noun.negated,
+        "source": of_verb.source,
+    }
 
 
 def holder_of(clause: Clause, clauses: Sequence[Clause]) -> tuple[Clause, Argument] | None:
     """The predicate with the smallest argument that holds this one, unless this only modifies."""
+    index = clause.index
     holders = [
         (other, span)
         for other in clauses
         if other is not clause
         for span in other.predicate.arguments
-        if _holds(span, clause.index) and base_role(span.role) not in _LINKS
+        if span.start <= index < span.end and base_role(span.role) not in _LINKS
     ]
     if not holders:
         return None
@@ -75,20 +94,6 @@ def _modifies(clause: Clause, noun: int | None) -> bool:
         for span in clause.predicate.arguments
         if base_role(span.role) not in _LINKS
     )
-
-
-def alternatives_before(clause: Clause, clauses: Sequence[Clause]) -> list[Clause]:
-    """The "call" of "did not call or write", whose negation holds for both."""
-    if clause.word_at(clause.index - 1) not in ("or", "nor"):
-        return []
-    subjects = _subjects(clause)
-    earlier = [other for other in clauses if other.index < clause.index]
-    return [other for other in earlier if subjects & _subjects(other)][-1:]
-
-
-def _subjects(clause: Clause) -> set[Span]:
-    spans = clause.spans("ARG0", "ARG1")
-    return {(span.start, span.end) for span in spans if span.end <= clause.index}
 
 
 def copula_of(clause: Clause, holder: tuple[Clause, Argument] | None) -> Clause | None:

@@ -1,18 +1,16 @@
 """A sentence -> its events."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import TypedDict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, TypedDict, cast
 
 from srl_plugin.annotation.roles import AUXILIARY_SENSES
-from srl_plugin.annotation.sentence import Argument, Sentence, rounded
+from srl_plugin.annotation.sentence import Sentence, rounded
 from srl_plugin.annotation.text import join_words
-from srl_plugin.events import nesting, polarity
+from srl_plugin.events import chinese, columns, english, nesting, polarity
 from srl_plugin.events.clause import Clause
-from srl_plugin.senses.word_classes import annotated_class
-
-# What a passive puts before its agent.
-_AGENT_MARKERS = ("by", "被", "由")
+from srl_plugin.events.columns import NUMBERED, OTHER, Filler
+from srl_plugin.events.wording import Wording
+from srl_plugin.senses.word_classes import NOUN, VERB
 
 
 class Event(TypedDict):
@@ -43,91 +41,106 @@ class Event(TypedDict):
     purpose: str | None
     governor: str | None
     score: float | None
+    status: str | None
+    source: str | None
+    frame: str | None
+    arg3: str | None
+    arg3_head: str | None
+    arg3_meaning: str | None
+    arg4: str | None
+    arg4_head: str | None
+    arg4_meaning: str | None
+    other: str | None
 
 
 COLUMNS = tuple(Event.__annotations__)
+_EMPTY_ROW = dict.fromkeys(COLUMNS)
+
+
+class Analysed(NamedTuple):
+    """An event's row, with what it was made from."""
+
+    event: Event
+    clause: Clause
+    fillers: dict[str, list[Filler]]
 
 
 def events_of(sentence: Sentence) -> list[Event]:
-    """One for each predicate but auxiliaries and light verbs, in sentence order."""
+    """One for each predicate that says what someone does or is, in sentence order."""
+    return [found.event for found in analysed(sentence)]
+
+
+def analysed(sentence: Sentence) -> Iterator[Analysed]:
+    wording = Wording(sentence)
     predicates = sorted(sentence.predicates, key=lambda predicate: predicate.index)
-    clauses = nesting.with_light_verbs_merged(
-        [Clause(sentence, verb) for verb in predicates if verb.sense not in AUXILIARY_SENSES]
-    )
-    return [_event(clause, clauses) for clause in clauses]
+    clauses = [Clause(wording, predicate) for predicate in predicates]
+    clauses = nesting.with_light_verbs_merged([*filter(_is_main, clauses)])
+    for clause in clauses:
+        fillers = columns.fillers_by_column(clause)
+        if fillers or not _needs_arguments(clause):
+            yield Analysed(_event(clause, fillers, clauses), clause, fillers)
 
 
-def _event(clause: Clause, clauses: Sequence[Clause]) -> Event:
+def _is_main(clause: Clause) -> bool:
+    """False for an auxiliary, and for "have to" and the like."""
+    sense = clause.predicate.sense
+    if sense in english.SEMI_AUXILIARY_SENSES:
+        return bool(clause.predicate.arguments) and clause.word_at(clause.index + 1) != "to"
+    return sense not in AUXILIARY_SENSES
+
+
+def _needs_arguments(clause: Clause) -> bool:
+    """Nearly any word evokes a frame, so there only a verb is an event by itself."""
+    return clause.pos not in (VERB, None) if clause.is_frame else clause.pos == NOUN
+
+
+def _event(clause: Clause, fillers: dict[str, list[Filler]], clauses: Sequence[Clause]) -> Event:
     sentence, predicate = clause.sentence, clause.predicate
     start, end = sentence.characters(*predicate.pieces[0])
     holder = nesting.holder_of(clause, clauses)
-    tensed = nesting.copula_of(clause, holder) or clause
-    alternatives = nesting.alternatives_before(clause, clauses)
-    arg0, arg0_head, arg0_meaning = _participant(clause, _agent(clause))
-    arg1, arg1_head, arg1_meaning = _participant(clause, clause.pieces("ARG1"))
-    arg2, arg2_head, arg2_meaning = _participant(clause, clause.pieces("ARG2"))
-    return Event(
-        sentence=sentence.text,
-        predicate=join_words([clause.text_of(*piece) for piece in predicate.pieces]),
-        lemma=_lemma(clause),
-        pos=annotated_class(sentence, predicate),
-        sense=predicate.sense,
-        char_start=sentence.char_start + start,
-        char_end=sentence.char_start + end,
-        arg0=arg0,
-        arg0_head=arg0_head,
-        arg0_meaning=arg0_meaning,
-        arg1=arg1,
-        arg1_head=arg1_head,
-        arg1_meaning=arg1_meaning,
-        arg2=arg2,
-        arg2_head=arg2_head,
-        arg2_meaning=arg2_meaning,
-        negated=any(map(polarity.is_negated, {clause, tensed, *alternatives})),
-        modal=polarity.modal_of(clause) or polarity.modal_of(tensed),
-        time=_modifiers(clause, "ARGM-TMP"),
-        place=_modifiers(clause, "ARGM-LOC"),
-        manner=_modifiers(clause, "ARGM-MNR"),
-        cause=_modifiers(clause, "ARGM-CAU"),
-        purpose=_modifiers(clause, "ARGM-PRP", "ARGM-PNC"),
-        governor=_lemma(holder[0]) if holder else None,
-        score=rounded(predicate.score),
-    )
+    copula = nesting.copula_of(clause, holder)
+    row: dict[str, Any] = {
+        **_EMPTY_ROW,
+        "sentence": sentence.text,
+        "predicate": join_words([clause.text_of(*piece) for piece in predicate.pieces]),
+        "lemma": _lemma(clause),
+        "pos": clause.pos,
+        "sense": predicate.sense,
+        "char_start": sentence.char_start + start,
+        "char_end": sentence.char_start + end,
+        "negated": _is_negated(clause, copula, clauses),
+        "modal": polarity.modal_of(clause) or (copula and polarity.modal_of(copula)),
+        "governor": _lemma(holder[0]) if holder else None,
+        "score": rounded(predicate.score),
+        "status": predicate.status,
+        "source": predicate.source,
+        "frame": predicate.frame or (predicate.sense if clause.is_frame else None),
+    }
+    for column, found in fillers.items():
+        texts = [clause.joined_text(filler.pieces) for filler in found]
+        if column == OTHER:
+            texts = list(map("{}: {}".format, map(columns.label_of, found), texts))
+        row[column] = "; ".join(texts)
+        if column in NUMBERED:
+            row[f"{column}_head"] = _head(clause, found[0])
+            row[f"{column}_meaning"] = found[0].meaning
+    return cast(Event, row)
 
 
 def _lemma(clause: Clause) -> str:
-    return polarity.NEGATIVE_VERBS.get(clause.lemma, clause.lemma)
+    return chinese.NEGATIVE_VERBS.get(clause.lemma) or " ".join([clause.lemma, *clause.particles()])
 
 
-def _agent(clause: Clause) -> list[Argument]:
-    return [_without_marker(clause, span) for span in clause.pieces("ARG0")]
+def _is_negated(clause: Clause, copula: Clause | None, clauses: Sequence[Clause]) -> bool:
+    if clause.predicate.negated is not None:
+        return clause.predicate.negated or clause.lemma in chinese.NEGATIVE_VERBS
+    return any(polarity.is_negated(tensed, clauses) for tensed in (clause, copula) if tensed)
 
 
-def _without_marker(clause: Clause, span: Argument) -> Argument:
-    first, *rest = clause.words_of(span)
-    if first not in _AGENT_MARKERS or not rest or rest[0] == "far":
-        return span
-    heads = tuple(head for head in span.heads if head > span.start)
-    return replace(span, start=span.start + 1, heads=heads)
-
-
-def _participant(
-    clause: Clause, pieces: Sequence[Argument]
-) -> tuple[str | None, str | None, str | None]:
-    """An argument's text, its head word and its meaning."""
-    if not pieces:
-        return None, None, None
-    head = clause.head_of(pieces[0])
-    head_word = None if head is None else clause.sentence.words[head]
-    return clause.joined_text(pieces), head_word, pieces[0].meaning
-
-
-def _modifiers(clause: Clause, *roles: str) -> str | None:
-    """The text of the arguments with these roles, with semicolons between them."""
-    groups: list[list[Argument]] = []
-    for span in (span for role in roles for span in clause.pieces(role)):
-        if span.role.startswith("C-") and groups:
-            groups[-1].append(span)
-        else:
-            groups.append([span])
-    return "; ".join(map(clause.joined_text, groups)) or None
+def _head(clause: Clause, filler: Filler) -> str | None:
+    """Its first entity, or else its head word."""
+    for piece in filler.pieces:
+        if piece.entities:
+            return clause.text_of(*piece.entities[0])
+    head = clause.head_of(filler.pieces[0])
+    return None if head is None else clause.text_of(head, head + 1)

@@ -288,7 +288,7 @@ class SourceFollower(Generic[S]):
         if part.opener and quotation.earlier:
             quotation.speaker_before = quotation.earlier.speaker or quotation.earlier.speaker_before
             quotation.is_introduced = bool(quotation.speaker_before)
-        elif part.opener and not speaker and part is entry.parts[-1]:
+        elif part.opener and not speaker and not _LETTER.search(lead):
             quotation.speaker_before, quotation.is_introduced = self._speaker_before(gap)
         if part.closer and is_alone and not quotation.speaker and part is entry.parts[-1]:
             self._waiting = quotation

@@ -87,7 +87,8 @@ FORMATS = {
     "ccl": Format(None, ccl.write, (".zip",)),
     "ccl_b": Format(None, partial(ccl.write, round_name="B"), ()),
     "csv": Format(None, spreadsheet.write, (".csv",)),
-    "events": Format(None, spreadsheet.write_events, ()),
+    "events": Format(None, partial(spreadsheet.write_with_ids, "events"), ()),
+    "triples": Format(None, partial(spreadsheet.write_with_ids, "triples"), ()),
     "html": Format(None, viewer.write, (".html", ".htm")),
     "table": Format(None, table.write, ()),
 }
@@ -148,6 +149,8 @@ def read(path: str | os.PathLike[str], name: str, **options: Any) -> Iterator[Se
 
 
 def _written_as(path: str, name: str) -> Format:
+    if name in ("events", "triples"):
+        return Format(None, partial(spreadsheet.write_with_ids, name, path=path), ())
     is_version_2 = name == "conllu_srl" and files.plain_name(path).endswith(_CONLLUP.endings)
     return _CONLLUP if is_version_2 else FORMATS[name]
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 
 from srl_plugin import formats
-from srl_plugin.formats import layouts
+from srl_plugin.formats import layouts, spreadsheet
 from srl_plugin.storage import files
 
 # Both CFN and srl_jsonl go by this ending.
@@ -41,6 +41,8 @@ def _is_written(file: str, output: str) -> bool:
 
 def output_format(path: str, input_path: str, source: str) -> str | None:
     """The format that an output's name tells. .json is CFN's only if the input has its records."""
+    if files.plain_name(path).endswith(spreadsheet.PARQUET):
+        return "events"
     if not files.plain_name(path).endswith(_JSON):
         return formats.told_format(path)
     if source == "srl_jsonl":

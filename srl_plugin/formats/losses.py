@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from srl_plugin import errors
-from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.annotation.text import join_words
 from srl_plugin.errors import SrlError
 
@@ -28,6 +28,11 @@ def _has_abbreviations(sentence: Sentence) -> bool:
     return any(argument.abbreviation for verb in predicates for argument in verb.arguments)
 
 
+def _on_file(has: Callable[[Predicate], object]) -> Test:
+    """A test for a field that a model adds unasked, and that is missed only from a file."""
+    return lambda sentence: not sentence.is_prediction and any(map(has, sentence.predicates))
+
+
 # Training or scoring would go differently without these, so their loss is refused.
 _ANNOTATION: dict[str, Test] = {
     PARTIAL: lambda sentence: sentence.predicates and not sentence.complete,
@@ -49,6 +54,12 @@ _COLUMNS: dict[str, Test] = {
     "target ids": lambda sentence: any(verb.id is not None for verb in sentence.predicates),
     "lexical units": lambda sentence: any(verb.lexical_unit for verb in sentence.predicates),
     "abbreviations": _has_abbreviations,
+    "statuses": _on_file(lambda verb: verb.status),
+    "negation": _on_file(lambda verb: verb.negated),
+    "sources": _on_file(lambda verb: verb.source),
+    "entities of arguments": _on_file(lambda verb: any(span.entities for span in verb.arguments)),
+    # A frame parser's frame is also its sense.
+    "frames": _on_file(lambda verb: verb.frame not in (None, verb.sense)),
 }
 ALL_FIELDS = frozenset({*_ANNOTATION, *_COLUMNS})
 

@@ -108,13 +108,17 @@ def from_json(record: Record, place: str = "") -> Sentence:
 
 
 def _predicate(verb: Record, sentence: Sentence) -> Predicate:
+    fields = output_fields.from_json(Predicate, verb)
+    # Someone who empties the source means that it is the writer.
+    if not fields.get("source", "").strip():
+        fields.pop("source", None)
     return Predicate(
         corrections.index_of(verb, sentence),
         arguments=tuple(
             _argument(record, sentence) for record in optional_list(verb, "arguments", dict) or ()
         ),
         pieces=tuple(records.ranges(verb, "pieces")),
-        **output_fields.from_json(Predicate, verb),
+        **fields,
     )
 
 

@@ -2,18 +2,40 @@
 
 from collections.abc import Iterable, Iterator
 
-from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 
 
 def write(sentences: Iterable[Sentence]) -> Iterator[str]:
     for sentence in sentences:
         yield _quote(sentence, 0, len(sentence.words)) + "\n" if sentence.words else ""
         for predicate in sentence.predicates:
-            verb = " ... ".join(_quote(sentence, *piece) for piece in predicate.pieces)
-            yield f"  {verb} ({_plain(predicate.sense)})\n" if predicate.sense else f"  {verb}\n"
+            yield f"  {_heading(sentence, predicate)}\n"
             for argument in predicate.arguments:
-                yield f"    {argument.role:<10} {_quote(sentence, argument.start, argument.end)}\n"
+                text = _quote(sentence, argument.start, argument.end)
+                yield f"    {argument.role:<10} {text}{_entities(sentence, argument)}\n"
         yield "\n"
+
+
+def _heading(sentence: Sentence, predicate: Predicate) -> str:
+    """As in: paying (pay.01, Commerce_pay)  did_not_happen, source: Ana"""
+    heading = " ... ".join(_quote(sentence, *piece) for piece in predicate.pieces)
+    if senses := list(dict.fromkeys(filter(None, (predicate.sense, predicate.frame)))):
+        heading += f" ({_plain(', '.join(senses))})"
+    stance = [predicate.status]
+    if predicate.negated and predicate.status != "did_not_happen":
+        stance.append("negated")
+    if predicate.source:
+        stance.append(f"source: {_plain(predicate.source)}")
+    return f"{heading}  {', '.join(filter(None, stance))}".rstrip()
+
+
+def _entities(sentence: Sentence, argument: Argument) -> str:
+    """Only where they tell more than the text does: several, or a name within a longer phrase."""
+    entities = argument.entities or ()
+    is_name = any(1 < end - start < argument.end - argument.start for start, end in entities)
+    if len(entities) < 2 and not is_name:
+        return ""
+    return f"  [{' | '.join(_quote(sentence, *entity) for entity in entities)}]"
 
 
 def _quote(sentence: Sentence, start: int, end: int) -> str:

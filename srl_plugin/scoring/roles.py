@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from srl_plugin.annotation.roles import AUXILIARY_SENSES, long_spelling
 from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.annotation.sentence import Predicate, Sentence
+from srl_plugin.scoring.events import EventScorer
 from srl_plugin.scoring.scorer import Scorer
 from srl_plugin.scoring.tally import Tally, common
 
@@ -31,6 +32,7 @@ class RoleScorer(Scorer):
         self.pipeline = Tally()
         self.perfect = Tally()
         self.senses = Tally()
+        self.events = EventScorer()
         # The gold data's roles as it spells them, in order of appearance.
         self._spellings: dict[str, None] = {}
 
@@ -52,6 +54,7 @@ class RoleScorer(Scorer):
             if predicate:
                 self._spellings.update(dict.fromkeys([span.role for span in predicate.arguments]))
                 self.perfect.count(set(wanted) == set(given), 1, 1)
+                self.events.add(predicate, answer)
             if predicate and predicate.sense:
                 chosen = answer.sense if answer else None
                 self.senses.count(chosen == predicate.sense, bool(chosen), 1)
@@ -89,10 +92,12 @@ class RoleScorer(Scorer):
         figures = _metrics(self.views())
         if self.senses.predicted:
             figures["sense-accuracy"] = self.senses.recall
+        if statuses := self.events.views().get("status"):
+            figures["status-accuracy"] = statuses.recall
         return {**figures, "perfect-predicates": self.perfect.recall}
 
     def details(self) -> dict[str, float]:
-        return _metrics(self.roles())
+        return _metrics(self.roles() | self.events.views())
 
 
 def _metrics(tallies: dict[str, Tally]) -> dict[str, float]:

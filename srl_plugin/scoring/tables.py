@@ -58,6 +58,8 @@ def _print_tallies(heading: str, *sections: Mapping[str, Tally]) -> None:
 def _print_roles(scorer: RoleScorer) -> None:
     _print_tallies(task_of_scorer(scorer), scorer.views(), scorer.roles())
     print(f"Predicates that are wholly right: {percent(scorer.perfect.recall)}%")
+    if events := scorer.events.views():
+        _print_tallies("events", events)
 
 
 def _print_frames(scorer: FrameScorer) -> None:

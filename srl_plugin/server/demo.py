@@ -15,8 +15,8 @@ EXAMPLES = (
 _NARROWEST = 16
 # The drawing has the rest.
 _SHOWN = (
-    *("lemma", "negated", "modal", "arg0", "arg1", "arg2"),
-    *("time", "place", "manner", "cause", "purpose", "governor"),
+    *("lemma", "status", "source", "negated", "modal", "arg0", "arg1", "arg2", "arg3", "arg4"),
+    *("time", "place", "manner", "cause", "purpose", "governor", "frame"),
 )
 
 
@@ -33,5 +33,5 @@ def views_of(result: Result, width: object) -> Record:
         "html": page,
         "summary": f"Sentences: {len(result.sentences):,}. Events: {len(events):,}.",
         "json": records.dump(result.to_json()) + "\n",
-        "csv": "".join(spreadsheet.write_events(result.sentences)),
+        "csv": "".join(map(str, spreadsheet.write_with_ids("events", result.sentences))),
     }

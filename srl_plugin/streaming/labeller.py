@@ -10,6 +10,9 @@ from typing import Any, TypeVar
 
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.backends.protocol import Backend
+from srl_plugin.errors import SrlError
+from srl_plugin.events import Event, Triple
+from srl_plugin.formats import arrow_tables
 from srl_plugin.labelling import reporting
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Input, Query
@@ -44,6 +47,21 @@ class StreamingLabeller(Labeller):
             for number, text in enumerate(_items_of(texts))
         )
         return (reporting.report(result, reporting.warn) for result in self.stream(unread))
+
+    def table(self, texts: Iterable[Input], rows: str = "events") -> Any:
+        """The "events" or the "triples" of many inputs, as a `pyarrow.Table`.
+
+        Its first column, `input`, has the number of each row's input, from 0.
+        """
+        if rows not in ("events", "triples"):
+            raise SrlError(f'a table has "events" or "triples", and not {rows!r}')
+        numbered = (
+            {"input": number, **row}
+            for number, result in enumerate(self.pipe(texts))
+            for row in (result.events() if rows == "events" else result.triples())
+        )
+        row_type = Event if rows == "events" else Triple
+        return arrow_tables.table_of(numbered, {"input": int, **row_type.__annotations__})
 
     def stream(self, inputs: Iterable[Query | Unread | None]) -> Iterator[Result]:
         """`label` for any number of inputs. None among them means that no more are ready yet."""
@@ -102,9 +120,17 @@ def _unchanged(result: Result) -> Result:
 
 
 def _items_of(texts: Any) -> Iterable[Input]:
-    """Any iterable's items. In a pandas column, an empty cell is a text with no sentences."""
-    if not hasattr(texts, "isna"):
-        return texts
-    if texts.ndim != 1:
+    """Any iterable's items. In a table's column, an empty cell is a text with no sentences."""
+    if hasattr(type(texts), "columns"):
         raise TypeError('pipe takes one column of a table, such as table["text"]')
-    return ("" if is_empty else cell for cell, is_empty in zip(texts, texts.isna(), strict=True))
+    if hasattr(texts, "isna"):
+        cells = (
+            None if is_empty else cell for cell, is_empty in zip(texts, texts.isna(), strict=True)
+        )
+    elif hasattr(texts, "to_pylist"):
+        cells = (cell.as_py() for cell in texts)
+    elif hasattr(texts, "null_count"):
+        cells = texts
+    else:
+        return texts
+    return ("" if cell is None else cell for cell in cells)

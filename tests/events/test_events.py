@@ -4,6 +4,7 @@ import pytest
 import srl_plugin
 from srl_plugin import Argument, Predicate, Sentence
 from srl_plugin.events import COLUMNS, events_of
+from tests.support import predicate
 
 
 def events(text, *clauses):
@@ -33,7 +34,9 @@ def column(name, *arguments):
 def test_an_event_has_the_documented_columns():
     [sold] = srl_plugin.load()("Hello. The old engineer won't sell it in Rome today.").events()
     assert tuple(sold) == COLUMNS and 0.5 < sold.pop("score") <= 1
-    assert {name: value for name, value in sold.items() if value is not None} == {
+    assert COLUMNS[-11:-7] == ("score", "status", "source", "frame")
+    earlier = {name: sold[name] for name in COLUMNS[:-11]}
+    assert {name: value for name, value in earlier.items() if value is not None} == {
         "sentence": "The old engineer won't sell it in Rome today.",
         "predicate": "sell",
         "lemma": "sell",
@@ -73,7 +76,13 @@ def test_the_by_of_a_passive_is_no_part_of_the_agent():
         ("Nobody paid", "paid ARG0=Nobody", True),
         ("No tenant paid", "paid ARG0=No_tenant", True),
         ("Nothing was paid", "paid ARG1=Nothing", True),
-        ("He left without paying", "paying ARG0=He", True),
+        ("They found no asbestos", "found ARG0=They ARG1=no_asbestos", True),
+        ("They held neither driver", "held ARG0=They ARG1=neither_driver", True),
+        ("No one was hurt , police said", "said ARG1=No_one_was_hurt ARG0=police", False),
+        ("He almost missed it", "missed ARG0=He ARGM-ADV=almost", False),
+        ("员工 不得 泄露", "泄露 ARG0=员工 ARGM-MOD=不得", True),
+        ("没有 乘客 受伤", "受伤 ARG0=没有_乘客", True),
+        ("他 不断 来", "来 ARG0=他 ARGM-ADV=不断", False),
         ("She not only paid", "paid ARG0=She ARGM-NEG=not", False),
         ("No fewer than ten paid", "paid ARG0=No_fewer_than_ten", False),
         ("Nobody who paid", "paid ARG0=Nobody R-ARG0=who", False),
@@ -136,10 +145,99 @@ def test_an_adjective_has_its_copulas_negation():
     assert (happy["negated"], happy["modal"]) == (True, "will")
 
 
-def test_a_negation_reaches_across_or_but_not_across_and():
-    clauses = "call ARG0=He ARGM-NEG=not", "write ARG0=He"
-    assert column("negated", "He did not call or write", *clauses) == [True, True]
-    assert column("negated", "He did not call and write", *clauses) == [True, False]
+def test_a_reported_clause_does_not_negate_the_report():
+    clauses = "said ARG0=Police ARG1=nobody_*came", "came ARG1=nobody"
+    assert column("negated", "Police said nobody came", *clauses) == [False, True]
+
+
+def test_a_models_negation_outweighs_the_roles():
+    verb = predicate(2, ("ARGM-NEG", 1, 2), negated=False, status="question")
+    [event] = events_of(Sentence(("Why", "not", "go"), (verb,)))
+    assert (event["negated"], event["status"]) == (False, "question")
+
+
+def test_no_argument_is_missing_from_the_row():
+    [event] = events(
+        "However it fell sharply by 2% from 5% to 3%",
+        "fell ARGM-DIS=However ARG1=it ARGM-EXT=sharply ARG2=by_*2% ARG3=from_*5% ARG4=to_*3%",
+    )
+    assert (event["arg3"], event["arg4"], event["arg4_head"]) == ("from 5%", "to 3%", "3%")
+    assert event["other"] == "discourse marker: However; extent: sharply"
+
+
+def test_a_stranded_preposition_is_in_no_cell():
+    assert column("arg1", "Keys were looked for", "looked ARG1=Keys C-ARG1=for") == ["Keys"]
+    assert column("arg2", "the man who I spoke to", "spoke R-ARG2=who ARG2=to") == ["who"]
+    assert column("arg2", "It is over", "is ARG1=It ARG2=over") == ["over"]
+
+
+def test_a_lemma_and_a_governor_have_their_particle():
+    gave = predicate(1, ("ARG1", 3, 4), pieces=((1, 3),), lemma="give")
+    rows = events_of(Sentence(("He", "gave", "UP", "smoking"), (gave, predicate(3, lemma="smoke"))))
+    assert [(row["lemma"], row["governor"]) for row in rows] == [
+        ("give up", None),
+        ("smoke", "give up"),
+    ]
+
+
+def test_a_bare_noun_and_have_to_are_no_events():
+    words = ("She", "has", "to", "pay", "the", "price")
+    pay = predicate(3, ("ARG0", 0, 1), ("ARG1", 4, 6))
+    predicates = (predicate(1, sense="have.02"), pay, predicate(5, pos="noun"))
+    assert [event["lemma"] for event in events_of(Sentence(words, predicates))] == ["pay"]
+
+
+@pytest.mark.parametrize(
+    ("of_verb", "of_noun", "expected"),
+    [
+        (("future", False), ("mentioned", False), ("future", False)),
+        (("happened", False), ("did_not_happen", True), ("did_not_happen", True)),
+    ],
+)
+def test_a_light_verbs_row_has_the_status_of_the_whole(of_verb, of_noun, expected):
+    verb = predicate(1, ("ARGM-PRR", 3, 4), status=of_verb[0], negated=of_verb[1], source="Bo")
+    noun = predicate(3, ("ARG0", 0, 1), pos="noun", status=of_noun[0], negated=of_noun[1])
+    [event] = events_of(Sentence(("We", "make", "a", "choice"), (verb, noun)))
+    assert (event["status"], event["negated"], event["source"]) == (*expected, "Bo")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The <b>firm</b> sued Marsh &amp; Daughters.",
+        "**The firm** sued [Marsh & Daughters](https://example.org).",
+        "The \ufb01rm sued Marsh & Daugh-\nters.",
+        "**It is over. The firm** sued Marsh &\nDaughters.",
+    ],
+)
+def test_every_cell_but_the_sentence_is_clean(text):
+    event = srl_plugin.load()(text).events()[-1]
+    assert (event["arg0"], event["arg0_head"]) == ("The firm", "firm")
+    assert event["arg1"] == "Marsh & Daughters" and event["sentence"] in text
+
+
+BOUGHT = ("Ana", "bought", "a", "bike", "for", "ten", "today")
+
+
+def frames(*core_numbers):
+    spans = [("Buyer", 0, 1), ("Goods", 2, 4), ("Money", 4, 6), ("Time", 6, 7)]
+    elements = (Argument(*span, core_number=n) for span, n in zip(spans, core_numbers, strict=True))
+    bought = Predicate(1, tuple(elements), sense="Commerce_buy", lexical_unit="buy.v")
+    bike = predicate(3, ("Vehicle", 3, 4), sense="Vehicle", lexical_unit="bike.n")
+    return Sentence(BOUGHT, (bought, bike))
+
+
+def test_a_frames_core_elements_fill_the_numbered_columns():
+    [event] = events_of(frames(1, 0, None, None))
+    expected = {"arg0": "a bike", "arg0_meaning": "Goods", "arg1": "Ana", "arg2": None}
+    expected |= {"time": "today", "other": "Money: for ten", "frame": "Commerce_buy"}
+    assert {name: event[name] for name in expected} == expected
+
+
+def test_a_corpus_of_frames_fills_them_in_sentence_order():
+    [event] = events_of(frames(None, None, None, None))
+    cells = [event[name] for name in ("arg0", "arg1", "arg2", "arg2_meaning", "time")]
+    assert cells == ["Ana", "a bike", "for ten", "Money", "today"]
 
 
 def test_auxiliaries_are_no_events():

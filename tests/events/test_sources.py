@@ -57,6 +57,7 @@ def sources_of(result):
         # Nobody speaks.
         ('"We won. They lost."', ['"', '"']),
         ("It was dark. “We won.”", ["“"]),
+        ("Ana said that he left. In the diary, “We won.”", ["Ana", "“"]),
         ("「我赢了。」", ["「"]),
         # These are no speech.
         ('They "won" the vote. Tom left.', [None, None]),

@@ -48,6 +48,25 @@ def test_validation_does_not_depend_on_the_confidence(srl, tmp_path):
     assert uncut == cut > 0 and evaluated_cut < evaluated_uncut
 
 
+def test_the_test_set_is_scored_at_the_confidence_even_with_no_validation(srl, tmp_path):
+    overrides = {
+        "trainer.num_epochs": 4,
+        "model.constraints": {"confidence": 0.99},
+        "validation_data_path": None,
+        "test_data_path": str(ENGLISH),
+        "evaluate_on_test": True,
+    }
+    run = train(FIXTURES / "joint/experiment.jsonnet", tmp_path / "run", overrides)
+
+    def evaluated(confidence):
+        path = tmp_path / f"{confidence}.json"
+        setting = json.dumps({"model.constraints.confidence": confidence})
+        srl("evaluate", run, ENGLISH, "--output-file", path, "-o", setting)
+        return json.loads(path.read_text())["f1-measure-overall"]
+
+    assert metrics_of(run)["test_f1-measure-overall"] == evaluated(0.99) < evaluated(0)
+
+
 def test_fine_tuning_from_a_runs_folder_names_new_labels(srl, trained, write, monkeypatch):
     verb = {"index": 1, "sense": "sel.01", "description": "[AGR0: Ana] [V: sold] [ARG1: it]"}
     path = write("mine.jsonl", json.dumps({"words": ["Ana", "sold", "it"], "verbs": [verb]}))

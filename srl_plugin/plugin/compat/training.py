@@ -23,14 +23,13 @@ from allennlp.training.checkpointer import Checkpointer
 from allennlp.training.metric_tracker import MetricTracker
 from allennlp.training.trainer import Trainer, TrainerCheckpoint
 
-from srl_plugin.decoding import Constraints
 from srl_plugin.storage import archives, outputs, runs
 
 # The log of a run that failed before it had any weights to recover from.
 _FAILED_LOG = "failed.log"
 
 _stock_train_model = train.train_model
-_stock_init_trainer = GradientDescentTrainer.__init__
+_stock_validation_loss = GradientDescentTrainer._validation_loss
 
 
 @functools.wraps(_stock_train_model)
@@ -66,13 +65,14 @@ def _leave_only_the_log(folder: Path) -> None:
     (folder / _FAILED_LOG).write_bytes(log + traceback.format_exc().encode(errors="replace"))
 
 
-@functools.wraps(_stock_init_trainer)
-def init_trainer(trainer: GradientDescentTrainer, *arguments: Any, **options: Any) -> None:
-    """Of two epochs of one of our models with the same score, keep the one with the lower loss."""
-    _stock_init_trainer(trainer, *arguments, **options)
-    if isinstance(getattr(trainer.model, "constraints", None), Constraints):
-        tracker = trainer._metric_tracker
-        tracker.combined_score = functools.partial(_score_with_tie_break, tracker)
+def validation_loss(trainer: GradientDescentTrainer, epoch: int) -> Any:
+    """Validate. AllenNLP would not tell a model whether it is being validated or tested."""
+    if not hasattr(trainer.model, "validating"):
+        return _stock_validation_loss(trainer, epoch)
+    tracker = trainer._metric_tracker
+    tracker.combined_score = functools.partial(_score_with_tie_break, tracker)
+    with trainer.model.validating():
+        return _stock_validation_loss(trainer, epoch)
 
 
 def _score_with_tie_break(tracker: MetricTracker, metrics: dict[str, float]) -> float:
@@ -138,6 +138,6 @@ class WholeCheckpointer(Checkpointer):
 
 def patch() -> None:
     train.train_model = train_model
-    GradientDescentTrainer.__init__ = init_trainer
+    GradientDescentTrainer._validation_loss = validation_loss
     train.archive_model = archive_finished_run
     Checkpointer.register("default", exist_ok=True)(WholeCheckpointer)

@@ -1,7 +1,8 @@
 """What every model does with a batch: learn from it, be scored on it, or label it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any, Generic, Optional, TypeVar
@@ -54,7 +55,6 @@ class SrlModel(Model, ABC, Generic[Encoded]):
         self.language = vocabulary.language_code(vocab)
         self.can_find_predicates = bool(vocabulary.listed(vocab, vocabulary.COMPLETE))
         self._scorer: Optional[Scorer] = None
-        self._is_in_epoch = False
 
     @abstractmethod
     def encode(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Encoded:
@@ -95,10 +95,15 @@ class SrlModel(Model, ABC, Generic[Encoded]):
         label = partial(self.label, encoded, constraints=constraints)
         return answer_requests(requests, partial(self.find, encoded), label)
 
-    def train(self, mode: bool = True) -> "SrlModel[Encoded]":
-        """An epoch starts with this call, and ends when its validation's metrics are reset."""
-        self._is_in_epoch |= mode
-        return super().train(mode)
+    @contextmanager
+    def validating(self) -> Iterator[None]:
+        """Label with no confidence threshold, which would cut most of an early epoch's answers."""
+        usual = self.constraints
+        self.constraints = replace(usual, confidence=0.0)
+        try:
+            yield
+        finally:
+            self.constraints = usual
 
     def forward(
         self,
@@ -107,9 +112,6 @@ class SrlModel(Model, ABC, Generic[Encoded]):
         constraints: Optional[Constraints] = None,
     ) -> dict[str, Any]:
         """Gives "loss" for gold examples and, outside training, the "labelled" sentences."""
-        if constraints is None and self._is_in_epoch:
-            # An early epoch is unsure of all its answers, so a threshold would cut most of them.
-            constraints = replace(self.constraints, confidence=0.0)
         constraints = constraints or self.constraints
         for example in examples:
             with located(example.sentence.place):
@@ -207,8 +209,6 @@ class SrlModel(Model, ABC, Generic[Encoded]):
     def get_metrics(self, reset: bool = False) -> dict[str, float]:
         """Nothing is decoded in training, so only validation and `evaluate` have scores."""
         scorer = self._scorer
-        if reset and not self.training:
-            self._is_in_epoch = False
         if scorer is None:
             return {}
         if not reset:

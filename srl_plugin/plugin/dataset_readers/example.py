@@ -13,9 +13,6 @@ from srl_plugin.plugin.dataset_readers import vocabulary
 @dataclass(frozen=True)
 class Example:
     sentence: Sentence
-    # Whether the sentence's annotation is there to be learned from and scored against.
-    is_gold: bool = True
-    find_predicates: bool = False
     # Whether a reader with `held_out` read it.
     is_held_out: bool = False
 

@@ -82,9 +82,8 @@ class SrlModel(Model, ABC, Generic[Encoded]):
         """What the model is told of a corpus's predicate. Its later pieces are the answer too."""
         return replace(predicate.unlabelled(), pieces=())
 
-    def check(self, example: Example, constraints: Constraints) -> None:
+    def check(self, request: Request, constraints: Constraints) -> None:
         """Raise an `SrlError` if the model needs something that the sentence lacks."""
-        request = Request(example.sentence, example.find_predicates)
         needs_tree = bool(constraints.syntax) and not self.training
         check_request(request, self.can_find_predicates, needs_tree)
 
@@ -111,34 +110,28 @@ class SrlModel(Model, ABC, Generic[Encoded]):
         examples: list[Example],
         constraints: Optional[Constraints] = None,
     ) -> dict[str, Any]:
-        """Gives "loss" for gold examples and, outside training, the "labelled" sentences."""
+        """Gives the "loss" and, outside training, the "labelled" sentences."""
         constraints = constraints or self.constraints
-        for example in examples:
-            with located(example.sentence.place):
-                self.check(example, constraints)
-        sentences = [example.sentence for example in examples]
-        if not any(sentence.words for sentence in sentences):
-            return {"loss": self._trainable(self.no_loss()), "labelled": sentences}
+        gold = [example.sentence for example in examples]
+        requests = list(map(self._request, gold))
+        for request in requests:
+            with located(request.sentence.place):
+                self.check(request, constraints)
+        if not any(sentence.words for sentence in gold):
+            return {"loss": self._trainable(self.no_loss()), "labelled": gold}
 
-        requests = [self._request(example) for example in examples]
         encoded = self.encode(tokens, [request.sentence for request in requests])
-        is_gold = all(example.is_gold for example in examples)
-        output: dict[str, Any] = {}
-        if is_gold:
-            output["loss"] = self._trainable(self.loss(encoded, sentences))
-        if not self.training:
-            answers = self.predict(encoded, requests, constraints)
-            output["labelled"] = [answer.sentence for answer in answers]
-            if is_gold:
-                self._validate(encoded, examples, output["labelled"], constraints)
-        return output
+        loss = self._trainable(self.loss(encoded, gold))
+        if self.training:
+            return {"loss": loss}
+        labelled = [answer.sentence for answer in self.predict(encoded, requests, constraints)]
+        self._validate(encoded, examples, labelled, constraints)
+        return {"loss": loss, "labelled": labelled}
 
-    def _request(self, example: Example) -> Request:
-        """The example without its answer."""
-        if not example.is_gold:
-            return Request(example.sentence, example.find_predicates)
-        given = [self.from_corpus(predicate) for predicate in example.sentence.predicates]
-        return Request(example.sentence.with_predicates(given), find_predicates=False)
+    def _request(self, gold: Sentence) -> Request:
+        """The sentence without its answer."""
+        given = [self.from_corpus(predicate) for predicate in gold.predicates]
+        return Request(gold.with_predicates(given), find_predicates=False)
 
     def no_loss(self) -> Tensor:
         """Zero, on the model's device."""

@@ -73,13 +73,13 @@ class ModelBackend:
         return self._model.from_corpus(predicate)
 
     def check(self, request: Request) -> None:
-        self._model.check(_example(request), self._constraints)
+        self._model.check(request, self._constraints)
 
     def label(self, batch: Sequence[Request]) -> list[Answer]:
         sentences = [request.sentence for request in batch]
         if not any(sentence.words for sentence in sentences):
             return list(map(Answer, sentences))
-        instances = [self._reader.text_to_instance(_example(request)) for request in batch]
+        instances = [self._reader.text_to_instance(Example(sentence)) for sentence in sentences]
         for instance in instances:
             self._reader.apply_token_indexers(instance)
         tensors = Batch(instances)
@@ -88,7 +88,3 @@ class ModelBackend:
         with torch.no_grad():
             encoded = self._model.encode(inputs["tokens"], sentences)
             return self._model.predict(encoded, batch, self._constraints)
-
-
-def _example(request: Request) -> Example:
-    return Example(request.sentence, is_gold=False, find_predicates=request.find_predicates)

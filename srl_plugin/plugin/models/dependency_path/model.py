@@ -17,11 +17,11 @@ from srl_plugin.annotation.head_spans import heads_of
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.backends.batching import batches_by_size
 from srl_plugin.backends.jobs import Job, Predicates, by_sentence, jobs_of, map_in_groups
+from srl_plugin.backends.requests import Request
 from srl_plugin.decoding import Constraints, TagSet
 from srl_plugin.decoding.heads import HeadDecoder
 from srl_plugin.errors import SrlError
 from srl_plugin.plugin.dataset_readers import vocabulary
-from srl_plugin.plugin.dataset_readers.example import Example
 from srl_plugin.plugin.models.base import SrlModel
 from srl_plugin.plugin.models.dependency_path.path_encoder import Forest, Indices, PathEncoder
 from srl_plugin.plugin.models.dependency_path.sense_chooser import SenseChooser
@@ -126,14 +126,14 @@ class DependencyPathSrl(SrlModel[Encoded]):
     def new_scorer(self) -> HeadScorer:
         return HeadScorer()
 
-    def check(self, example: Example, constraints: Constraints) -> None:
-        self.scheme.check(example.sentence, needs_tags=True)
-        heads = example.sentence.heads or ()
+    def check(self, request: Request, constraints: Constraints) -> None:
+        self.scheme.check(request.sentence, needs_tags=True)
+        heads = request.sentence.heads or ()
         if len(heads) > MAX_TREE_DEPTH:
             depth = max(len(trees.path_to_root(heads, word)) for word in range(len(heads)))
             if depth > MAX_TREE_DEPTH:
                 raise SrlError(f"the tree is {depth} words deep, and the limit is {MAX_TREE_DEPTH}")
-        super().check(example, constraints)
+        super().check(request, constraints)
 
     def encode(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Encoded:
         # Shape: (num_sentences, longest, vector_dim)

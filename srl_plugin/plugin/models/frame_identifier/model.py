@@ -17,9 +17,9 @@ from srl_plugin.annotation.dependency_slots import MAX_DEPTH, paths_below
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.backends.batching import batches_by_size
 from srl_plugin.backends.jobs import Job, Predicates, by_sentence, jobs_of, map_in_groups
+from srl_plugin.backends.requests import Request
 from srl_plugin.decoding import Constraints
 from srl_plugin.plugin.dataset_readers import vocabulary
-from srl_plugin.plugin.dataset_readers.example import Example
 from srl_plugin.plugin.models.base import SrlModel
 from srl_plugin.plugin.models.frame_identifier.slot_encoders import ConvolutionEncoder, TanhEncoder
 from srl_plugin.plugin.models.tree_scheme import TreeScheme
@@ -105,8 +105,8 @@ class FrameIdentifier(SrlModel[Tensor]):
         """What the model is told of a gold target: all its pieces."""
         return predicate.unlabelled()
 
-    def check(self, example: Example, constraints: Constraints) -> None:
-        self.scheme.check(example.sentence, needs_tags=False)
+    def check(self, request: Request, constraints: Constraints) -> None:
+        self.scheme.check(request.sentence, needs_tags=False)
 
     def encode(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Tensor:
         # Shape: (num_sentences, longest, word_dim)

@@ -42,7 +42,7 @@ def fetch(sources: Path) -> None:
 
 
 def build(sources: Path) -> Built:
-    splits = [_split_file(name, _split(sources, name)) for name in SPLITS]
+    splits = [_split_file(sources, name) for name in SPLITS]
     notices = {
         name: files.whole_text(str(sources / path)).encode() for name, path in _LICENCES.items()
     }
@@ -59,17 +59,7 @@ def _frame_files(checkout: Path) -> dict[str, bytes]:
     }
 
 
-def _split_file(name: str, split: Split) -> SplitFile:
-    return SplitFile(
-        name=f"{name}.gold_conll",
-        content="".join(split.lines).encode(),
-        summary=f"{split.sentences:,} sentences; left out: "
-        f"{split.unlabelled_documents} documents with no roles, "
-        f"{split.unaligned_sentences} sentences that do not line up",
-    )
-
-
-def _split(sources: Path, name: str) -> Split:
+def _split_file(sources: Path, name: str) -> SplitFile:
     split, listing = Split(), sources / PROPBANK / _LISTS / f"ewt.{name}.txt"
     for number, line in files.numbered_lines(str(listing)):
         if not line.strip():
@@ -90,7 +80,13 @@ def _split(sources: Path, name: str) -> Split:
             f"{split.unaligned_sentences} do not; check out {UD} at {UD_TAG} "
             f"and {PROPBANK} at {PROPBANK_COMMIT}"
         )
-    return split
+    return SplitFile(
+        name=f"{name}.gold_conll",
+        content="".join(split.lines).encode(),
+        summary=f"{split.sentences:,} sentences; left out: "
+        f"{split.unlabelled_documents} documents with no roles, "
+        f"{split.unaligned_sentences} sentences that do not line up",
+    )
 
 
 def _add_document(split: Split, document: str, skeleton: Path, trees: Path) -> None:

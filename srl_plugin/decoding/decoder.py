@@ -48,12 +48,9 @@ class Decoded(NamedTuple):
 class Decoder:
     """Finds the best spans for BIO tag scores, under the constraints."""
 
-    def __init__(
-        self, tag_set: TagSet, constraints: Constraints, budget: int = SEARCH_BUDGET
-    ) -> None:
+    def __init__(self, tag_set: TagSet, constraints: Constraints) -> None:
         self.tag_set = tag_set
         self.constraints = constraints
-        self._budget = budget
         self._bits = astar.RuleBits(tag_set, constraints)
 
     def decode(self, problems: Sequence[Problem]) -> list[Decoded]:
@@ -161,7 +158,7 @@ class Decoder:
             return Decoded(spans)
         constituents = problem.constituents if self.constraints.syntax else None
         search = astar.Search(lattice, future, self.constraints, self._bits, constituents)
-        best = search.run(self._budget)
+        best = search.run(SEARCH_BUDGET)
         return Decoded(self._repaired(spans, problem), False) if best is None else Decoded(best)
 
     def _repaired(self, spans: list[RoleSpan], problem: Problem) -> list[RoleSpan]:

@@ -1,5 +1,6 @@
 import itertools
 import math
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -99,7 +100,8 @@ def test_the_answer_equals_brute_force(case):
 @given(problems(max_words=12))
 def test_with_no_budget_the_hard_rules_still_hold(case):
     tag_set, constraints, problem = case
-    [answer] = Decoder(tag_set, constraints, budget=0).decode([problem])
+    with mock.patch("srl_plugin.decoding.decoder.SEARCH_BUDGET", 0):
+        [answer] = Decoder(tag_set, constraints).decode([problem])
     tags = tags_of(answer, tag_set, len(problem.log_probabilities))
     assert math.isfinite(penalty(tags, constraints, *problem[1:]))
 
@@ -132,11 +134,12 @@ def test_a_second_agent_is_relabelled_not_dropped():
     assert decode(rows, unique_core=0.5) == decode(rows, unique_core="off") == ["B-A0", "O", "B-A0"]
 
 
-def test_a_search_that_runs_out_says_so():
+def test_a_search_that_runs_out_says_so(monkeypatch):
+    monkeypatch.setattr("srl_plugin.decoding.decoder.SEARCH_BUDGET", 500)
     tag_set = TagSet([prefix + f"A{n}" for prefix in ("", "C-", "R-") for n in range(6)])
     scores = np.random.default_rng(0).normal(size=(200, len(tag_set))) * 0.01
     problem = Problem(scores, Predicate(100), ())
-    decoder = Decoder(tag_set, Constraints(reference=HARD), budget=500)
+    decoder = Decoder(tag_set, Constraints(reference=HARD))
     [answer], [labelled] = decoder.decode([problem]), decoder.label([problem])
     assert not answer.exact and not labelled.exact
     assert penalty(tags_of(answer, tag_set, 200), decoder.constraints, *problem[1:]) == 0

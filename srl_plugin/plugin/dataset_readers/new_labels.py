@@ -1,8 +1,8 @@
 """Names the roles and senses that fine-tuning adds to a model, since some are typing mistakes."""
 
 import difflib
-from collections import Counter
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 
 from srl_plugin import errors
 from srl_plugin.annotation.sentence import Sentence
@@ -11,44 +11,32 @@ from srl_plugin.annotation.sentence import Sentence
 _MOST_NAMED = 20
 
 
-class _Kind:
-    """Roles, or senses."""
-
-    def __init__(self, name: str, known: Iterable[str]) -> None:
-        self._name, self._known = name, set(known)
-        self._counts = Counter[str]()
-        self._first_place: dict[str, str] = {}
-
-    def note(self, label: str | None, place: str) -> None:
-        if label and label not in self._known:
-            self._counts[label] += 1
-            self._first_place.setdefault(label, place)
-
-    def warn(self) -> None:
-        labels = sorted(self._counts, key=self._counts.__getitem__)
-        lines = list(map(self._description, labels[:_MOST_NAMED]))
-        if len(labels) > _MOST_NAMED:
-            lines.append(f"and {len(labels) - _MOST_NAMED:,} more")
-        if lines:
-            heading = f"the model lacks these {self._name}, and will learn them as new ones:"
-            errors.warn("\n  ".join([heading, *lines]))
-
-    def _description(self, label: str) -> str:
-        count = self._counts[label]
-        times = "once, at" if count == 1 else f"{count:,} times, first at"
-        nearest = difflib.get_close_matches(label.upper(), self._known, n=1, cutoff=0.7)
-        nearest = nearest or difflib.get_close_matches(label, self._known, n=1, cutoff=0.8)
-        hint = f" (the model has {nearest[0]})" if nearest else ""
-        return f"{label}: {times} {self._first_place[label]}{hint}"
-
-
 def warn(sentences: Iterable[Sentence], roles: Iterable[str], senses: Iterable[str]) -> None:
     """`roles` and `senses` are what the model has."""
-    new_roles, new_senses = _Kind("roles", roles), _Kind("senses", senses)
+    role_places, sense_places = defaultdict(list), defaultdict(list)
     for sentence in sentences:
         for predicate in sentence.predicates:
-            new_senses.note(predicate.sense, sentence.place)
+            sense_places[predicate.sense or ""].append(sentence.place)
             for argument in predicate.arguments:
-                new_roles.note(argument.role, sentence.place)
-    new_roles.warn()
-    new_senses.warn()
+                role_places[argument.role].append(sentence.place)
+    _warn_of("roles", role_places, set(roles))
+    _warn_of("senses", sense_places, set(senses))
+
+
+def _warn_of(kind: str, places: dict[str, list[str]], known: Collection[str]) -> None:
+    new = [label for label in places if label and label not in known]
+    new.sort(key=lambda label: len(places[label]))
+    lines = [_description(label, places[label], known) for label in new[:_MOST_NAMED]]
+    if len(new) > _MOST_NAMED:
+        lines.append(f"and {len(new) - _MOST_NAMED:,} more")
+    if lines:
+        heading = f"the model lacks these {kind}, and will learn them as new ones:"
+        errors.warn("\n  ".join([heading, *lines]))
+
+
+def _description(label: str, places: Sequence[str], known: Collection[str]) -> str:
+    times = "once, at" if len(places) == 1 else f"{len(places):,} times, first at"
+    nearest = difflib.get_close_matches(label.upper(), known, n=1, cutoff=0.7)
+    nearest = nearest or difflib.get_close_matches(label, known, n=1, cutoff=0.8)
+    hint = f" (the model has {nearest[0]})" if nearest else ""
+    return f"{label}: {times} {places[0]}{hint}"

@@ -66,6 +66,18 @@ def test_text_stays_text_and_nothing_is_fetched(srl, tmp_path):
         assert {each.get("src") or each.get("href") for _, each in page.tags} == {None, "data:,"}
 
 
+def test_a_system_that_gives_no_elements_still_has_a_table_of_f1(srl, tmp_path):
+    words, paths = tuple("abc"), [tmp_path / "gold.jsonl", tmp_path / "answer.jsonl"]
+    target = predicate(1, ("Agent", 0, 1), sense="Motion", lexical_unit="b.v")
+    found = predicate(1, sense="Motion"), predicate(2, sense="Motion")
+    formats.write([Sentence(words, (target,))], paths[0], "srl_jsonl")
+    formats.write([Sentence(words, found)], paths[1], "srl_jsonl")
+    assert srl("score", *paths, "--report", tmp_path / "report.html")[0] == 0
+    cells = Page((tmp_path / "report.html").read_text("utf-8")).texts
+    assert "|targets|1|2|50.0|100.0|66.7|" in "|".join(cells)
+    assert "|elements|1|0|0.0|0.0|0.0|" in "|".join(cells)
+
+
 def test_the_reports_filters_work_in_a_browser(srl, tmp_path):
     browser = shutil.which("chromium") or pytest.skip("Chromium is not installed")
     answers = [("ARG1", 0, 1)], [("ARG0", 0, 1), ("ARG1", 2, 3)], [("ARG0", 0, 1)]

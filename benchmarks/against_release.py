@@ -116,13 +116,13 @@ def scaling(copies: int) -> None:
                 if number % 100 == 0
             ]
         first, last = marks[len(marks) * repeats // (repeats + copies)], marks[-1]
-        count, wall, own = (end - start for start, end in zip(first, last, strict=True))
-        rows.append([name, count / wall, own / (wall * len(used))])
+        count, wall, cpu = (end - start for start, end in zip(first, last, strict=True))
+        rows.append([name, count / wall, cpu / (wall * len(used))])
     print_table(
         ("", "sentences a second", "of one core", "the main process's share of the cores"),
         (
-            [name, f"{own:.0f}", f"{own / rows[0][1]:.2f}", f"{share:.1%}"]
-            for name, own, share in rows
+            [name, f"{speed:.0f}", f"{speed / rows[0][1]:.2f}", f"{share:.1%}"]
+            for name, speed, share in rows
         ),
     )
 

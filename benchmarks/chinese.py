@@ -62,7 +62,8 @@ def tallies(
         unmatched = list(propositions(wanted, has_one_modifier))
         predicates.gold += len(unmatched)
         for found in propositions(answer, has_one_modifier):
-            match = next((own for own in unmatched if overlaps(own[0], found.predicate)), None)
+            overlapping = (left for left in unmatched if overlaps(left.predicate, found.predicate))
+            match = next(overlapping, None)
             predicates.predicted += 1
             if match:
                 predicates.correct += 1
@@ -91,7 +92,10 @@ def _word_spans(words: Sequence[str]) -> Iterator[Span]:
 
 
 def _extents(sentence: Sentence, predicate: Predicate) -> dict[Span, Argument]:
-    return {sentence.characters(own.start, own.end): own for own in predicate.arguments}
+    return {
+        sentence.characters(argument.start, argument.end): argument
+        for argument in predicate.arguments
+    }
 
 
 def against_treebanks(labeller: StreamingLabeller, split: str) -> None:
@@ -104,7 +108,7 @@ def against_treebanks(labeller: StreamingLabeller, split: str) -> None:
         treebank = list(_word_spans(parsed[wanted.id].words))
         words.compare(treebank, _word_spans(answer.words))
         jieba.compare(treebank, _word_spans([w for w in CHINESE.split(wanted.text) if w.strip()]))
-        by_place = {wanted.offsets[own.index]: own for own in wanted.predicates}
+        by_place = {wanted.offsets[predicate.index]: predicate for predicate in wanted.predicates}
         for predicate in answer.predicates:
             if not (known := by_place.get(answer.offsets[predicate.index])):
                 continue

@@ -68,7 +68,7 @@ def accuracy() -> None:
 
 
 def cost() -> None:
-    lines = [{"sentence": each.text} for each in formats.read(EWT["dev"], "conll2012")]
+    lines = [{"sentence": sentence.text} for sentence in formats.read(EWT["dev"], "conll2012")]
     predictor, rows = harness.predictor_of(small_model()), []
     predictor.predict_batch_json(lines[:64])
     for size, sample in ((1, lines[::4]), (64, lines)):

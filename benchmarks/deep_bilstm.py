@@ -30,8 +30,8 @@ def report(folder: Path, dev: Path, test: Path) -> None:
     print_table(
         ("F1", "roles, gold predicates", "predicates", "pipeline"),
         (
-            (split, *(percent(each[f"f1-measure-{view}"]) for view in VIEWS))
-            for split, each in results.items()
+            (split, *(percent(metrics[f"f1-measure-{view}"]) for view in VIEWS))
+            for split, metrics in results.items()
         ),
     )
     print(f"Trained in {harness.minutes(folder)} minutes")

@@ -57,11 +57,11 @@ def by_distance(gold: Sequence[Sentence], predicted: Sequence[Sentence]) -> list
         wanted = with_heads(with_tree(wanted, given) if given.parser else wanted)
         bands: dict[str, tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
         for side, sentence in enumerate((wanted, given)):
-            for each in sentence.predicates:
-                for role, head in HeadScorer().items(each)[1:]:
-                    between = abs(head - each.index) - 1
+            for predicate in sentence.predicates:
+                for role, head in HeadScorer().items(predicate)[1:]:
+                    between = abs(head - predicate.index) - 1
                     band = next(name for name, most in DISTANCES.items() if between <= most)
-                    bands[band][side].append((each.index, role, head))
+                    bands[band][side].append((predicate.index, role, head))
         for band, sides in bands.items():
             tallies[band].compare(*sides)
     return [tallies[band].f1 for band in DISTANCES]
@@ -82,7 +82,7 @@ def figures(language: str, given: Sequence[Sentence], found: Sequence[Sentence])
         pipeline.views()["arguments"],
         widened.views()["overall"],
     )
-    return [*(each.f1 for each in tallies), *by_distance(gold, given)]
+    return [*(tally.f1 for tally in tallies), *by_distance(gold, given)]
 
 
 def widened_gold(language: str) -> float:
@@ -91,8 +91,10 @@ def widened_gold(language: str) -> float:
     for sentence in formats.read(DATA[language]["test"], FORMATS[language]):
         widener = Widener(sentence)
         predicates = [
-            widener.labelled(each, [(head, a.role) for a in each.arguments for head in a.heads])
-            for each in sentence.predicates
+            widener.labelled(
+                predicate, [(head, a.role) for a in predicate.arguments for head in a.heads]
+            )
+            for predicate in sentence.predicates
         ]
         sentences.append(sentence.with_predicates(predicates))
     return figures(language, sentences, sentences)[3]
@@ -104,14 +106,15 @@ def maximum_entropy(language: str) -> list[float]:
     )
     baseline = MaximumEntropy(train)
     return figures(
-        language, *([baseline.label(each, find) for each in test] for find in (False, True))
+        language, *([baseline.label(sentence, find) for sentence in test] for find in (False, True))
     )
 
 
 def neural(language: str, folder: Path) -> list[float]:
     predictors = (harness.predictor_of(folder, find_predicates=find) for find in (False, True))
     return figures(
-        language, *(harness.predictions(each, DATA[language]["test"]) for each in predictors)
+        language,
+        *(harness.predictions(predictor, DATA[language]["test"]) for predictor in predictors),
     )
 
 
@@ -131,7 +134,8 @@ def main(language: str) -> None:
     )
     print("Span F1 of the gold heads, widened:", percent(widened_gold(language)))
     print(
-        "Minutes of training:", {system: harness.minutes(each) for system, each in folders.items()}
+        "Minutes of training:",
+        {system: harness.minutes(folder) for system, folder in folders.items()},
     )
 
 

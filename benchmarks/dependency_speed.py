@@ -25,8 +25,8 @@ LONG_RUN = 100_000
 
 def lines_of(split: str) -> list[Record]:
     return [
-        {name: list(getattr(each, name)) for name in ("words", "pos", "heads", "deps")}
-        for each in formats.read(DATA["english"][split], "conll2009")
+        {name: list(getattr(sentence, name)) for name in ("words", "pos", "heads", "deps")}
+        for sentence in formats.read(DATA["english"][split], "conll2009")
     ]
 
 

@@ -39,7 +39,9 @@ def cfn_vectors() -> Path:
     path = RUNS / "cfn-vectors.txt"
     if not path.exists():
         vocab = load_pipeline("zh_core_web_md").vocab
-        words = {word for each in formats.read(CORPORA / "cfn", "cfn") for word in each.words}
+        words = {
+            word for sentence in formats.read(CORPORA / "cfn", "cfn") for word in sentence.words
+        }
         rows = ([word, *vocab.get_vector(word)] for word in sorted(words) if vocab.has_vector(word))
         path.write_text("".join(" ".join(map(str, row)) + "\n" for row in rows), "utf-8")
     return path
@@ -74,9 +76,11 @@ def cross_validated(
 def pooled(results: Sequence[Metrics]) -> Metrics:
     total = {}
     for ending in GROUPS.values():
-        count = total["targets" + ending] = sum(each["targets" + ending] for each in results)
+        count = total["targets" + ending] = sum(metrics["targets" + ending] for metrics in results)
         for key in ("accuracy" + ending, "baseline-accuracy" + ending):
-            total[key] = sum(each[key] * each["targets" + ending] for each in results) / count
+            total[key] = (
+                sum(metrics[key] * metrics["targets" + ending] for metrics in results) / count
+            )
     return total
 
 
@@ -97,11 +101,11 @@ def print_groups(results: dict[str, Metrics]) -> None:
             (
                 name,
                 group,
-                int(each["targets" + end]),
-                percent(each["accuracy" + end]),
-                percent(each["baseline-accuracy" + end]),
+                int(metrics["targets" + end]),
+                percent(metrics["accuracy" + end]),
+                percent(metrics["baseline-accuracy" + end]),
             )
-            for name, each in results.items()
+            for name, metrics in results.items()
             for group, end in GROUPS.items()
         ),
     )
@@ -113,10 +117,10 @@ def framenet() -> None:
     folder = harness.trained("frame_identifier_framenet", params)
     results = {"dev": harness.evaluated(folder, dev), "test": harness.evaluated(folder, test)}
     # An application gives a target's words, and not its lexical unit.
-    sentences = [each for each in formats.read(test, "framenet") if each.predicates]
+    sentences = [sentence for sentence in formats.read(test, "framenet") if sentence.predicates]
     lines = [
-        {"words": list(each.words), "predicates": [p.word_indices for p in each.predicates]}
-        for each in sentences
+        {"words": list(sentence.words), "predicates": [p.word_indices for p in sentence.predicates]}
+        for sentence in sentences
     ]
     outputs = harness.predictor_of(folder).predict_batch_json(lines)
     right = [

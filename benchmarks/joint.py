@@ -50,7 +50,7 @@ def commonest_sense_accuracy(data: Path) -> float:
 def verb_recall(folder: Path, data: Path) -> float:
     found = harness.predictions(harness.predictor_of(folder, find_predicates=True), data)
     hits = [
-        any(each.index == verb.index for each in answer.predicates)
+        any(predicate.index == verb.index for predicate in answer.predicates)
         for gold, answer in zip(formats.read(data, "conll2012"), found, strict=True)
         for verb in gold.predicates
         if gold.pos[verb.index].startswith("VB")
@@ -64,9 +64,9 @@ def english(name: str, tags: bool) -> None:
     print_table(
         ("data", "roles", "predicates", "pipeline", "senses", "commonest sense"),
         (
-            [data.stem, *(percent(each[f"f1-measure-{view}"]) for view in VIEWS)]
-            + [percent(each["sense-accuracy"]), percent(commonest_sense_accuracy(data))]
-            for data, each in results.items()
+            [data.stem, *(percent(metrics[f"f1-measure-{view}"]) for view in VIEWS)]
+            + [percent(metrics["sense-accuracy"]), percent(commonest_sense_accuracy(data))]
+            for data, metrics in results.items()
         ),
     )
     print(f"Trained in {harness.minutes(folder)} minutes")
@@ -91,7 +91,10 @@ def framenet() -> None:
     frames.print_groups(results)
     print_table(
         ("data", "elements, own frames", "targets", "pipeline"),
-        ([n, *(percent(each[f"f1-measure-{v}"]) for v in VIEWS)] for n, each in results.items()),
+        (
+            [n, *(percent(metrics[f"f1-measure-{v}"]) for v in VIEWS)]
+            for n, metrics in results.items()
+        ),
     )
     print(f"Set aside in training: {results['dev']['training_spans-set-aside']} spans")
     print(f"Trained in {harness.minutes(folder)} minutes")
@@ -121,7 +124,10 @@ def ensemble(overrides: str, folds: int) -> None:
     results["product"] = harness.evaluated(folder, DEV)
     print_table(
         ("dev F1", "roles", "predicates", "pipeline"),
-        ([n, *(percent(each[f"f1-measure-{v}"]) for v in VIEWS)] for n, each in results.items()),
+        (
+            [n, *(percent(metrics[f"f1-measure-{v}"]) for v in VIEWS)]
+            for n, metrics in results.items()
+        ),
     )
 
 

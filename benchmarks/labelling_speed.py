@@ -32,7 +32,9 @@ _PRODUCTS = ("MatMulIntegerToFloat", "MatMul", "FusedMatMul", "Gemm", "FusedGemm
 
 
 def raw_sentences() -> list[str]:
-    return [each.text for each in formats.read(CORPORA / "ewt/conllu/test.conllu", "conllu_srl")]
+    return [
+        sentence.text for sentence in formats.read(CORPORA / "ewt/conllu/test.conllu", "conllu_srl")
+    ]
 
 
 def command_rate(*options: str, copies: int = 5) -> float:
@@ -116,7 +118,7 @@ def profile() -> None:
         seconds()
         for graph in graphs:
             events = json.loads(Path(graph._session.end_profiling()).read_text())
-            for event in (each for each in events if each.get("cat") == "Node"):
+            for event in (event for event in events if event.get("cat") == "Node"):
                 kind = event["args"]["op_name"]
                 by_kind[kind if kind in _PRODUCTS else "other"] += event["dur"] / 1e6
                 if kind == _PRODUCTS[0]:
@@ -141,7 +143,7 @@ def profile() -> None:
 def endless_text(count: int, longest: int) -> Iterator[str]:
     """EWT's sentences, 99 in 100 under `longest` words, each with a new word; and one of 1,000."""
     texts = [text.split() for text in raw_sentences()]
-    short, generator = [each for each in texts if len(each) < longest], random.Random(0)
+    short, generator = [words for words in texts if len(words) < longest], random.Random(0)
     for number in range(count):
         if number == 1000:
             yield " ".join(["they said that she sold the bike and left so"] * 100) + "\n\n"

@@ -50,8 +50,8 @@ class Features:
     def of_pair(self, predicate: int, word: int) -> list[str]:
         meeting = next((w for w in self.ancestors[predicate] if w in self.ancestors[word]), None)
         up, down = (
-            each[: each.index(meeting)] if meeting in each else each
-            for each in (self.ancestors[predicate], self.ancestors[word])
+            climb[: climb.index(meeting)] if meeting in climb else climb
+            for climb in (self.ancestors[predicate], self.ancestors[word])
         )
         path, tag_path = (
             "↑".join(column[w] for w in up) + "|" + "↓".join(column[w] for w in down[::-1])
@@ -115,34 +115,39 @@ class MaximumEntropy:
 
     def _word_examples(self, train: Sequence[Sentence]) -> Iterator[tuple[list[str], int]]:
         for sentence in train:
-            features, gold = Features(sentence), {each.index for each in sentence.predicates}
+            features, gold = (
+                Features(sentence),
+                {predicate.index for predicate in sentence.predicates},
+            )
             yield from ((features.of_word(w), w in gold) for w in range(len(sentence.words)))
 
     def _pair_examples(self, train: Sequence[Sentence]) -> Iterator[tuple[list[str], int]]:
         for sentence in train:
             features = Features(sentence)
-            for each in sentence.predicates:
+            for predicate in sentence.predicates:
                 gold = {
-                    head: argument.role for argument in each.arguments for head in argument.heads
+                    head: argument.role
+                    for argument in predicate.arguments
+                    for head in argument.heads
                 }
-                for word in features.candidates(each.index):
+                for word in features.candidates(predicate.index):
                     yield (
-                        features.of_pair(each.index, word),
+                        features.of_pair(predicate.index, word),
                         self._tag_set.roles.index(gold.get(word, "")),
                     )
 
     def label(self, sentence: Sentence, find_predicates: bool) -> Sentence:
         features, size = Features(sentence), len(sentence.words)
-        indices: Any = [each.index for each in sentence.predicates]
+        indices: Any = [predicate.index for predicate in sentence.predicates]
         if find_predicates:
             is_found = self._finder.predict(HASHER.transform(map(features.of_word, range(size))))
             indices = np.flatnonzero(is_found).tolist()
         scores = np.full((len(indices), size, len(self._tag_set.roles)), -1e4)
-        for own, index in zip(scores, indices, strict=True):
-            own[:, 0] = 0
+        for role_scores, index in zip(scores, indices, strict=True):
+            role_scores[:, 0] = 0
             if words := features.candidates(index):
                 matrix = HASHER.transform(features.of_pair(index, word) for word in words)
-                own[np.ix_(words, self._labeller.classes_)] = np.log(
+                role_scores[np.ix_(words, self._labeller.classes_)] = np.log(
                     self._labeller.predict_proba(matrix) + 1e-30
                 )
         decoder = HeadDecoder(self._tag_set, Constraints())

@@ -38,7 +38,7 @@ def epoch_rate(loop: Any, sampler: BatchSampler) -> float:
     trainer = loop.trainer
     instances = list(trainer.data_loader.iter_instances())
     batches = [[instances[n] for n in batch] for batch in sampler.get_batch_indices(instances)]
-    batches.sort(key=lambda batch: max(len(each["tokens"]) for each in batch))
+    batches.sort(key=lambda batch: max(len(instance["tokens"]) for instance in batch))
     chosen = [batches[int((n + 0.5) * len(batches) / _STEPS)] for n in range(_STEPS)]
     loop.model.train()
     starts = []
@@ -68,15 +68,15 @@ def predict_rate(predictor: Predictor, texts: Sequence[str], batch_size: int) ->
 
 def best(rate: Callable[[int], float], batch_sizes: Iterable[int]) -> tuple[float, int]:
     rates = {size: rate(size) for size in batch_sizes}
-    print({size: round(each, 2) for size, each in rates.items()})
-    return max((each, size) for size, each in rates.items())
+    print({size: round(speed, 2) for size, speed in rates.items()})
+    return max((speed, size) for size, speed in rates.items())
 
 
 def sample(texts: Sequence[str], step: int) -> Sequence[str]:
     """Every `step`th sentence, from the start that best matches the mean length of all."""
     mean = sum(map(len, texts)) / len(texts)
     samples = (texts[start::step] for start in range(step))
-    return min(samples, key=lambda each: abs(sum(map(len, each)) / len(each) - mean))
+    return min(samples, key=lambda chosen: abs(sum(map(len, chosen)) / len(chosen) - mean))
 
 
 def on_minilm(archive: Path) -> None:

@@ -26,9 +26,11 @@ class Clock(TrainerCallback):
         [batch] = batch_inputs
         if "examples" in batch:
             sentences = [example.sentence for example in batch["examples"]]
-            words = sum(len(each.words) * len(each.predicates) for each in sentences)
+            words = sum(len(sentence.words) * len(sentence.predicates) for sentence in sentences)
         else:
-            words = sum(len(each["words"]) for each in batch["metadata"] if each["verb"])
+            words = sum(
+                len(instance["words"]) for instance in batch["metadata"] if instance["verb"]
+            )
         self.batches.append((time.perf_counter(), words))
 
 

@@ -31,7 +31,10 @@ def ways(language: str, port: int) -> Iterator[tuple[str, Way]]:
         return [{"sentence": text} for text in texts]
 
     yield "pipe", lambda texts: [result.verbs for result in label.pipe(records(texts))]
-    yield "pipe, to events", lambda texts: [own.events() for own in label.pipe(records(texts))]
+    yield (
+        "pipe, to events",
+        lambda texts: [result.events() for result in label.pipe(records(texts))],
+    )
     yield "a loop of calls", lambda texts: [label(record).verbs for record in records(texts)]
     yield "nlp.pipe", lambda texts: [doc._.srl for doc in nlp.pipe(texts)]
     yield "predict_batch_json", lambda texts: predictor.predict_batch_json(records(texts))

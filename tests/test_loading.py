@@ -23,7 +23,9 @@ def labeller():
 
 def roles_of(labeller, sentence):
     verbs = labeller({"sentence": sentence}).verbs
-    return {verb.verb: {each.role: each.text for each in verb.arguments} for verb in verbs}
+    return {
+        verb.verb: {argument.role: argument.text for argument in verb.arguments} for verb in verbs
+    }
 
 
 def test_results_are_typed_and_slice_the_text(labeller):
@@ -67,7 +69,7 @@ def test_a_failure_raises_in_a_call_and_stays_in_its_place_in_a_stream(labeller)
 
 def test_an_endless_stream_is_answered_in_order(labeller):
     results = labeller.pipe({"id": n, "sentence": "Dogs bark."} for n in itertools.count())
-    assert [each.id for each in itertools.islice(results, 400)] == list(range(400))
+    assert [answer.id for answer in itertools.islice(results, 400)] == list(range(400))
 
 
 def test_what_was_read_before_the_source_failed_is_answered(labeller):
@@ -104,9 +106,9 @@ def test_a_long_sentence_is_decoded_a_few_predicates_at_a_time(monkeypatch):
 
 def test_a_pickle_needs_no_file(labeller, exported, tmp_path):
     assert pickle.loads(pickle.dumps(labeller))(TEXT) == labeller(TEXT)
-    own = srl_plugin.load(shutil.copy(exported(), tmp_path / "model"))
+    exported_labeller = srl_plugin.load(shutil.copy(exported(), tmp_path / "model"))
     (tmp_path / "model").unlink()
-    assert pickle.loads(pickle.dumps(own))(TEXT) == own(TEXT)
+    assert pickle.loads(pickle.dumps(exported_labeller))(TEXT) == exported_labeller(TEXT)
 
 
 def test_labelling_needs_neither_torch_nor_allennlp():
@@ -120,14 +122,16 @@ def test_labelling_needs_neither_torch_nor_allennlp():
 @pytest.mark.corpus
 def test_no_answer_on_ewt_dev_depends_on_its_neighbours(labeller, corpora):
     sentences = formats.read(corpora / "ewt/conll2012/dev.gold_conll", "conll2012")
-    lines = [each.words for each in sentences]
+    lines = [sentence.words for sentence in sentences]
     together = list(labeller.pipe(lines))
     for words, result in list(zip(lines, together, strict=True))[::4]:
         alone = labeller(words)
         assert [(v.sense, v.description) for v in alone.verbs] == [
             (v.sense, v.description) for v in result.verbs
         ]
-        scores = [[a.score for v in each.verbs for a in v.arguments] for each in (alone, result)]
+        scores = [
+            [a.score for v in answer.verbs for a in v.arguments] for answer in (alone, result)
+        ]
         assert scores[0] == pytest.approx(scores[1], abs=2e-4)
 
 
@@ -139,8 +143,8 @@ def test_the_spacy_component_gives_spans_that_can_be_saved(pipes):
     doc, empty = nlp.pipe([TEXT, ""])
     [saved] = DocBin(store_user_data=True, docs=[doc]).get_docs(nlp.vocab)
     sliced, joined = doc[4:].as_doc(copy_user_data=True), spacy.tokens.Doc.from_docs([doc, doc])
-    for each in (doc, saved, sliced, joined):
-        sold = each._.srl[-1]
+    for variant in (doc, saved, sliced, joined):
+        sold = variant._.srl[-1]
         assert (sold.span.text, sold.sense) == ("sold", "sell.01")
         assert [(r.span.label_, r.span.text) for r in sold.arguments] == [
             ("ARG0", "Ana"),
@@ -175,4 +179,4 @@ def test_the_bundled_model_on_common_constructions(labeller, sentence, verb, rol
 
 def test_a_phrasal_sense_needs_its_particle(labeller):
     texts = ["The forms were handed to Ana.", "The forms were handed out."]
-    assert [each.verbs[0].sense for each in labeller.pipe(texts)] == ["hand.01", "hand_out.03"]
+    assert [answer.verbs[0].sense for answer in labeller.pipe(texts)] == ["hand.01", "hand_out.03"]

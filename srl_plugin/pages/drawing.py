@@ -73,8 +73,8 @@ def lines(
         ]
     for start, end in _breaks(widths, line_width):
         lanes = []
-        for row, own in zip(rows, layers, strict=True):
-            drawn = [_cells(layer, start, end, row.marked) for layer in own]
+        for row, row_layers in zip(rows, layers, strict=True):
+            drawn = [_cells(layer, start, end, row.marked) for layer in row_layers]
             drawn = [cells for cells in drawn if any(cell.span for cell in cells)]
             lanes += [Lane("" if n else row.title, cells) for n, cells in enumerate(drawn)]
         yield Line(sentence.words[start:end], lanes)
@@ -113,12 +113,14 @@ def _cells(
         left, right = max(span.start, start), min(span.end, end)
         if left < right:
             kinds = {"from": span.start < start, "on": span.end > end, "wrong": span in marked}
-            cells += [Cell(left - position)] * (left > position)
-            cells.append(
-                Cell(right - left, span, _hue(span.role), " ".join(filter(kinds.get, kinds)))
-            )
+            if left > position:
+                cells.append(Cell(left - position))
+            classes = " ".join(kind for kind, applies in kinds.items() if applies)
+            cells.append(Cell(right - left, span, _hue(span.role), classes))
             position = right
-    return cells + [Cell(end - position)] * (end > position)
+    if end > position:
+        cells.append(Cell(end - position))
+    return cells
 
 
 def _hue(role: str) -> int:

@@ -74,7 +74,7 @@ def test_no_confidence_drops_a_negation_or_a_modal(confidence):
     [tagged] = Decoder(TAGS, Constraints(confidence=confidence)).label(
         [Problem(tags, Predicate(2))]
     )
-    assert [(own.role, own.start, own.end) for own in tagged.arguments] == expected
+    assert [(span.role, span.start, span.end) for span in tagged.arguments] == expected
 
 
 ROLES = st.sampled_from(["ARG0", "ARG1", "C-ARG1", "R-ARG0", "ARGM-TMP"])
@@ -99,7 +99,7 @@ def test_the_kept_spans_are_the_best_subset_by_brute_force(rows, penalty):
         return gain - (breaches and breaches * penalty)
 
     likely = [span[:3] for span in spans if span[3] > 0.4 + 1e-9]
-    subsets = [own for size in range(7) for own in itertools.combinations(likely, size)]
+    subsets = [subset for size in range(7) for subset in itertools.combinations(likely, size)]
     rules = dict.fromkeys(["unique_core", "continuation", "reference"], penalty)
     scores = problem(len(rows) + 1, Predicate(len(rows)), *spans)
     kept = decoded(scores, confidence=0.4 + 1e-9, **rules)
@@ -109,8 +109,8 @@ def test_the_kept_spans_are_the_best_subset_by_brute_force(rows, penalty):
 def test_calibration_recovers_the_true_probabilities_from_any_start():
     generator = np.random.default_rng(0)
     raw, truth, start = generator.uniform(0.1, 1, 40_000), Calibration(0.6, -0.4), Calibration(2, 1)
-    is_right = generator.random(len(raw)) < [truth.apply(each) for each in raw]
-    fitted = start.refitted([start.apply(each) for each in raw], is_right)
+    is_right = generator.random(len(raw)) < [truth.apply(score) for score in raw]
+    fitted = start.refitted([start.apply(score) for score in raw], is_right)
     assert fitted == pytest.approx(truth, abs=0.06)
 
 

@@ -36,9 +36,9 @@ def test_every_span_is_drawn_under_just_its_words_however_it_nests_or_wraps(rang
         for lane in line.lanes:
             words = list(line.words)
             for cell in lane.cells:
-                own, words = words[: cell.width], words[cell.width :]
+                under, words = words[: cell.width], words[cell.width :]
                 if cell.span:
-                    covered[cell.span.role] = covered.get(cell.span.role, ()) + tuple(own)
+                    covered[cell.span.role] = covered.get(cell.span.role, ()) + tuple(under)
             assert not words
     assert covered == {
         role: sentence.words[start:end] for role, start, end in [*spans, ("V", 7, 8)]
@@ -63,7 +63,10 @@ def test_text_stays_text_and_nothing_is_fetched(srl, tmp_path):
         page = Page(path.read_text("utf-8"))
         tags = [tag for tag, _ in page.tags]
         assert NASTY in page.texts and tags.count("script") == 1 and not {"img", "b"} & {*tags}
-        assert {each.get("src") or each.get("href") for _, each in page.tags} == {None, "data:,"}
+        assert {attributes.get("src") or attributes.get("href") for _, attributes in page.tags} == {
+            None,
+            "data:,",
+        }
 
 
 def test_a_system_that_gives_no_elements_still_has_a_table_of_f1(srl, tmp_path):
@@ -81,8 +84,8 @@ def test_a_system_that_gives_no_elements_still_has_a_table_of_f1(srl, tmp_path):
 def test_the_reports_filters_work_in_a_browser(srl, tmp_path):
     browser = shutil.which("chromium") or pytest.skip("Chromium is not installed")
     answers = [("ARG1", 0, 1)], [("ARG0", 0, 1), ("ARG1", 2, 3)], [("ARG0", 0, 1)]
-    for name, each in (("gold", [answers[2]] * 3), ("answer", answers)):
-        sentences = [Sentence(tuple("abc"), (predicate(1, *spans),)) for spans in each]
+    for name, labellings in (("gold", [answers[2]] * 3), ("answer", answers)):
+        sentences = [Sentence(tuple("abc"), (predicate(1, *spans),)) for spans in labellings]
         formats.write(sentences, tmp_path / f"{name}.jsonl", "srl_jsonl")
     page = tmp_path / "report.html"
     srl("score", tmp_path / "gold.jsonl", tmp_path / "answer.jsonl", "--report", page)
@@ -91,7 +94,7 @@ def test_the_reports_filters_work_in_a_browser(srl, tmp_path):
     document.title = choices.map(c => {
       [role.value, kind.value] = c;
       role.dispatchEvent(new Event("change"));
-      return [...document.querySelectorAll(".mistake")].map(each => +!!each.offsetHeight).join("");
+      return [...document.querySelectorAll(".mistake")].map(mistake => +!!mistake.offsetHeight).join("");
     }).join(" ");</script>"""
     page.write_text(page.read_text("utf-8").replace("</body>", choices + "</body>"), "utf-8")
     flags = "headless disable-gpu disable-quic no-first-run disable-background-networking"

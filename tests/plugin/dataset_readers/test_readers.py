@@ -32,10 +32,10 @@ def test_processes_and_workers_together_read_each_sentence_once():
     shares = []
     for rank in range(2):
         for worker in range(3):
-            each = reader()
-            each._set_distributed_info(DistributedInfo(2, rank))
-            each._set_worker_info(WorkerInfo(3, worker))
-            shares.append(sentences(each.read(ENGLISH)))
+            share_reader = reader()
+            share_reader._set_distributed_info(DistributedInfo(2, rank))
+            share_reader._set_worker_info(WorkerInfo(3, worker))
+            shares.append(sentences(share_reader.read(ENGLISH)))
     assert all(shares)
     assert Counter(sum(shares, [])) == Counter(formats.read(ENGLISH, "conll2012"))
 
@@ -60,6 +60,6 @@ def test_batches_keep_to_the_budget_and_hold_each_sentence_once():
     batches = list(BudgetBatchSampler(max_predicates=4, max_words=25).get_batch_indices(instances))
     assert sorted(sum(batches, [])) == list(range(len(instances)))
     for batch in batches:
-        own = sentences(instances[number] for number in batch)
-        assert sum(len(each.predicates) for each in own) <= 4
-        assert sum(len(each.predicates) * len(each.words) for each in own) <= 25
+        batched = sentences(instances[number] for number in batch)
+        assert sum(len(sentence.predicates) for sentence in batched) <= 4
+        assert sum(len(sentence.predicates) * len(sentence.words) for sentence in batched) <= 25

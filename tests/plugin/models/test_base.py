@@ -41,10 +41,12 @@ def scrambled(sentences):
     roles = [argument.role for predicate in predicates for argument in predicate.arguments]
 
     def scramble(predicate):
-        arguments = tuple(replace(own, role=choose(roles)) for own in predicate.arguments[1:])
+        arguments = tuple(replace(span, role=choose(roles)) for span in predicate.arguments[1:])
         return replace(predicate, sense=choose(predicates).sense, arguments=arguments)
 
-    return [each.with_predicates(list(map(scramble, each.predicates))) for each in sentences]
+    return [
+        sentence.with_predicates(list(map(scramble, sentence.predicates))) for sentence in sentences
+    ]
 
 
 @pytest.mark.parametrize("name", CORPUS_OF)

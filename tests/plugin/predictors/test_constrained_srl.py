@@ -54,7 +54,7 @@ def test_offsets_slice_the_sentence_as_typed(predictor, text):
 def test_a_text_gives_sentences_with_offsets_into_it(predictor):
     text = "Dogs bark.\r\n\r\nAna sold\nher bike."
     sentences = predictor.predict_json({"text": text})["sentences"]
-    assert [text[each["char_start"] : each["char_end"]] for each in sentences] == [
+    assert [text[sentence["char_start"] : sentence["char_end"]] for sentence in sentences] == [
         "Dogs bark.",
         "Ana sold\nher bike.",
     ]
@@ -147,7 +147,7 @@ def test_constraints_can_be_chosen_at_prediction_time(trained, predictor):
         "tree": "(S (N Ana) (X (V sold) (D her)) (N bike))",
     }
     strict = load_predictor(trained("deep_bilstm"), constraints={"syntax": "hard"})
-    for each, is_allowed in ((predictor, True), (strict, False)):
-        arguments = each.predict_json(line)["verbs"][0]["arguments"]
+    for tried, is_allowed in ((predictor, True), (strict, False)):
+        arguments = tried.predict_json(line)["verbs"][0]["arguments"]
         assert ("her bike" in [argument["text"] for argument in arguments]) == is_allowed
     assert '"tree"' in strict.predict_json(BARK)["error"]

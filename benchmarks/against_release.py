@@ -3,7 +3,6 @@
 import argparse
 import compileall
 import os
-import resource
 import statistics
 import subprocess
 import sys
@@ -12,7 +11,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from benchmarks.labelling_speed import SRL, raw_sentences
+from benchmarks import scale
+from benchmarks.labelling_speed import SRL, command_rate, first_answer_seconds, raw_sentences
 from benchmarks.reporting import CORPORA, ROOT, RUNS, print_table
 from srl_plugin import formats
 
@@ -30,38 +30,8 @@ def genres() -> Iterator[tuple[str, Sequence[str]]]:
     yield "all of EWT", [sentence.text for sentence in whole]
 
 
-def answer_times(command: Sequence[str], folder: Path, texts: Sequence[str]) -> list[float]:
-    """The seconds from the start to each line of output."""
-    path = RUNS / "speed-input.txt"
-    path.write_text("".join(text + "\n" for text in texts), "utf-8")
-    start = time.perf_counter()
-    command = [*command, str(path), "--from", "lines"]
-    with subprocess.Popen(
-        command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as process:
-        return [time.perf_counter() - start for _ in process.stdout]
-
-
-def rate(times: Sequence[float]) -> float:
-    return (len(times) - 1) / (times[-1] - times[0])
-
-
-def cpu_seconds(command: Sequence[str], folder: Path) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(
-        command, cwd=folder, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-def genre_rate(texts: Sequence[str], folder: Path) -> float:
-    return rate(answer_times([*SRL, "label"], folder, texts))
-
-
-def start_seconds(srl: Sequence[str], folder: Path) -> float:
-    runs = (answer_times([*srl, "label"], folder, ["Ana sold her bike."]) for _ in range(3))
-    return statistics.median(times[0] for times in runs)
+def cpu_seconds(arguments: Sequence[str], folder: Path) -> float:
+    return scale.cost(arguments, folder).cpu_seconds
 
 
 def against(checkout: Path, num_rounds: int) -> None:
@@ -71,14 +41,14 @@ def against(checkout: Path, num_rounds: int) -> None:
     gold, converted = str(CORPORA / "ewt/conll2012"), RUNS / "speed-converted.jsonl"
     formats.write(formats.read(gold, "conll2012"), converted, "srl_jsonl")
     measures = {
-        **{f"sentences a second, {name}": partial(genre_rate, texts) for name, texts in genres()},
-        "seconds to the first answer": partial(start_seconds, SRL),
-        "the same, with PyTorch installed": partial(start_seconds, _WITH_PYTORCH),
+        **{f"sentences a second, {name}": partial(command_rate, texts) for name, texts in genres()},
+        "seconds to the first answer": partial(first_answer_seconds, SRL),
+        "the same, with PyTorch installed": partial(first_answer_seconds, _WITH_PYTORCH),
         "CPU seconds of srl convert": partial(
-            cpu_seconds, [*SRL, "convert", gold, "-", "--from=conll2012", "--to=srl_jsonl"]
+            cpu_seconds, ["convert", gold, "-", "--from=conll2012", "--to=srl_jsonl"]
         ),
         "CPU seconds of srl score": partial(
-            cpu_seconds, [*SRL, "score", gold, str(converted), "--from=conll2012"]
+            cpu_seconds, ["score", gold, str(converted), "--from=conll2012"]
         ),
     }
     rows = []

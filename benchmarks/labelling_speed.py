@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from unittest.mock import patch
 
@@ -18,16 +18,15 @@ import numpy as np
 import onnx
 import onnxruntime
 
-from benchmarks.reporting import CORPORA, RUNS, print_table
+from benchmarks.reporting import CORPORA, ROOT, RUNS, print_table
 from srl_plugin import formats, loading, pretrained
-from srl_plugin.joint.exported import GRAPHS
+from srl_plugin.joint.exported import GRAPH_ENDING
 from srl_plugin.joint.onnx_network import Graph
 from srl_plugin.storage import archives, records
 
 # As in the base install.
 SRL = [sys.executable, "-c"]
 SRL += ["import sys, srl_plugin.cli.main as m; sys.modules.update(torch=None); sys.exit(m.main())"]
-LABEL = [*SRL, "label"]
 _PRODUCTS = ("MatMulIntegerToFloat", "MatMul", "FusedMatMul", "Gemm", "FusedGemm", "LSTM")
 
 
@@ -37,26 +36,27 @@ def raw_sentences() -> list[str]:
     ]
 
 
-def command_rate(*options: str, copies: int = 5) -> float:
-    """Sentences a second from a file to JSON lines, from the first answer to the last."""
+def answer_times(command: Sequence[str], texts: Sequence[str], folder: Path) -> list[float]:
+    """The seconds from the start of `srl label`, run in `folder`, to each line of its output."""
     path = RUNS / "speed-input.txt"
-    path.write_text("".join(text + "\n" for text in raw_sentences()) * copies, "utf-8")
-    command = [*LABEL, str(path), "--from", "lines", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        times = [time.perf_counter() for _ in process.stdout]
+    path.write_text("".join(text + "\n" for text in texts), "utf-8")
+    start = time.perf_counter()
+    command = [*command, "label", str(path), "--from", "lines"]
+    with subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
+        return [time.perf_counter() - start for _ in process.stdout]
+
+
+def command_rate(texts: Sequence[str], folder: Path = ROOT) -> float:
+    """Sentences a second from a file to JSON lines, from the first answer to the last."""
+    times = answer_times(SRL, texts, folder)
     return (len(times) - 1) / (times[-1] - times[0])
 
 
-def first_answer_seconds() -> float:
-    def once() -> float:
-        start = time.perf_counter()
-        with subprocess.Popen(LABEL, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-            process.stdin.write(b"Ana sold her bike.\n")
-            process.stdin.close()
-            process.stdout.readline()
-            return time.perf_counter() - start
-
-    return statistics.median(once() for _ in range(5))
+def first_answer_seconds(command: Sequence[str], folder: Path = ROOT) -> float:
+    runs = (answer_times(command, ["Ana sold her bike."], folder) for _ in range(3))
+    return statistics.median(times[0] for times in runs)
 
 
 def peak_operations(size: int = 768) -> float:
@@ -111,12 +111,12 @@ def profile() -> None:
     graphs = model._graphs
     by_kind, operations = Counter(), 0
     with tempfile.TemporaryDirectory() as folder:
-        for name, graph in zip(GRAPHS, graphs, strict=True):
+        for name, graph in graphs.items():
             options = graph._session.get_session_options()
             options.enable_profiling, options.profile_file_prefix = True, f"{folder}/{name}"
-            graph._session = onnxruntime.InferenceSession(contents[name], options)
+            graph._session = onnxruntime.InferenceSession(contents[name + GRAPH_ENDING], options)
         seconds()
-        for graph in graphs:
+        for graph in graphs.values():
             events = json.loads(Path(graph._session.end_profiling()).read_text())
             for event in (event for event in events if event.get("cat") == "Node"):
                 kind = event["args"]["op_name"]
@@ -155,7 +155,7 @@ def memory(count: int, longest: int, model: str) -> None:
     with open(path, "w", encoding="utf-8") as stream:
         stream.writelines(endless_text(count, longest))
     start = time.perf_counter()
-    command = [*LABEL, str(path), "--model", model]
+    command = [*SRL, "label", str(path), "--model", model]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
         for number, _ in enumerate(process.stdout, 1):
             # A little early, so that the process is still there to be measured.
@@ -180,7 +180,7 @@ def main() -> None:
     parser.add_argument("--model", default=pretrained.resolve("en"), help="for memory")
     options = parser.parse_args()
     if options.part == "start":
-        print(f"The first answer comes after {first_answer_seconds():.2f} seconds.")
+        print(f"The first answer comes after {first_answer_seconds(SRL):.2f} seconds.")
     elif options.part == "profile":
         profile()
     else:

@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).parent.parent
-CORPORA = Path(os.environ["SRL_CORPUS_DIR"])
-RUNS = Path(os.environ.get("SRL_RUNS_DIR", ROOT / "runs"))
+# Absolute, since commands also run in other folders.
+CORPORA = Path(os.environ["SRL_CORPUS_DIR"]).absolute()
+RUNS = Path(os.environ.get("SRL_RUNS_DIR", ROOT / "runs")).absolute()
 
 
 def remembered(path: Path, measure: Callable[[], Any]) -> Any:

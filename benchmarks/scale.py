@@ -2,17 +2,25 @@
 
 import os
 import subprocess
-import sys
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from benchmarks.reporting import CORPORA, RUNS, print_table
+from benchmarks.labelling_speed import SRL
+from benchmarks.reporting import CORPORA, ROOT, RUNS, print_table
 
 
-def cost(*arguments: object) -> list[str]:
-    command = [Path(sys.executable).parent / "srl", *map(str, arguments)]
-    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+class Cost(NamedTuple):
+    cpu_seconds: float
+    megabytes: float
+
+
+def cost(arguments: Sequence[str | Path], folder: Path = ROOT) -> Cost:
+    """Of one command of the package in `folder`."""
+    process = subprocess.Popen([*SRL, *arguments], cwd=folder, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
-    return [f"{usage.ru_utime + usage.ru_stime:.0f}", f"{usage.ru_maxrss // 1024}"]
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024)
 
 
 def main() -> None:
@@ -21,9 +29,8 @@ def main() -> None:
         with open(gold, "wb") as stream:
             for path in sorted((CORPORA / "ewt/conll2012").iterdir()) * copies:
                 stream.write(path.read_bytes())
-        rows.append(
-            [copies, *cost("convert", gold, converted, "--force"), *cost("score", gold, converted)]
-        )
+        figures = *cost(["convert", gold, converted, "--force"]), *cost(["score", gold, converted])
+        rows.append([copies, *map(round, figures)])
     print_table(("copies", "convert, CPU seconds", "MB", "score, CPU seconds", "MB"), rows)
 
 

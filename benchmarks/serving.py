@@ -52,7 +52,8 @@ def latencies_of(port: int, texts: Sequence[str], num_clients: int) -> list[floa
 
 
 def main() -> None:
-    texts, baseline, rows = raw_sentences(), command_rate(copies=2), []
+    texts = raw_sentences()
+    baseline, rows = command_rate(texts * 2), []
     with server() as port:
         for num_clients, sent in ((32, texts * 2), (1, texts[::4])):
             start = time.perf_counter()

@@ -105,7 +105,7 @@ def on_minilm(archive: Path) -> None:
 def bundled() -> None:
     texts, predictor = labelling_speed.raw_sentences(), stock_predictor(stock_loop(BERT, "dev"))
     slow = best(lambda size: predict_rate(predictor, sample(texts, 12), size), (1, 4, 16))
-    fast = labelling_speed.command_rate()
+    fast = labelling_speed.command_rate(texts * 5)
     print_table(
         ("stock with BERT-base", "at batch size", "srl label"),
         [(f"{slow[0]:.1f}", slow[1], f"{fast:.0f}")],

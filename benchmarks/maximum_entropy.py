@@ -115,10 +115,8 @@ class MaximumEntropy:
 
     def _word_examples(self, train: Sequence[Sentence]) -> Iterator[tuple[list[str], int]]:
         for sentence in train:
-            features, gold = (
-                Features(sentence),
-                {predicate.index for predicate in sentence.predicates},
-            )
+            features = Features(sentence)
+            gold = {predicate.index for predicate in sentence.predicates}
             yield from ((features.of_word(w), w in gold) for w in range(len(sentence.words)))
 
     def _pair_examples(self, train: Sequence[Sentence]) -> Iterator[tuple[list[str], int]]:

@@ -94,7 +94,7 @@ def test_the_reports_filters_work_in_a_browser(srl, tmp_path):
     document.title = choices.map(c => {
       [role.value, kind.value] = c;
       role.dispatchEvent(new Event("change"));
-      return [...document.querySelectorAll(".mistake")].map(mistake => +!!mistake.offsetHeight).join("");
+      return [...document.querySelectorAll(".mistake")].map(div => +!!div.offsetHeight).join("");
     }).join(" ");</script>"""
     page.write_text(page.read_text("utf-8").replace("</body>", choices + "</body>"), "utf-8")
     flags = "headless disable-gpu disable-quic no-first-run disable-background-networking"

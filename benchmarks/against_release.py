@@ -12,8 +12,8 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import scale
-from benchmarks.labelling_speed import SRL, command_rate, first_answer_seconds, raw_sentences
-from benchmarks.reporting import CORPORA, ROOT, RUNS, print_table
+from benchmarks.labelling_speed import command_rate, first_answer_seconds, raw_sentences
+from benchmarks.reporting import CORPORA, ROOT, RUNS, SRL, print_table
 from srl_plugin import formats
 
 # This and `SRL` run the package of the folder that they are started in.

@@ -6,7 +6,6 @@ import random
 import re
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -18,15 +17,12 @@ import numpy as np
 import onnx
 import onnxruntime
 
-from benchmarks.reporting import CORPORA, ROOT, RUNS, print_table
+from benchmarks.reporting import CORPORA, ROOT, RUNS, SRL, print_table
 from srl_plugin import formats, loading, pretrained
 from srl_plugin.joint.exported import GRAPH_ENDING
 from srl_plugin.joint.onnx_network import Graph
 from srl_plugin.storage import archives, records
 
-# As in the base install.
-SRL = [sys.executable, "-c"]
-SRL += ["import sys, srl_plugin.cli.main as m; sys.modules.update(torch=None); sys.exit(m.main())"]
 _PRODUCTS = ("MatMulIntegerToFloat", "MatMul", "FusedMatMul", "Gemm", "FusedGemm", "LSTM")
 
 

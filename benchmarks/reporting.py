@@ -6,6 +6,7 @@ finished run is used again, so delete its folder to repeat it.
 
 import json
 import os
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,9 @@ ROOT = Path(__file__).parent.parent
 # Absolute, since commands also run in other folders.
 CORPORA = Path(os.environ["SRL_CORPUS_DIR"]).absolute()
 RUNS = Path(os.environ.get("SRL_RUNS_DIR", ROOT / "runs")).absolute()
+# The command, as in the base install.
+SRL = [sys.executable, "-c"]
+SRL += ["import sys, srl_plugin.cli.main as m; sys.modules.update(torch=None); sys.exit(m.main())"]
 
 
 def remembered(path: Path, measure: Callable[[], Any]) -> Any:

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.labelling_speed import SRL
-from benchmarks.reporting import CORPORA, ROOT, RUNS, print_table
+from benchmarks.reporting import CORPORA, ROOT, RUNS, SRL, print_table
 
 
 class Cost(NamedTuple):

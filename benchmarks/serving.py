@@ -10,8 +10,8 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from benchmarks.labelling_speed import SRL, command_rate, raw_sentences
-from benchmarks.reporting import print_table
+from benchmarks.labelling_speed import command_rate, raw_sentences
+from benchmarks.reporting import SRL, print_table
 
 
 @contextmanager

@@ -43,8 +43,8 @@ class Role(Argument):
             cls,
             argument,
             text=sentence.text[first:last],
-            char_start=sentence.char_start + first,
-            char_end=sentence.char_start + last,
+            char_start=sentence.shift_at(first) + first,
+            char_end=sentence.shift_at(first) + last,
             head=argument.heads[0] if argument.heads else None,
         )
 
@@ -76,8 +76,8 @@ class Verb(Predicate):
             description=bio.description(spans, sentence.words),
             arguments=tuple(Role.of(argument, sentence) for argument in predicate.arguments),
             sentence=sentence,
-            char_start=sentence.char_start + first,
-            char_end=sentence.char_start + last,
+            char_start=sentence.shift_at(first) + first,
+            char_end=sentence.shift_at(first) + last,
             tags=tuple(bio.spans_to_tags(spans, len(sentence.words))),
         )
 

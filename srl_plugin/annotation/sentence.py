@@ -203,6 +203,9 @@ class Sentence:
     origin: int | None = field(default=None, compare=False)
     # The page of a PDF that it starts on, from 1.
     page: int | None = field(default=None, compare=False)
+    # For a later part of a long list: the characters of that text which `text` repeats first.
+    # `origin` is then where the rest starts.
+    stems: tuple[Span, ...] = field(default=(), compare=False)
     # Whether `formats.read` gave it. A model then reads all its words as one sentence, whatever
     # looks like markup or a list, and takes a lack of predicates to mean that there are none.
     from_corpus: bool = field(default=False, compare=False, repr=False)
@@ -246,7 +249,16 @@ class Sentence:
 
     @property
     def char_end(self) -> int:
-        return self.char_start + len(self.text)
+        return self.shift_at(len(self.text)) + len(self.text)
+
+    def shift_at(self, character: int) -> int:
+        """What to add to a place in `text`, to count it in the whole input."""
+        repeated = 0
+        for start, end in self.stems:
+            if character < repeated + end - start:
+                return start - repeated
+            repeated += end - start
+        return (self.origin or 0) - repeated
 
     @cached_property
     def offsets(self) -> tuple[Span, ...]:

@@ -38,6 +38,7 @@ _LEADS_ON = re.compile(r"(?:[:：—–]|--?)\Z")
 _JOINER = r"(?:and/or|and|or|nor|but|以及|或者|或|并且|并|和|及)"
 # What parts an item from the next.
 _SEPARATOR = re.compile(rf"(?:[,;.，；。]\s*(?:{_JOINER},?)?|\s{_JOINER})\Z")
+_AFTER_ITEM = re.compile(rf"[,;.，；。]?\s*(?:{_JOINER},?)?")
 _GOES_ON = re.compile(rf"(?:[,;，；]\s*{_JOINER}?|\s{_JOINER})\Z")
 _LAST_BUT_ONE = re.compile(rf"(?:[;；]\s*{_JOINER}?|\s{_JOINER})\Z")
 _SEMICOLON = re.compile(rf"[;；]\s*{_JOINER}?\Z")
@@ -125,6 +126,12 @@ def is_outdented(line: str, item: str) -> bool:
 
     # Numbers may be aligned by either edge, and one column may be a slip.
     return all(left + 1 < right for left, right in zip(edges(line), edges(item), strict=True))
+
+
+def separator_end(between: str) -> int:
+    """Where an item ends and the next one's marker begins, in the text between their words."""
+    separator = _AFTER_ITEM.match(between)
+    return max(separator.end() if separator else 0, between.rfind("\n"))
 
 
 def is_complete(before_last: str, last: str) -> bool:

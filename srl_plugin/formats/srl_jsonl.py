@@ -103,6 +103,7 @@ def from_json(record: Record, place: str = "") -> Sentence:
         part=optional(record, "part", int) or 0,
         origin=optional(record, "char_start", int),
         page=optional(record, "page", int),
+        stems=tuple(records.ranges(record, "stems")),
         complete=verbs is not None and optional(record, "complete", bool) is not False,
     )
 
@@ -143,7 +144,8 @@ def _extent(sentence: Sentence) -> Record:
     """A sentence's characters in the running text that it was cut from, if it was."""
     if sentence.origin is None:
         return {}
-    return {"char_start": sentence.char_start, "char_end": sentence.char_end}
+    stems = list(map(list, sentence.stems)) or None
+    return {"char_start": sentence.char_start, "char_end": sentence.char_end, "stems": stems}
 
 
 def to_json(sentence: Sentence) -> Record:
@@ -168,7 +170,7 @@ def to_json(sentence: Sentence) -> Record:
 def _verb_json(predicate: Predicate, sentence: Sentence) -> Record:
     spans = bio.flat_spans(predicate)
     start, end = sentence.offsets[predicate.index]
-    origin = sentence.char_start
+    origin = sentence.shift_at(start)
     verb: Record = {} if predicate.id is None else {"id": predicate.id}
     verb["verb"], verb["index"] = sentence.words[predicate.index], predicate.index
     verb["char_start"], verb["char_end"] = origin + start, origin + end
@@ -177,13 +179,14 @@ def _verb_json(predicate: Predicate, sentence: Sentence) -> Record:
     output_fields.to_json(predicate, verb)
     verb["description"] = bio.description(spans, sentence.words)
     verb["tags"] = bio.spans_to_tags(spans, len(sentence.words))
-    verb["arguments"] = [_argument_json(span, sentence, origin) for span in predicate.arguments]
+    verb["arguments"] = [_argument_json(span, sentence) for span in predicate.arguments]
     return verb
 
 
-def _argument_json(argument: Argument, sentence: Sentence, origin: int) -> Record:
+def _argument_json(argument: Argument, sentence: Sentence) -> Record:
     offsets = sentence.offsets
     start, end = offsets[argument.start][0], offsets[argument.end - 1][1]
+    origin = sentence.shift_at(start)
     record: Record = {
         "role": argument.role,
         "text": sentence.text[start:end],

@@ -1,12 +1,14 @@
 """A model's answers to a sentence's readings -> the user's sentence with those labels."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 from srl_plugin.annotation import regrouping
 from srl_plugin.annotation.sentence import WORD_COLUMNS, Argument, Predicate, Sentence, Span
+from srl_plugin.annotation.text import split_at
 from srl_plugin.backends.requests import Answer
 from srl_plugin.labelling.readings import Prepared, Reading, stretches
 
@@ -32,10 +34,13 @@ def _with_labels(
     left_out: list[int] = []
     answered: set[int] = set()
     all_stretches = stretches(readings)
+    # What follows a repeated stem is elsewhere in the user's text.
+    stem_lengths = accumulate(end - start for start, end in sentence.stems)
+    stem_ends = [bisect_left(sentence.offsets, (length, 0)) for length in stem_lengths]
     for number, ((_, alignment), answer) in enumerate(zip(readings, answers, strict=True)):
         for predicate in map(alignment.to_source, answer.predicates):
             if predicate.index not in answered:
-                in_pieces = _within(predicate, all_stretches[number])
+                in_pieces = _within(predicate, split_at(all_stretches[number], stem_ends))
                 predicates.append(_over_all_items(in_pieces, readings, number))
         indices = alignment.starts
         left_out += [indices[at] for at in answer.left_out if indices[at] not in answered]

@@ -17,7 +17,7 @@ from srl_plugin.documents.transcripts import CUT_WARNING
 from srl_plugin.errors import SrlError
 from srl_plugin.events.paragraphs import Position
 from srl_plugin.formats import srl_jsonl
-from srl_plugin.labelling import readings
+from srl_plugin.labelling import long_lists, readings
 from srl_plugin.labelling.readings import Prepared
 from srl_plugin.labelling.routing import Router
 from srl_plugin.results import Failure
@@ -95,10 +95,10 @@ def _from_record(value: object, router: Router, place: str) -> Query:
     try:
         record = records.checked(value, dict, "each line")
         kind = _kind_of(record)
-        if kind == "words":
-            return Query([_from_words(record, router)], place, fields)
-        if kind == "sentence":
-            return Query([_from_sentence_text(record, router)], place, fields)
+        if kind != "text":
+            prepared = (_from_words if kind == "words" else _from_sentence_text)(record, router)
+            long_lists.check_whole(prepared)
+            return Query([prepared], place, fields)
         query = from_text(records.required(record, "text", str), router)
         return replace(query, place=place, fields=fields)
     except SrlError as error:
@@ -207,9 +207,16 @@ def prepare_sentence(text: str, router: Router, cuts: Sequence[int] = ()) -> Pre
 def from_text(text: str, router: Router) -> Query:
     parts, positions = [], []
     for passage in passages.of_text(text, router.default.language):
-        parts.append(prepare_passage(passage, router))
-        positions.append(Position.of(passage))
+        for part in prepare_parts(passage, router):
+            parts.append(part)
+            positions.append(Position.of(passage))
     return Query(parts, is_text=True, positions=positions)
+
+
+def prepare_parts(passage: Passage, router: Router) -> Sequence[Prepared | Failure]:
+    """The sentences that a passage is reported in: one, unless it is a long list."""
+    prepared = prepare_passage(passage, router)
+    return [prepared] if isinstance(prepared, Failure) else long_lists.divided(prepared)
 
 
 def prepare_passage(passage: Passage, router: Router) -> Prepared | Failure:

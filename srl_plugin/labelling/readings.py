@@ -50,6 +50,8 @@ class Prepared(NamedTuple):
     def is_word_for_word(self) -> bool:
         """Whether it has one reading, which only spells some words otherwise."""
         indices = range(len(self.sentence.words))
+        if self.sentence.stems:
+            return False
         return len(self.readings) == 1 and self.readings[0].alignment.starts == tuple(indices)
 
     def with_given_read(self) -> "Prepared":

@@ -67,6 +67,7 @@ _SCHEMAS = {
         left_out=_list_of(_INTEGER, "Found predicates that are not reported, such as auxiliaries."),
         **_SYNTAX,
         format_version=_field("integer", "The version of this format."),
+        stems=_list_of(_list_of(_INTEGER), "The characters of a long list's repeated stems."),
         warning=_field("string", "A reason to doubt the labels."),
         error=_field("string", "In place of a sentence that could not be labelled."),
         **_CHARACTERS,

@@ -11,7 +11,7 @@ from srl_plugin.documents.blocks import Block, Start
 from srl_plugin.documents.passages import Passage
 from srl_plugin.events.paragraphs import Position
 from srl_plugin.labelling.labeller import Labeller
-from srl_plugin.labelling.queries import Query, prepare_passage
+from srl_plugin.labelling.queries import Query, prepare_parts
 from srl_plugin.language import Language
 from srl_plugin.results import Failure
 from srl_plugin.storage import files
@@ -86,19 +86,21 @@ def _read_section(
     labeller: Labeller, document: Document, blocks: Sequence[Block], start: Start
 ) -> Iterator[Query]:
     for passage in passages.of_blocks(blocks, labeller.router.default.language, start):
-        yield _read_passage(labeller, document, passage)
+        yield from _read_passage(labeller, document, passage)
 
 
-def _read_passage(labeller: Labeller, document: Document, passage: Passage) -> Query:
+def _read_passage(labeller: Labeller, document: Document, passage: Passage) -> Iterator[Query]:
     if files.is_text(passage.text):
-        part = prepare_passage(passage, labeller.router)
+        parts = prepare_parts(passage, labeller.router)
     else:
-        part = Failure(files.not_text(document.encoding), (passage.start, passage.end))
-    place = f"{document.name}:{passage.line}"
-    if page := document.page_at(passage.start):
-        place = f"{document.name}: page {page}"
-        if not isinstance(part, Failure):
-            part = part._replace(sentence=replace(part.sentence, page=page))
+        parts = [Failure(files.not_text(document.encoding), (passage.start, passage.end))]
     fields = {} if document.id is None else {"id": document.id}
     position = Position.of(passage, document.name)
-    return Query([part], place, fields, position=position)
+    for part in parts:
+        place = f"{document.name}:{passage.line}"
+        start = passage.start if isinstance(part, Failure) else part.sentence.char_start
+        if page := document.page_at(start):
+            place = f"{document.name}: page {page}"
+            if not isinstance(part, Failure):
+                part = part._replace(sentence=replace(part.sentence, page=page))
+        yield Query([part], place, fields, position=position)

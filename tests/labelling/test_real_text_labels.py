@@ -109,7 +109,7 @@ def test_each_piece_of_a_transcript_says_that_it_was_cut(label):
 
 def test_the_word_limit_applies_to_each_item(label):
     items = (f"({number}) sell the old red house by the lake" for number in range(1, 111))
-    result = label("Ana must not " + "; ".join(items))
+    result = label({"sentence": "Ana must not " + "; ".join(items)})
     assert len(result.sentences[0].words) > 1000
     assert [verb.arguments[0].text for verb in result.verbs] == ["Ana"] * 110
 

@@ -1,5 +1,7 @@
+import concurrent.futures
 import io
 import json
+import random
 import textwrap
 from unittest.mock import patch
 
@@ -11,7 +13,7 @@ from hypothesis import strategies as st
 from srl_plugin.documents import passages
 from srl_plugin.events import paragraphs, sources
 from srl_plugin.results import Result
-from srl_plugin.streaming import chunks, sections
+from srl_plugin.streaming import chunks, sections, workers
 from tests.scripted import DOING, ScriptedBackend, scripted
 
 LABEL = scripted()
@@ -148,6 +150,26 @@ def test_a_stream_has_the_answers_of_one_call_wherever_it_is_cut(bits, size, pau
         skip = data.draw(st.integers(0, len(whole)))
         assert streamed(text, pauses=pauses) == whole
         assert streamed(text, skip=skip) == whole[skip:]
+
+
+def test_workers_have_the_answers_of_one_call():
+    text = "".join(random.Random(0).choices(BITS, k=1500))
+    label, sent = scripted(workers=2), []
+    submit = workers.Workers.submit
+
+    def once_ready(self, *arguments):
+        if self._pool:
+            concurrent.futures.wait(self._warm_ups)
+        sent.append(submit(self, *arguments))
+        return sent[-1]
+
+    with (
+        patch.object(chunks, "_CHUNK_SIZE", 500),
+        patch.multiple(workers, _LEAST_SIZE=0, _SIZE_FOR_ONE_CORE=0),
+        patch.object(workers.Workers, "submit", once_ready),
+    ):
+        assert streamed(text, label) == LABEL(text).to_json()["sentences"]
+    assert any(sent)
 
 
 def test_a_sentence_is_given_as_soon_as_its_speaker_is_known():

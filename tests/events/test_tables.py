@@ -5,6 +5,8 @@ import sys
 import pyarrow
 import pyarrow.parquet
 import pytest
+import spacy
+from spacy.tokens import Doc
 
 from srl_plugin import Argument, Predicate, Sentence, formats
 from srl_plugin.errors import SetupError, SrlError, SrlWarning
@@ -147,3 +149,12 @@ def test_a_correction_keeps_what_it_does_not_touch():
     assert [span.entities for span in verb.arguments] == [None, None]
     with pytest.raises(SrlError, match="choose from happened"):
         corrected(status="true")
+
+
+def test_spacy_gives_entities_as_spans():
+    nlp = spacy.blank("en")
+    vars(nlp.add_pipe("srl"))["_labeller"] = LABEL
+    doc = nlp("It is late. Ana won.")
+    for copy in (doc, Doc(nlp.vocab).from_json(doc.to_json(underscore=["srl"]))):
+        [won] = copy._.srl
+        assert won.status == "happened" and won.arguments[0].entities == (copy[4:5],)

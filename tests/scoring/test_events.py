@@ -81,3 +81,9 @@ def test_the_command_prints_them(srl, write):
     figures = json.loads(srl("score", *files, "--json")[1])
     assert (figures["status-accuracy"], figures["recall-facts"]) == (0.5, 0.5)
     assert "status-future" in srl("score", *files)[1]
+
+
+def test_validation_has_them(trained):
+    metrics = json.loads((trained("joint_events") / "metrics.json").read_text())
+    assert metrics["validation_status-accuracy"] > 0.5
+    assert metrics["validation_f1-measure-entities"] > 0.5

@@ -43,11 +43,7 @@ def test_nothing_outside_the_plugin_imports_torch_or_allennlp(imports):
 
 
 def test_nothing_imports_in_a_circle(imports):
-    graph = dict(imports)
-    # It is the model's own initialiser, and names the model only in annotations.
-    joint = "srl_plugin.plugin.models.joint"
-    graph[f"{joint}.fine_tuning"] = imports[f"{joint}.fine_tuning"] - {f"{joint}.model"}
-    assert set(graphlib.TopologicalSorter(graph).static_order()) >= PATHS.keys()
+    assert set(graphlib.TopologicalSorter(imports).static_order()) >= PATHS.keys()
 
 
 def test_each_part_imports_only_from_those_before_it_in_the_architectures_table(imports):

@@ -2,7 +2,6 @@
 
 import json
 import logging
-from typing import TYPE_CHECKING
 
 from allennlp.common.checks import ConfigurationError
 from allennlp.models import load_archive
@@ -14,6 +13,7 @@ from srl_plugin.joint import exported
 from srl_plugin.joint.frame_spans import FrameSpanTask
 from srl_plugin.plugin.dataset_readers import vocabulary
 from srl_plugin.plugin.export import restoring
+from srl_plugin.plugin.models.base import SrlModel
 from srl_plugin.plugin.models.joint.span_tagger import SpanTagger
 from srl_plugin.storage import archives
 
@@ -26,14 +26,11 @@ _OF_ONE_TAGGER = {
     "sense_head.feature_weights",
 }
 
-if TYPE_CHECKING:
-    from srl_plugin.plugin.models.joint.model import JointSrl
 
-
-def copy_weights(model: "JointSrl", archive: str) -> None:
+def copy_weights(model: SrlModel, archive: str) -> None:
     """Weights are matched by name, and rows by label. What the archive lacks stays as it is."""
     path = pretrained.resolve(archive)
-    source = restored(type(model), path) if exported.is_export(path) else load_archive(path).model
+    source = _restored(type(model), path) if exported.is_export(path) else load_archive(path).model
     if type(source) is not type(model):
         raise ConfigurationError(f"{archive} is no joint_srl archive")
     if source.blueprint.tokenizer != model.blueprint.tokenizer:
@@ -66,10 +63,10 @@ def copy_weights(model: "JointSrl", archive: str) -> None:
     logging.getLogger(__name__).info("Starting from the weights of %s", archive)
 
 
-def restored(kind: type["JointSrl"], path: str) -> "JointSrl":
+def _restored(kind: type[SrlModel], path: str) -> SrlModel:
     """The model that an export was made from. The layers of its syntax loss start afresh."""
     contents = dict(archives.members(path))
-    model = kind(vocabulary.stored_vocabulary(path))
+    model = kind(vocabulary.vocabulary_of(*exported.description_of(contents, path)))
     graphs = (contents[name] for name in contents if name.endswith(exported.GRAPH_ENDING))
     weights = restoring.weights_in(graphs)
     missing = model.load_state_dict(weights, strict=False).missing_keys
@@ -89,7 +86,7 @@ def _copy_rows(old: Tensor, old_labels: list[str], new: Tensor, new_labels: list
             new[row] = old[old_row_of[label]]
 
 
-def _row_labels(model: "JointSrl") -> dict[str, list[str]]:
+def _row_labels(model: SrlModel) -> dict[str, list[str]]:
     """The layers that have a row for each label."""
     senses, tag_set = ["", *model.task.labels.senses], model.task.tag_set
     tagger = model.tagger

@@ -74,6 +74,12 @@ class Argument:
         if self.heads and not self.start <= min(self.heads) <= max(self.heads) < self.end:
             raise SrlError(f"a head of {self.role} is outside its span [{self.start}, {self.end})")
 
+    def with_element(self, element: str | None) -> Argument:
+        """`dataclasses.replace` is slow on a frozen class."""
+        argument = object.__new__(Argument)
+        vars(argument).update(vars(self), element=element)
+        return argument
+
 
 @lru_cache(maxsize=20_000)
 def plain_argument(role: str, start: int, end: int) -> Argument:

@@ -7,7 +7,6 @@ unit. Elements come from a table.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -19,6 +18,7 @@ from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.blueprint import Labels, RoleElement
 from srl_plugin.joint.task import Options
 from srl_plugin.senses.inventory import Entry
+from srl_plugin.senses.word_classes import VERB
 
 # Whether the sense has had the frame, and the log of its share. Then the same for the unit.
 FEATURE_WEIGHTS = (2.0, 1.0, 1.0, 0.5)
@@ -28,10 +28,14 @@ _LEAST_PROBABILITY = 0.6
 
 def link_keys(predicate: Predicate) -> tuple[str, str]:
     """What frames are counted under: "buy.01" and "buy.v". With no sense, the unit is both."""
-    of_sense = split_sense(predicate.sense).lemma
-    lemma = of_sense if "_" in of_sense and predicate.pos == "verb" else predicate.lemma
-    unit = f"{lemma}.{(predicate.pos or '')[:1]}"
-    return predicate.sense or unit, unit
+    return _keys(predicate.sense, predicate.lemma, predicate.pos)
+
+
+@lru_cache(maxsize=20_000)
+def _keys(sense: str | None, lemma: str | None, pos: str | None) -> tuple[str, str]:
+    of_sense = split_sense(sense).lemma
+    unit = f"{of_sense if '_' in of_sense and pos == VERB else lemma}.{(pos or '')[:1]}"
+    return sense or unit, unit
 
 
 def _linked(sentences: Iterable[Sentence]) -> Iterator[Predicate]:
@@ -97,14 +101,14 @@ class FrameLinks:
         return Options(names, ids, features)
 
     def with_frame(self, predicate: Predicate, options: Options, logits: Scores) -> Predicate:
-        values = logits.tolist()[: len(options.names)]
+        values = logits.tolist()
         best = max(values)
         probability = 1 / sum(math.exp(value - best) for value in values)
         if probability < _LEAST_PROBABILITY and predicate.score != 1:
             return predicate
         frame, sense = options.names[values.index(best)], link_keys(predicate)[0]
         arguments = tuple(
-            replace(argument, element=self._element(sense, frame, base_role(argument.role)))
+            argument.with_element(self._element(sense, frame, base_role(argument.role)))
             for argument in predicate.arguments
         )
         return predicate.changed(frame=frame, frame_score=probability, arguments=arguments)

@@ -1,8 +1,12 @@
 """How a joint model labels a batch: predicates, senses, roles and then frames, on any `Network`."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
+
+import numpy as np
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.backends.batching import batches_by_size
@@ -16,14 +20,18 @@ from srl_plugin.backends.jobs import (
 )
 from srl_plugin.backends.requests import Answer, Request
 from srl_plugin.decoding import Constraints
+from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.characters import CharacterTask, WordNetwork
 from srl_plugin.joint.frame_links import FrameLinks
-from srl_plugin.joint.network import Network
+from srl_plugin.joint.network import Head, Network
 from srl_plugin.joint.spans import SpanTask
-from srl_plugin.joint.task import Task, stacked
+from srl_plugin.joint.task import Options, Task, stacked
 
 # The most that are decoded at once, since a long sentence can have a thousand predicates.
 _PART_PREDICATES, _PART_WORDS = 256, 16_000
+# Jobs are scored together if their numbers of options lie between the same two of these.
+_OPTION_COUNTS = (1, 6, 60, math.inf)
+_ONE_OPTION = np.zeros(1, np.float32)
 
 
 def answer(
@@ -97,10 +105,10 @@ def _label(
 def with_senses(task: Task, network: Network, jobs: Sequence[Job]) -> list[Job]:
     """A predicate that comes with a sense keeps it."""
     options = [task.options(job) for job in jobs]
-    logits = network.option_logits("senses", jobs, *stacked(options))
+    logits = _option_logits(network, "senses", jobs, options)
     chosen = []
     for job, choices, job_logits in zip(jobs, options, logits, strict=True):
-        predicate = task.with_sense(job, choices, job_logits[: len(choices.names)])
+        predicate = task.with_sense(job, choices, job_logits)
         if job.predicate.sense:
             predicate = replace(predicate, sense=job.predicate.sense, sense_score=None)
         chosen.append(job._replace(predicate=predicate))
@@ -117,9 +125,22 @@ def _with_frames(
         if (choices := links.options(predicate))
     }
     framed = list(predicates)
-    if options:
-        linked_jobs = [jobs[number] for number in options]
-        logits = network.option_logits("frames", linked_jobs, *stacked([*options.values()]))
-        for (number, choices), job_logits in zip(options.items(), logits, strict=True):
-            framed[number] = links.with_frame(predicates[number], choices, job_logits)
+    logits = _option_logits(network, "frames", [jobs[n] for n in options], [*options.values()])
+    for (number, choices), job_logits in zip(options.items(), logits, strict=True):
+        framed[number] = links.with_frame(predicates[number], choices, job_logits)
     return framed
+
+
+def _option_logits(
+    network: Network, head: Head, jobs: Sequence[Job], options: Sequence[Options]
+) -> list[Scores]:
+    """With no padding. Most jobs have one option or a few, and need not be padded to the most."""
+    logits = [_ONE_OPTION] * len(jobs)
+    counts = [len(choices.names) for choices in options]
+    for least, most in pairwise(_OPTION_COUNTS):
+        if numbers := [number for number, count in enumerate(counts) if least < count <= most]:
+            ids, features = stacked([options[number] for number in numbers])
+            padded = network.option_logits(head, [jobs[n] for n in numbers], ids, features)
+            for number, row in zip(numbers, padded, strict=True):
+                logits[number] = row[: counts[number]]
+    return logits

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 # Smaller tables and matrices stay as they are.
-_LARGE = 32_768
+_LARGE = 16_384
 # The unsigned byte that stands for 0.
 _ZERO = np.uint8(128)
 # A rounded weight keeps its name, with these after it.

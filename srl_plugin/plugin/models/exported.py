@@ -11,23 +11,19 @@ from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 
 from srl_plugin.annotation.sentence import Predicate, Sentence
-from srl_plugin.backends.jobs import Predicates
-from srl_plugin.backends.requests import Answer, Request
 from srl_plugin.decoding import Constraints
-from srl_plugin.joint import inference
 from srl_plugin.joint.exported import MODEL_TYPE, ExportedModel
 from srl_plugin.joint.network import Network
-from srl_plugin.plugin.models.base import SrlModel
-from srl_plugin.scoring.scorer import Scorer
+from srl_plugin.plugin.models.networks import NetworkModel
 
 
 @Model.register(MODEL_TYPE)
-class ExportedSrl(SrlModel[Network]):
+class ExportedSrl(NetworkModel):
     """An export, as an AllenNLP model that can predict and be evaluated."""
 
     def __init__(self, exported: ExportedModel) -> None:
         super().__init__(Vocabulary())
-        self._exported = exported
+        self._exported, self.task = exported, exported.task
         self.language, self.can_find_predicates = exported.language, exported.can_find_predicates
         self.gives_pos, self.reads_characters = exported.gives_pos, exported.reads_characters
         # AllenNLP finds a model's device through its first parameter.
@@ -46,9 +42,6 @@ class ExportedSrl(SrlModel[Network]):
         backend.constraints = constraints
         return backend
 
-    def new_scorer(self) -> Scorer:
-        return self._exported.task.new_scorer()
-
     def from_corpus(self, predicate: Predicate) -> Predicate:
         return self._exported.given(predicate)
 
@@ -57,19 +50,6 @@ class ExportedSrl(SrlModel[Network]):
 
     def loss(self, encoded: Network, gold: Sequence[Sentence]) -> torch.Tensor:
         return self.no_loss()
-
-    def find(self, encoded: Network, sentences: Sequence[Sentence]) -> Predicates:
-        return inference.find_predicates(self._exported.task, encoded, sentences)
-
-    def label(
-        self, encoded: Network, sentences: Sequence[Sentence], constraints: Constraints
-    ) -> Predicates:
-        return inference.label_predicates(self._exported.task, encoded, sentences, constraints)
-
-    def predict(
-        self, encoded: Network, requests: Sequence[Request], constraints: Constraints
-    ) -> list[Answer]:
-        return inference.answer(self._exported.task, encoded, requests, constraints)
 
     def forward(self, *inputs: Any, **named: Any) -> dict[str, Any]:
         """An export computes no loss, so none is reported."""

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any, NamedTuple, Optional
+from typing import Any, Optional
 
 import torch
 from allennlp.common.checks import ConfigurationError
@@ -32,10 +32,8 @@ from srl_plugin.scoring.spans import SpanScorer
 _PASS_WORDS = 8000
 
 
-class Encoded(NamedTuple):
-    model: "DeepBiLstmSrl"
-    # Shape: (num_sentences, longest, word_dim)
-    words: Tensor
+# A model with its word vectors, or each of an ensemble's. Shape: (num_sentences, longest, word_dim)
+Encoded = list[tuple["DeepBiLstmSrl", Tensor]]
 
 
 @Model.register("deep_bilstm_srl")
@@ -96,32 +94,34 @@ class DeepBiLstmSrl(Expert[Encoded]):
         return SpanScorer()
 
     def encode(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Encoded:
-        return Encoded(self, self.embedding_dropout(self.embedder(tokens)))
+        return [(self, self.embedding_dropout(self.embedder(tokens)))]
+
+    def pooled(self, members: Sequence[Encoded]) -> Encoded:
+        return [pair for member in members for pair in member]
 
     def loss(self, encoded: Encoded, gold: Sequence[Sentence]) -> Tensor:
         """The loss, summed over words, and averaged over the sentences or the predicates."""
-        loss = finder_loss(self.finder_logits(encoded.words, gold), gold)
+        [(_, words)] = encoded
+        loss = finder_loss(self.finder_logits(words, gold), gold)
         jobs = jobs_of(gold)
         for positions in self._passes(jobs):
             batch = [jobs[position] for position in positions]
             tags = [tag for job in batch for tag in self._gold_tags(job)]
-            logits = self.tag_logits(encoded.words, batch)
+            logits = self.tag_logits(words, batch)
             loss = loss + summed_cross_entropy(logits, tags) / len(jobs)
         return loss
 
-    def find_together(
-        self, members: Sequence[Encoded], sentences: Sequence[Sentence]
-    ) -> Predicates:
-        logits = _mean([model.finder_logits(words, sentences) for model, words in members])
+    def find(self, encoded: Encoded, sentences: Sequence[Sentence]) -> Predicates:
+        logits = _mean([model.finder_logits(words, sentences) for model, words in encoded])
         return found_predicates(logits, sentences)
 
-    def label_together(
-        self, members: Sequence[Encoded], sentences: Sequence[Sentence], constraints: Constraints
+    def label(
+        self, encoded: Encoded, sentences: Sequence[Sentence], constraints: Constraints
     ) -> Predicates:
         decoder = Decoder(self.tag_set, constraints)
 
         def label(batch: list[Job]) -> list[Predicate]:
-            logits = _mean([model.tag_logits(words, batch) for model, words in members])
+            logits = _mean([model.tag_logits(words, batch) for model, words in encoded])
             scores = logits.detach().log_softmax(dim=-1).cpu().split([job.length for job in batch])
             problems = [
                 Problem(

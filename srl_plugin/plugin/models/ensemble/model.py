@@ -30,38 +30,38 @@ class ProductOfExperts(SrlModel[list[object]]):
         kinds = {type(member) for member in members}
         if len(kinds) != 1 or not isinstance(members[0], Expert):
             raise ConfigurationError("the members must be all deep_bilstm_srl or all joint_srl")
-        self.members = nn.ModuleList(members)
+        self.members: Any = nn.ModuleList(members)
         self.can_find_predicates = members[0].can_find_predicates
         self.gives_pos, self.reads_characters = members[0].gives_pos, members[0].reads_characters
         self.constraints = members[0].constraints.updated(kwargs.get("constraints"))
 
     @property
-    def _experts(self) -> list[Expert[object]]:
-        return cast(list[Expert[object]], list(self.members))
+    def _first(self) -> Expert[object]:
+        return cast(Expert[object], self.members[0])
 
     def new_scorer(self) -> Scorer:
-        return self._experts[0].new_scorer()
+        return self._first.new_scorer()
 
     def from_corpus(self, predicate: Predicate) -> Predicate:
-        return self._experts[0].from_corpus(predicate)
+        return self._first.from_corpus(predicate)
 
     def encode(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> list[object]:
-        return [member.encode(tokens, sentences) for member in self._experts]
+        return [member.encode(tokens, sentences) for member in self.members]
 
     def loss(self, encoded: list[object], gold: Sequence[Sentence]) -> torch.Tensor:
         """The mean of the members' own losses."""
-        pairs = zip(self._experts, encoded, strict=True)
+        pairs = zip(self.members, encoded, strict=True)
         return torch.stack([member.loss(states, gold) for member, states in pairs]).mean()
 
     def find(self, encoded: list[object], sentences: Sequence[Sentence]) -> Predicates:
-        return self._experts[0].find_together(encoded, sentences)
+        return self._first.find(self._first.pooled(encoded), sentences)
 
     def predict(
         self, encoded: list[object], requests: Sequence[Request], constraints: Constraints
     ) -> list[Answer]:
-        return self._experts[0].predict_together(encoded, requests, constraints)
+        return self._first.predict(self._first.pooled(encoded), requests, constraints)
 
     def label(
         self, encoded: list[object], sentences: Sequence[Sentence], constraints: Constraints
     ) -> Predicates:
-        return self._experts[0].label_together(encoded, sentences, constraints)
+        return self._first.label(self._first.pooled(encoded), sentences, constraints)

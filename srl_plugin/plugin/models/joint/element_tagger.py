@@ -14,6 +14,7 @@ from srl_plugin.annotation.sentence import Argument
 from srl_plugin.backends.jobs import Job
 from srl_plugin.joint.frame_spans import FrameSpanTask
 from srl_plugin.joint.network import RoleScores
+from srl_plugin.plugin.models.joint.role_tagger import Sizes
 from srl_plugin.plugin.models.joint.span_tagger import IMPOSSIBLE, SpanReader
 from srl_plugin.plugin.modules.losses import summed_cross_entropy
 
@@ -27,16 +28,8 @@ class ElementTagger(SpanReader):
 
     output_names = (*SpanReader.output_names, "pieces")
 
-    def __init__(
-        self,
-        word_dim: int,
-        size: int,
-        num_layers: int,
-        num_places: int,
-        task: FrameSpanTask,
-        dropout: float,
-    ) -> None:
-        super().__init__(word_dim, size, num_layers, num_places, task, dropout)
+    def __init__(self, sizes: Sizes, task: FrameSpanTask) -> None:
+        super().__init__(sizes, task)
         self._task = task
         role_ids = {role: number for number, role in enumerate(task.tag_set.roles)}
         name_ids = torch.tensor([role_ids[name] for _, name in task.elements], dtype=torch.int32)
@@ -44,12 +37,12 @@ class ElementTagger(SpanReader):
         self.lineages: Tensor
         self.register_buffer("name_ids", name_ids, persistent=False)
         self.register_buffer("lineages", _lineages(task), persistent=False)
-        self.frames = nn.Embedding(len(task.sense_ids) + 1, 2 * size)
+        self.frames = nn.Embedding(len(task.sense_ids) + 1, 2 * sizes.hidden)
         self.elements = nn.Embedding(len(task.elements), _ELEMENT_DIM, padding_idx=0)
         nn.init.normal_(self.frames.weight, std=0.02)
         nn.init.zeros_(self.elements.weight)
-        self.element_query = nn.Linear(size, _ELEMENT_DIM)
-        self.element_summary = nn.Linear(_ELEMENT_DIM, 2 * size, bias=False)
+        self.element_query = nn.Linear(sizes.hidden, _ELEMENT_DIM)
+        self.element_summary = nn.Linear(_ELEMENT_DIM, 2 * sizes.hidden, bias=False)
         self.pieces = self.output_layer(2)
 
     def forward(

@@ -10,6 +10,7 @@ from srl_plugin.backends.jobs import Job
 from srl_plugin.joint.event_fields import EventScores, entity_kinds, located_source
 from srl_plugin.joint.network import RoleScores
 from srl_plugin.joint.task import REACH, Task
+from srl_plugin.plugin.models.joint.role_tagger import Sizes
 from srl_plugin.plugin.models.joint.span_tagger import IMPOSSIBLE, SpanTagger
 from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy
 
@@ -24,20 +25,12 @@ class EventTagger(SpanTagger):
 
     output_names = (*SpanTagger.output_names, *EventScores._fields)
 
-    def __init__(
-        self,
-        word_dim: int,
-        size: int,
-        num_layers: int,
-        num_places: int,
-        task: Task,
-        dropout: float,
-    ) -> None:
-        super().__init__(word_dim, size, num_layers, num_places, task, dropout)
+    def __init__(self, sizes: Sizes, task: Task) -> None:
+        super().__init__(sizes, task)
         # These read the encoder directly, so that the BiLSTM keeps its room for the roles.
-        self.event_words = nn.Linear(word_dim, _WORD_DIM)
-        self.event_states = nn.Linear(size, _WORD_DIM)
-        self.status_hidden = nn.Linear(word_dim + size, _STATUS_DIM)
+        self.event_words = nn.Linear(sizes.word_dim, _WORD_DIM)
+        self.event_states = nn.Linear(sizes.hidden, _WORD_DIM)
+        self.status_hidden = nn.Linear(sizes.word_dim + sizes.hidden, _STATUS_DIM)
         # The statuses; negation; having no source; and a query for the words of a source.
         self.status_output = nn.Linear(_STATUS_DIM, len(STATUSES) + 3 + _WORD_DIM)
         self.source_output = nn.Linear(_WORD_DIM, 2)

@@ -14,14 +14,12 @@ from torch import Tensor, nn
 from srl_plugin.annotation.roles import VERB
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.backends.batching import batches_by_size
-from srl_plugin.backends.jobs import Job, Predicates, jobs_of, map_in_groups
-from srl_plugin.backends.requests import Answer, Request
+from srl_plugin.backends.jobs import Job, jobs_of, map_in_groups
 from srl_plugin.decoding import Constraints
-from srl_plugin.joint import characters, frame_links, inference
+from srl_plugin.joint import characters, frame_links
 from srl_plugin.joint.frame_spans import FrameSpanTask
 from srl_plugin.joint.network import Head, MeanNetwork, Network
 from srl_plugin.joint.spans import SpanTask
-from srl_plugin.joint.task import REACH
 from srl_plugin.joint.tasks import task_for
 from srl_plugin.joint.word_pieces import Pieces
 from srl_plugin.plugin.compat import keys
@@ -31,14 +29,14 @@ from srl_plugin.plugin.models.joint import fine_tuning, head_losses, pretrained_
 from srl_plugin.plugin.models.joint.calibrating import StoredCalibration
 from srl_plugin.plugin.models.joint.element_tagger import ElementTagger
 from srl_plugin.plugin.models.joint.event_tagger import EventTagger
-from srl_plugin.plugin.models.joint.role_tagger import PredicateReader, RoleTagger
+from srl_plugin.plugin.models.joint.role_tagger import PredicateReader, RoleTagger, Sizes
 from srl_plugin.plugin.models.joint.sense_heads import FrameHead, LinkHead, RolesetHead, UnitHead
 from srl_plugin.plugin.models.joint.span_tagger import SpanReader, SpanTagger
 from srl_plugin.plugin.models.joint.syntax_loss import SyntaxLoss
 from srl_plugin.plugin.models.joint.torch_network import TorchNetwork
 from srl_plugin.plugin.models.joint.word_encoder import WordEncoder
+from srl_plugin.plugin.models.networks import NetworkModel
 from srl_plugin.plugin.modules.precision import fast_products
-from srl_plugin.scoring.scorer import Scorer
 
 # The most word pieces in one pass of the encoder.
 _PASS_PIECES = 2048
@@ -53,7 +51,7 @@ _NAME_REPEATS = 3
 
 
 @Model.register("joint_srl")
-class JointSrl(Expert[TorchNetwork]):
+class JointSrl(NetworkModel, Expert[Network]):
     """Finds predicates, their senses or frames, and their roles, with a pretrained encoder.
 
     network: the arguments of `pretrained_encoder.build`. A vocabulary from an archive has them.
@@ -124,15 +122,15 @@ class JointSrl(Expert[TorchNetwork]):
         if self.links:
             self.link_head = LinkHead(word_dim, len(self.links.frames), frame_links.FEATURE_WEIGHTS)
         self.tagger: PredicateReader
-        sizes = (word_dim, plan.hidden_size, plan.num_layers, 2 * REACH + 1)
+        sizes = Sizes(word_dim, plan.hidden_size, plan.num_layers, dropout)
         if isinstance(self.task, FrameSpanTask):
-            self.tagger = ElementTagger(*sizes, self.task, dropout)
+            self.tagger = ElementTagger(sizes, self.task)
         elif plan.spans:
             has_events = self.task.labels.has_statuses or self.task.labels.has_entities
-            self.tagger = (EventTagger if has_events else SpanTagger)(*sizes, self.task, dropout)
+            self.tagger = (EventTagger if has_events else SpanTagger)(sizes, self.task)
         else:
             num_frames = len(senses) if plan.frames else 0
-            self.tagger = RoleTagger(*sizes, len(self.task.tag_set), num_frames, dropout)
+            self.tagger = RoleTagger(sizes, len(self.task.tag_set), num_frames)
         if plan.spans:
             self.calibration = StoredCalibration(self.task)
         self.syntax = SyntaxLoss(word_dim, vocabulary.numbered(vocab, vocabulary.POS))
@@ -153,9 +151,6 @@ class JointSrl(Expert[TorchNetwork]):
         vectors = _NAME_LENGTH * nn.functional.normalize(vectors - vectors.mean(dim=0), dim=1)
         # Some encoders have embeddings that are narrower than their layers.
         return nn.functional.pad(vectors, (0, len(encoder.norm.weight) - vectors.shape[1]))
-
-    def new_scorer(self) -> Scorer:
-        return self.task.new_scorer()
 
     def from_corpus(self, predicate: Predicate) -> Predicate:
         given = self.task.given(predicate)
@@ -206,25 +201,11 @@ class JointSrl(Expert[TorchNetwork]):
             for ids, sizes, sentence in rows
         ]
 
-    def find_together(
-        self, members: Sequence[TorchNetwork], sentences: Sequence[Sentence]
-    ) -> Predicates:
-        return inference.find_predicates(self.task, _pooled(members), sentences)
+    def pooled(self, members: Sequence[Network]) -> Network:
+        return MeanNetwork(members)
 
-    def label_together(
-        self,
-        members: Sequence[TorchNetwork],
-        sentences: Sequence[Sentence],
-        constraints: Constraints,
-    ) -> Predicates:
-        return inference.label_predicates(self.task, _pooled(members), sentences, constraints)
-
-    def predict_together(
-        self, members: Sequence[TorchNetwork], requests: Sequence[Request], constraints: Constraints
-    ) -> list[Answer]:
-        return inference.answer(self.task, _pooled(members), requests, constraints)
-
-    def loss(self, encoded: TorchNetwork, gold: Sequence[Sentence]) -> Tensor:
+    def loss(self, encoded: Network, gold: Sequence[Sentence]) -> Tensor:
+        assert isinstance(encoded, TorchNetwork)
         loss = _FINDER_WEIGHT * head_losses.finder_loss(self.task, encoded.finder_logits(), gold)
         if self.reads_characters:
             gold = list(map(characters.spelled, gold))
@@ -251,7 +232,3 @@ class JointSrl(Expert[TorchNetwork]):
         if isinstance(self.tagger, SpanReader):
             return self.tagger.loss(outputs, jobs, gold)
         return head_losses.tag_loss(self.task, outputs[0], jobs, gold)
-
-
-def _pooled(members: Sequence[Network]) -> Network:
-    return members[0] if len(members) == 1 else MeanNetwork(members)

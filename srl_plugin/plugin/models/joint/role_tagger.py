@@ -1,12 +1,22 @@
 """Tags a sentence's roles for one predicate, from words that were encoded once for all."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from srl_plugin.joint.network import RoleScores
+from srl_plugin.joint.task import REACH
 from srl_plugin.plugin.modules.bilstm import BiLstm
+
+
+class Sizes(NamedTuple):
+    """Of the encoder's word vectors, and of the tagger's BiLSTMs with their dropout."""
+
+    word_dim: int
+    hidden: int
+    num_layers: int
+    dropout: float
 
 
 class PredicateReader(nn.Module):
@@ -19,24 +29,17 @@ class PredicateReader(nn.Module):
     # Of what a subclass's `forward` gives.
     output_names: tuple[str, ...] = ("scores",)
 
-    def __init__(
-        self,
-        word_dim: int,
-        size: int,
-        num_layers: int,
-        num_places: int,
-        dropout: float,
-        extra_dim: int = 0,
-    ) -> None:
+    def __init__(self, sizes: Sizes, extra_dim: int = 0) -> None:
         super().__init__()
-        self.size = size
-        self.word_projection = nn.Linear(word_dim, 2 * size + extra_dim)
-        self.predicate_projection = nn.Linear(word_dim, 2 * size)
-        self.places = nn.Embedding(num_places, size)
+        self.size = sizes.hidden
+        self.word_projection = nn.Linear(sizes.word_dim, 2 * sizes.hidden + extra_dim)
+        self.predicate_projection = nn.Linear(sizes.word_dim, 2 * sizes.hidden)
+        self.places = nn.Embedding(2 * REACH + 1, sizes.hidden)
         nn.init.normal_(self.places.weight, std=0.3)
-        self.norms = nn.ModuleList(nn.LayerNorm(size) for _ in range(num_layers + 1))
+        self.norms = nn.ModuleList(nn.LayerNorm(sizes.hidden) for _ in range(sizes.num_layers + 1))
         self.layers: Any = nn.ModuleList(
-            BiLstm(size, size // 2, 1, dropout) for _ in range(num_layers)
+            BiLstm(sizes.hidden, sizes.hidden // 2, 1, sizes.dropout)
+            for _ in range(sizes.num_layers)
         )
 
     def project(self, words: Tensor) -> Tensor:
@@ -72,18 +75,9 @@ class RoleTagger(PredicateReader):
     With `num_frames`, the predicate's frame is an input too, and only its own tags are scored.
     """
 
-    def __init__(
-        self,
-        word_dim: int,
-        size: int,
-        num_layers: int,
-        num_places: int,
-        num_tags: int,
-        num_frames: int,
-        dropout: float,
-    ) -> None:
-        super().__init__(word_dim, size, num_layers, num_places, dropout)
-        self.frames = nn.Embedding(num_frames, 2 * size) if num_frames else None
+    def __init__(self, sizes: Sizes, num_tags: int, num_frames: int) -> None:
+        super().__init__(sizes)
+        self.frames = nn.Embedding(num_frames, 2 * sizes.hidden) if num_frames else None
         if self.frames:
             nn.init.normal_(self.frames.weight, std=0.02)
         self.output = self.output_layer(num_tags)

@@ -20,7 +20,7 @@ from srl_plugin.backends.jobs import Job
 from srl_plugin.decoding.tag_set import OUTSIDE
 from srl_plugin.joint.network import RoleScores
 from srl_plugin.joint.task import Task
-from srl_plugin.plugin.models.joint.role_tagger import PredicateReader
+from srl_plugin.plugin.models.joint.role_tagger import PredicateReader, Sizes
 from srl_plugin.plugin.modules.losses import IGNORED, summed_cross_entropy
 from srl_plugin.senses.word_classes import WORD_CLASSES, annotated_class
 
@@ -44,21 +44,13 @@ class SpanReader(PredicateReader, ABC):
 
     output_names: tuple[str, ...] = SpanLogits._fields
 
-    def __init__(
-        self,
-        word_dim: int,
-        size: int,
-        num_layers: int,
-        num_places: int,
-        task: Task,
-        dropout: float,
-    ) -> None:
+    def __init__(self, sizes: Sizes, task: Task) -> None:
         # Phrases are much the same for every predicate, so the words add to the pointers directly.
-        super().__init__(word_dim, size, num_layers, num_places, dropout, 2 * _POINTER_DIM)
+        super().__init__(sizes, 2 * _POINTER_DIM)
         self.output = self.output_layer(len(task.tag_set.roles))
         # A query and a key; then inside, closing and head.
-        self.pointers = nn.Linear(size, 2 * _POINTER_DIM + 3)
-        self.classes = nn.Linear(word_dim, len(WORD_CLASSES))
+        self.pointers = nn.Linear(sizes.hidden, 2 * _POINTER_DIM + 3)
+        self.classes = nn.Linear(sizes.word_dim, len(WORD_CLASSES))
 
     @abstractmethod
     def role_columns(self, job: Job) -> Mapping[str, int]:
@@ -130,21 +122,13 @@ class SpanTagger(SpanReader):
     what it learns of one roleset carries over to others like it.
     """
 
-    def __init__(
-        self,
-        word_dim: int,
-        size: int,
-        num_layers: int,
-        num_places: int,
-        task: Task,
-        dropout: float,
-    ) -> None:
-        super().__init__(word_dim, size, num_layers, num_places, task, dropout)
+    def __init__(self, sizes: Sizes, task: Task) -> None:
+        super().__init__(sizes, task)
         self._role_ids = {role: number for number, role in enumerate(task.tag_set.roles)}
         self.function_names, function_ids = _function_table(task)
         self.function_ids: Tensor
         self.register_buffer("function_ids", function_ids, persistent=False)
-        self.functions = nn.Embedding(len(self.function_names), 2 * size)
+        self.functions = nn.Embedding(len(self.function_names), 2 * sizes.hidden)
         nn.init.normal_(self.functions.weight, std=0.05)
 
     def forward(

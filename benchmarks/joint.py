@@ -79,6 +79,7 @@ def framenet() -> None:
     """It starts from the weights of `joint`, since PropBank teaches where arguments lie."""
     train, dev, test = map(frames.framenet_split, ("train", "dev", "test"))
     start = {"model.initializer": {"archive": str(on_ewt("joint", tags=True) / "model.tar.gz")}}
+    start |= {"model.network.spans": False, "model.network.num_layers": 2}
     params = harness.config("joint_framenet", train, dev, start, SRL_LEXICON_PATH=frames.FRAMENET)
     folder = harness.trained("joint_framenet", params)
 

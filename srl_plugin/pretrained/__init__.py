@@ -16,6 +16,7 @@ class Bundled(NamedTuple):
 MODELS = {
     "en": Bundled("english.tar.gz", "en", is_default=True),
     "zh": Bundled("chinese.tar.gz", "zh", reads_characters=True, is_default=True),
+    "frames": Bundled("frames.tar.gz", "en"),
 }
 # The first takes the text that is in no other's language.
 DEFAULTS = [name for name, model in MODELS.items() if model.is_default]

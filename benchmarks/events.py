@@ -66,22 +66,36 @@ def documents(label: StreamingLabeller, path: Path) -> None:
 
 
 def factuality(label: StreamingLabeller, split: str) -> None:
-    """Whether the status is `happened` just where people said so. A missing row is wrong."""
+    """Whether the status is `happened` just where people said that it happened."""
     sentences = records_of(CORPORA / f"uds-factuality/{split}.jsonl")
-    results = label.pipe({"words": sentence["words"], "predicates": None} for sentence in sentences)
     counts: Counter[str] = Counter()
-    for sentence, result in zip(sentences, results, strict=True):
-        statuses = {event["char_start"]: event["status"] for event in result.events()}
-        for verb in sentence["predicates"]:
-            if result.sentences and abs(verb["happened"]) > _LEAST_CERTAINTY:
-                start = result.sentences[0].offsets[verb["index"]][0]
-                agrees = (statuses.get(start) == "happened") == (verb["happened"] > 0)
-                has_row = start in statuses
-                counts.update(verbs=1, rows=has_row, agreed=has_row and agrees)
-    print(
-        f"UDS {split}: {percent(counts['agreed'] / counts['verbs'])}% agreement on "
-        f"{counts['verbs']:,} verbs, and {percent(counts['agreed'] / counts['rows'])}% on the "
-        f"{counts['rows']:,} that have a row"
+    for sentence in sentences:
+        verbs = [
+            verb for verb in sentence["predicates"] if abs(verb["happened"]) > _LEAST_CERTAINTY
+        ]
+        if not verbs:
+            continue
+        words, indices = sentence["words"], [verb["index"] for verb in verbs]
+        found, given = label.pipe([{"words": words}, {"words": words, "predicates": indices}])
+        of_rows = {event["char_start"]: event["status"] for event in found.events()}
+        for verb, answer in zip(verbs, given.verbs, strict=True):
+            has_happened, status = verb["happened"] > 0, of_rows.get(answer.char_start)
+            counts.update(
+                verbs=1,
+                given=(answer.status == "happened") == has_happened,
+                rows=status is not None,
+                found=status is not None and (status == "happened") == has_happened,
+            )
+    print_table(
+        (f"UDS {split}", "verbs", "agreement"),
+        (
+            [name, f"{counts[total]:,}", percent(counts[agreed] / max(counts[total], 1))]
+            for name, agreed, total in (
+                ("the verbs are given", "given", "verbs"),
+                ("the verbs that have a row", "found", "rows"),
+                ("a verb with no row, such as a light verb, is wrong", "found", "verbs"),
+            )
+        ),
     )
 
 

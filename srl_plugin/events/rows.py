@@ -75,10 +75,12 @@ def analysed(sentence: Sentence) -> Iterator[Analysed]:
     predicates = sorted(sentence.predicates, key=lambda predicate: predicate.index)
     clauses = [Clause(wording, predicate) for predicate in predicates]
     clauses = nesting.with_light_verbs_merged([*filter(_is_main, clauses)])
+    # The "on" of "sold it on Monday" has the sale as an element, and yet does not govern it.
+    governors = [clause for clause in clauses if not (clause.is_frame and _needs_arguments(clause))]
     for clause in clauses:
         fillers = columns.fillers_by_column(clause)
         if fillers or not _needs_arguments(clause):
-            yield Analysed(_event(clause, fillers, clauses), clause, fillers)
+            yield Analysed(_event(clause, fillers, governors), clause, fillers)
 
 
 def _is_main(clause: Clause) -> bool:

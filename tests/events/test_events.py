@@ -234,6 +234,13 @@ def test_a_frames_core_elements_fill_the_numbered_columns():
     assert {name: event[name] for name in expected} == expected
 
 
+def test_among_frames_only_a_verb_governs():
+    today = predicate(6, ("Event", 0, 6), sense="Calendric_unit", lexical_unit="today.n")
+    sentence = frames(0, 1, None, None)
+    rows = events_of(sentence.with_predicates([*sentence.predicates, today]))
+    assert [(row["lemma"], row["governor"]) for row in rows] == [("buy", None), ("today", "buy")]
+
+
 def test_a_corpus_of_frames_fills_them_in_sentence_order():
     [event] = events_of(frames(None, None, None, None))
     cells = [event[name] for name in ("arg0", "arg1", "arg2", "arg2_meaning", "time")]

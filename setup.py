@@ -76,7 +76,7 @@ setup(
         "allennlp": [f'{name}; python_version < "3.11"' for name in STOCK]
         + [f'{name}; python_version >= "3.11"' for name in CURRENT]
         + ["onnx"],
-        "files": ["pypdfium2>=4.30", "python-docx>=1.1", "openpyxl>=3.1", "pyarrow>=14"],
+        "files": ["pypdfium2>=5", "python-docx>=1.1", "openpyxl>=3.1", "pyarrow>=14"],
         "serve": ["starlette>=0.40", "uvicorn>=0.30", "httptools>=0.6"],
     },
     entry_points={

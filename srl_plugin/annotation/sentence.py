@@ -212,6 +212,8 @@ class Sentence:
     # For a later part of a long list: the characters of that text which `text` repeats first.
     # `origin` is then where the rest starts.
     stems: tuple[Span, ...] = field(default=(), compare=False)
+    # Where a parser read `text`: the ranges of it that were markup, each with what it stood for.
+    markup: tuple[tuple[int, int, str], ...] | None = field(default=None, compare=False, repr=False)
     # Whether `formats.read` gave it. A model then reads all its words as one sentence, whatever
     # looks like markup or a list, and takes a lack of predicates to mean that there are none.
     from_corpus: bool = field(default=False, compare=False, repr=False)

@@ -15,6 +15,8 @@ class Nesting(NamedTuple):
     # How many lists it is inside.
     depth: int = 0
     opens_item: bool = False
+    # Whether that item is the first of its list.
+    opens_list: bool = False
 
     @property
     def bullet(self) -> str:

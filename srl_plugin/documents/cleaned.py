@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 
 # The characters from a start to an end, and the text that takes their place.
 Edit = tuple[int, int, str]
@@ -52,6 +54,26 @@ class Cleaned:
 
     def part(self, start: int, end: int | None = None) -> Cleaned:
         return Cleaned(self.text[start:end], self.starts[start:end], self.ends[start:end])
+
+    def edits_of(self, text: str, origin: int) -> Iterator[Edit]:
+        """The edits that make this of the user's `text`, which starts at `origin`."""
+        if text == self.text:
+            return
+        position, added = 0, ""
+        sourced = zip(self.text, self.starts, self.ends, strict=True)
+        for (start, end), group in groupby(sourced, key=itemgetter(1, 2)):
+            start, end, new = start - origin, end - origin, "".join(map(itemgetter(0), group))
+            # Only a space can stand for none of the user's characters.
+            if start >= end or start < position:
+                added = " "
+                continue
+            if start > position:
+                yield position, start, added
+            if new != text[start:end]:
+                yield start, end, new
+            position, added = end, ""
+        if position < len(text):
+            yield position, len(text), ""
 
     def edited(self, edits: Iterable[Edit]) -> Cleaned:
         """The edits are in order, and each covers at least one character."""

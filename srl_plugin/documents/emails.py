@@ -12,6 +12,7 @@ from srl_plugin.documents import blocks, web_pages
 from srl_plugin.documents.blocks import Parsed
 from srl_plugin.documents.cleaned import Cleaned
 from srl_plugin.errors import SrlError
+from srl_plugin.storage import files
 
 _FIELD = (
     "(?:From|Sent|Date|To|Cc|Bcc|Subject|Reply-To|Importance|发件人|发送时间|日期|收件人|抄送|主题)"
@@ -21,16 +22,10 @@ _FIELD_LINE = rf"[> \t]*\*?{_FIELD} ?[:：].*(?:\n|\Z)"
 _QUOTED_HEADERS = re.compile(
     rf"^(?:[> \t]*(?:-{{2,}}[^-\n]{{4,30}}-{{2,}}|Begin forwarded message:)\s*\n)?"
     rf"(?=[> \t]*\*?(?:From|发件人))(?:{_FIELD_LINE}){{3,}}"
-    r"|^[> \t]*(?:On |在 ?)(?=.*\d:\d\d|.*\d{4}.*@)(?:.*\n)??.*(?:wrote:|写道[:：])[ \t]*$",
+    # "On 3 May 2021, Sam wrote:" has an address, or a quoted line after it.
+    r"|^[> \t]*(?:On |在 ?)(?=.*\d)(?:.*(?<![.!?。])\n)??(?=.*@|.*\n\s*>).*(?:wrote:|写道[:：]) *$",
     re.MULTILINE,
 )
-# Mail that names the first of each pair is often in the second, which includes it.
-_WIDER_CHARSETS = {
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "iso-8859-1": "cp1252",
-    "us-ascii": "utf-8",
-}
 
 
 def parse(content: bytes, name: str, encoding: str) -> Parsed:
@@ -70,8 +65,8 @@ def _decoded(part: Message, encoding: str) -> str:
     charset = part.get_content_charset() or encoding
     content = cast(bytes, part.get_payload(decode=True))
     try:
-        text = content.decode(_WIDER_CHARSETS.get(charset, charset), "surrogateescape")
-    except (LookupError, UnicodeError):
+        text = content.decode(files.codec_for(charset), "surrogateescape")
+    except (SrlError, UnicodeError):
         raise SrlError(f"the e-mail's text cannot be read in its charset, {charset!r}") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

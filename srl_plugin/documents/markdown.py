@@ -66,17 +66,18 @@ def _paragraphs(text: str) -> Iterator[Paragraph]:
     if front_matter := _FRONT_MATTER.match(text):
         body = "\n" * front_matter[0].count("\n") + text[front_matter.end() :]
     references: dict[str, Any] = {}
-    depth, opens_item, position = 0, False, 0
+    depth, opens_item, opens_list, position = 0, False, False, 0
     for token in _parser().parse(body, references):
         if token.type in ("list_item_open", "list_item_close"):
             depth, opens_item = depth + token.nesting, token.nesting > 0
+        opens_list |= token.type.endswith("list_open")
         is_program = token.type == "fence" and token.info.strip() not in _PROSE_FENCES
         if not token.content.strip() or token.map is None or is_program:
             continue
         position = max(position, line_starts[token.map[0] + (token.type == "fence")])
         content = _located(token.content.strip(), text, position)
         position = content.ends[-1]
-        nesting, opens_item = Nesting(depth, opens_item), False
+        nesting, opens_item, opens_list = Nesting(depth, opens_item, opens_list), False, False
         if token.type == "html_block":
             yield from web_pages.paragraphs(content, nesting)
         elif token.type == "inline" and _INLINE_MARK.search(content.text):
@@ -128,7 +129,7 @@ def _shown(tokens: list[Token], content: Cleaned) -> Iterator[tuple[Cleaned, boo
         piece, source = content.part(start, position), content.source(start, position)
         if num_struck or token.type in ("s_close", "image"):
             yield Cleaned.standing_for(" ", *source), False
-        elif token.type == "text":
+        elif token.type == "text" or token.content == piece.text == token.markup:
             yield piece.replaced(_EXTENSION, ""), False
         elif token.type == "text_special":
             yield Cleaned.standing_for(token.content, *source), False

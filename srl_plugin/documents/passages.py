@@ -47,6 +47,10 @@ class Passage(NamedTuple):
     # Where a parser read the text: how many it saw in the gap, with two for a paragraph's edge.
     line_breaks: int | None = None
 
+    @property
+    def is_parsed(self) -> bool:
+        return self.line_breaks is not None
+
 
 def blocks_of(parts: Iterable[str]) -> Iterator[Block]:
     """The blocks of a text that comes as lines with their breaks, a long one perhaps in parts."""
@@ -227,8 +231,8 @@ def _marked(passage: Passage) -> Cleaned:
         return passage.cleaned
     end = passage.start - len(passage.gap) + len(markup_before)
     start = end - len(markup_before.rsplit(maxsplit=1)[-1])
-    bullet = Cleaned.standing_for(passage.nesting.bullet, start, end)
-    return Cleaned.joined([bullet, Cleaned.space(end), passage.cleaned])
+    bullet = Cleaned.standing_for(f" {passage.nesting.bullet} ", start, end)
+    return Cleaned.joined([bullet, passage.cleaned])
 
 
 class _List:
@@ -278,12 +282,18 @@ class _List:
 
     def _takes_marked_up(self, item: Passage) -> bool:
         """Markup says whose item it is. What is left to ask is whether it goes on from the stem."""
-        if item.nesting.depth <= self._first.nesting.depth:
+        if item.nesting.depth < self._first.nesting.depth:
             return False
+        # People often leave an inner list unindented, and it then follows the stem's own.
+        if item.nesting.depth == self._first.nesting.depth:
+            is_first = self._last is self._first
+            is_level = self._last.nesting.depth == item.nesting.depth
+            if not is_level or item.nesting.opens_list != is_first:
+                return False
         stem = self._stem
         if self._last is not self._first and item.nesting.depth > self._last.nesting.depth:
             stem = lists.stem_of(self._last.cleaned.text) or stem
-        return lists.takes(stem, f"{stem}:", _marked(item).text)
+        return lists.takes(stem, f"{stem}:", _marked(item).text.lstrip())
 
     def finished(self) -> list[Passage]:
         """The list as one sentence, and the sentences that turned out to come after it."""

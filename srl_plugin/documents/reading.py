@@ -1,10 +1,11 @@
 """A file -> its text and paragraphs, by its type's parser, which is imported only then."""
 
 import os
+import re
 from importlib import import_module
 
 from srl_plugin.documents.blocks import Parsed
-from srl_plugin.errors import SrlError
+from srl_plugin.errors import SrlError, located
 from srl_plugin.storage import binary, files, tables
 
 # By ending: a module here, which parses the text of such a file.
@@ -17,8 +18,8 @@ _MARKUP_PARSERS = {
     ".srt": "subtitles",
     ".vtt": "subtitles",
 }
-PLAIN_ENDINGS = (".txt", ".text", ".rst")
-ENDINGS = (*PLAIN_ENDINGS, *_MARKUP_PARSERS, ".pdf", ".docx", ".eml")
+_DECLARED_CHARSET = re.compile(r"""<meta\b[^<>]*charset\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+ENDINGS = (".txt", ".text", ".rst", *_MARKUP_PARSERS, ".pdf", ".docx", ".eml")
 # A longer line of plain text is read in parts.
 LONGEST_LINE = 1 << 14
 
@@ -60,5 +61,16 @@ def parsed(path: str, encoding: str) -> Parsed | None:
             return emails.parse(content, path, encoding)
     if ending in _MARKUP_PARSERS:
         parser = import_module(f"srl_plugin.documents.{_MARKUP_PARSERS[ending]}")
-        return parser.parse(files.whole_text(path, encoding, "surrogateescape"))
+        return parser.parse(_decoded(path, encoding))
     return None
+
+
+def _decoded(path: str, encoding: str) -> str:
+    """A page that is not in the given encoding is read in the one that it declares."""
+    text = files.whole_text(path, encoding, "surrogateescape")
+    declared = _DECLARED_CHARSET.search(text, 0, 4096)
+    if declared is None or files.is_text(text):
+        return text
+    with located(path):
+        codec = files.codec_for(declared[1])
+    return files.whole_text(path, codec, "surrogateescape")

@@ -21,6 +21,7 @@ _NOT_SPOKEN = re.compile(f"^(?:{_WEBVTT_BLOCK}|{_CUE_HEADER})", re.MULTILINE)
 _LINE = re.compile(r"\S(?:.*\S)?")
 _NEW_SPEAKER = re.compile(r"\s*(?:[-–—](?![-\d])|>>)\s*")
 _SOUND = re.compile(r"\s*(?:\[[^\]]*\]|\([^)]*\)|（[^）]*）|♪.*)\s*")
+_HAN = re.compile(f"[{HAN}]")
 _NOT_LATIN = re.compile(r"[^\W\d_\0-\u024f]")
 _STOP = re.compile(r"(?:[!?。！？]|(?<!\.)\.)[\"'”’」]?\s*\Z")
 _ABBREVIATION = re.compile(r"(?:\b[A-Z]\w{0,4}|\.\w)\.\Z")
@@ -120,5 +121,7 @@ def _joined(lines: Sequence[Cleaned]) -> Paragraph:
             line = line.replaced(_LEADING_DOTS, "")
         # After a line break, the splitter may take a capital for the start of a sentence.
         gap = "\n" if line.text[0].isupper() else " "
+        if _HAN.match(line.text) and not _CHINESE_END.search(pieces[-1].text[-3:]):
+            gap = ""
         pieces += [Cleaned.standing_for(gap, pieces[-1].ends[-1], line.starts[0]), line]
     return Paragraph(Cleaned.joined(pieces))

@@ -201,9 +201,15 @@ def _with_nesting(paragraphs: Iterator[list[Line]]) -> Iterator[tuple[list[Line]
             is_under_colon = last and last.text.endswith((":", "："))
             is_indented = last and line.size < line.left - last.left < 6 * line.size
             is_bare = layout.marker_end(_typed(line).lstrip()) is None
-            if is_under_colon and is_indented and is_bare:
+            # A paragraph may have only its first line indented.
+            wraps_back = any(
+                following.left < line.left - 1 and not _ends_short(line, following, margin)
+                for following in lines[number + 1 : number + 2]
+            )
+            if is_under_colon and is_indented and is_bare and not wraps_back:
                 indents.append(line.left)
-            is_new = number == 0 or len(indents) != depth or _ends_short(last, line, margin)
+            is_new = number == 0 or len(indents) > depth or _ends_short(last, line, margin)
+            is_new |= len(indents) < depth and bool(last and _STOP.search(last.text))
             if (depth or indents) and is_new:
                 if number:
                     yield lines[start:number], nesting

@@ -31,6 +31,7 @@ _IMPLIED_ENDS = {
     "rt": ("rp", "rt"),
     "rp": ("rp", "rt"),
 }
+_FRAME_TAGS, _CONTENT_TAGS = ("header", "footer", "aside", "menu"), ("article", "h1", "h2", "h3")
 _NAVIGATION_ROLES = frozenset(["navigation", "menu", "menubar", "search", "toolbar"])
 _NAVIGATION_NAMES = frozenset(["nav", "navbar", "navigation", "breadcrumb", "breadcrumbs"])
 _UNREAD_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.I)
@@ -83,13 +84,13 @@ class _Reader(HTMLParser):
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", source.text))]
         self._open: list[str] = []
         self._num_open: Counter[str] = Counter()
-        self._outer_depth, self._opens_item = nesting
+        self._outer_depth, self._opens_item, self._opens_list = nesting
         # The outermost unread element: its place among the open ones, and its offset.
         self._unread: tuple[int, int] | None = None
         # Text ends where the next piece of markup starts, since the parser gives only starts.
         self._text_start: int | None = None
         self._pieces: list[Cleaned] = []
-        self._has_text = False
+        self._has_text = self._has_prose = False
         # Where a sentence may start, so that it has the inline tags that touch its first word.
         self._edge = 0
 
@@ -102,6 +103,9 @@ class _Reader(HTMLParser):
             self._close("p")
         while self._open and self._open[-1] in _IMPLIED_ENDS.get(tag, ()):
             self._close(self._open[-1])
+        # What encloses the page's main part is no navigation, whatever it is called.
+        if tag == "main" and not self._num_open["template"]:
+            self._unread = None
         if not self._unread:
             self._enter(tag, attrs)
         if tag not in _VOID_TAGS:
@@ -112,7 +116,9 @@ class _Reader(HTMLParser):
         if self._num_open[tag]:
             self._close(tag)
         elif tag in BLOCK_TAGS and not self._unread:
-            self._end_paragraph(self._take_text())
+            start = self._take_text()
+            self._end_paragraph(start)
+            self._edge = self._source.text.find(">", start) + 1
         elif not self._unread:
             self._take_text()
 
@@ -152,6 +158,8 @@ class _Reader(HTMLParser):
             self._unread = len(self._open), start
         elif tag == "li":
             self._opens_item = True
+        elif tag in LIST_TAGS:
+            self._opens_list = True
 
     def _close(self, tag: str) -> None:
         """End the innermost open element of a name, and any that were left open inside it."""
@@ -194,7 +202,14 @@ class _Reader(HTMLParser):
         if text.text:
             self._pieces += [self._lead_in(text), text]
             self._has_text = True
+            self._has_prose |= not self._is_in_menu() and any(map(str.isalnum, text.text))
         return end
+
+    def _is_in_menu(self) -> bool:
+        """Whether this is a link in a page's frame. A paragraph of only those is navigation."""
+        if not self._num_open["a"] or any(self._num_open[tag] for tag in _CONTENT_TAGS):
+            return False
+        return any(self._num_open[tag] for tag in _FRAME_TAGS)
 
     def _lead_in(self, text: Cleaned) -> Cleaned:
         """What stands for the tags before some text. They may part two words, or lie inside one."""
@@ -218,9 +233,11 @@ class _Reader(HTMLParser):
         if not self._has_text:
             return
         content = Cleaned.joined([*self._pieces, Cleaned.space(self._source.ends[end - 1])])
-        self._pieces, self._has_text = [], False
-        if not content.text.isspace():
+        is_navigation = not self._has_prose and any(map(str.isalnum, content.text))
+        self._pieces, self._has_text, self._has_prose = [], False, False
+        if not (content.text.isspace() or is_navigation):
             num_lists = sum(self._num_open[tag] for tag in LIST_TAGS)
             depth = self._outer_depth + max(num_lists, min(self._num_open["li"], 1))
-            self.finished.append(Paragraph(content, Nesting(depth, self._opens_item)))
-            self._opens_item = False
+            nesting = Nesting(depth, self._opens_item, self._opens_list)
+            self.finished.append(Paragraph(content, nesting))
+            self._opens_item = self._opens_list = False

@@ -107,6 +107,7 @@ class _Lists:
         self._levels = {} if numbering is None else dict(_levels(numbering))
         # The indents of the items that are open, outermost first.
         self._indents: list[int] = []
+        self._last_list_id: str | None = None
 
     def nesting_of(self, paragraph: Any) -> Nesting:
         """It must be asked about each paragraph in turn."""
@@ -123,7 +124,8 @@ class _Lists:
             self._indents.pop()
         if is_item:
             self._indents.append(indent)
-        return Nesting(len(self._indents), is_item)
+        opens_list, self._last_list_id = is_item and list_id != self._last_list_id, list_id
+        return Nesting(len(self._indents), is_item, opens_list)
 
     def _style_layout(self, name: str | None) -> _Layout:
         if name not in self._style_layouts:

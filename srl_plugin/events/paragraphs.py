@@ -40,7 +40,7 @@ class Position(NamedTuple):
             document,
             passage.line,
             passage.line + passage.text.count("\n"),
-            follows_block=passage.line_breaks is None and bool(_BLOCK_END.search(passage.gap)),
+            follows_block=not passage.is_parsed and bool(_BLOCK_END.search(passage.gap)),
             opens_with_mark=passage.cleaned.text.startswith(OPENING_MARKS),
             line_breaks=passage.line_breaks,
         )

@@ -36,6 +36,8 @@ class Wording:
 
 
 def _cleaned(sentence: Sentence) -> Cleaned:
+    if sentence.markup is not None:
+        return cleaning.unwrapped(Cleaned.of(sentence.text).edited(sentence.markup))
     cleaned = cleaning.unwrapped(cleaning.clean(sentence.text, ENGLISH.is_one_word))
     # The labeller makes a word of each piece of markup, but not of the _ in "_private".
     words = set(sentence.offsets)

@@ -27,6 +27,7 @@ _GLUE = re.compile(
     r"(-{2,}|[—―]|(?<![\w-])-(?=[A-Za-z]{2})|(?<=[A-Za-z]{2})-(?![\w-])"
     r'|(?<=[a-z]{2})[;!?"“”]+(?=[A-Za-z]))'
 )
+_SIGN = re.compile(r"(?<![^\s(])[<>]")
 _ADDRESS = re.compile(r"://|www\.|@|=")
 
 
@@ -72,5 +73,8 @@ def tokenize(text: str, split: Splitter) -> list[Span]:
         for word in (part if number % 2 else " ".join(_tokens(part, split))).split():
             start = text.index(word, position)
             position = start + len(word)
+            # A sign is part of its number, so that no argument has "50%" of ">50%".
+            if word[0].isdigit() and spans and spans[-1] == (start - 1, start):
+                start = spans.pop()[0] if _SIGN.match(text, start - 1) else start
             spans.append((start, position))
     return spans

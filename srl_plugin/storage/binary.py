@@ -68,8 +68,8 @@ def _not_text(path: str, kind: str) -> SrlError:
     if kind == "UTF-16":
         return SrlError(f"{path}:1: {files.not_text(files.UTF_8)} utf-16")
     return SrlError(
-        f"{path}: this is {kind}, which cannot be read as text; name a file that ends in .txt, "
-        ".md, .html, .pdf, .docx, .eml, .srt or .vtt, or a table with its --text-column"
+        f"{path}: this is {kind}, and no text; srl label reads documents that end in .txt, .md, "
+        ".html, .pdf, .docx, .eml, .srt or .vtt, and tables with --text-column"
     )
 
 

@@ -20,6 +20,8 @@ UTF_8 = "utf-8"
 MAX_LINE = 1_000_000
 MAX_WHOLE_FILE = 250_000_000
 
+# What declares the first of each pair is often in the second, which includes it.
+_WIDER_ENCODINGS = {"gb2312": "gb18030", "gbk": "gb18030", "iso8859-1": "cp1252", "ascii": UTF_8}
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
@@ -88,6 +90,12 @@ def encoding_name(name: str) -> str:
     except (LookupError, ValueError):
         raise SrlError(f"{name!r} is no text encoding; give one such as cp1252 or gbk") from None
     return codecs.lookup(name).name
+
+
+def codec_for(charset: str) -> str:
+    """The encoding of a web page or an e-mail that declares a charset."""
+    name = encoding_name(charset)
+    return _WIDER_ENCODINGS.get(name, name)
 
 
 def is_text(text: str) -> bool:

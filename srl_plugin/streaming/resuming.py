@@ -166,7 +166,8 @@ def _outcome(
 ) -> LabelledSentence | Failure:
     if "error" in part or isinstance(prepared, Failure):
         return Failure(part["error"])
-    sentence = replace(srl_jsonl.from_json(part, query.place), extras=prepared.sentence.extras)
+    kept, read = srl_jsonl.from_json(part, query.place), prepared.sentence
+    sentence = replace(kept, extras=read.extras, markup=read.markup)
     return LabelledSentence.of(sentence, query.fields.get("id"), query.place, warning=None)
 
 

@@ -6,8 +6,10 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any, NamedTuple
 
+from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.documents import passages
 from srl_plugin.documents.blocks import Block, Start
+from srl_plugin.documents.cleaned import Edit
 from srl_plugin.documents.passages import Passage
 from srl_plugin.events.paragraphs import Position
 from srl_plugin.labelling.labeller import Labeller
@@ -96,11 +98,23 @@ def _read_passage(labeller: Labeller, document: Document, passage: Passage) -> I
         parts = [Failure(files.not_text(document.encoding), (passage.start, passage.end))]
     fields = {} if document.id is None else {"id": document.id}
     position = Position.of(passage, document.name)
+    edits = list(passage.cleaned.edits_of(passage.text, passage.start)) if passage.is_parsed else []
     for part in parts:
-        place = f"{document.name}:{passage.line}"
-        start = passage.start if isinstance(part, Failure) else part.sentence.char_start
-        if page := document.page_at(start):
-            place = f"{document.name}: page {page}"
-            if not isinstance(part, Failure):
-                part = part._replace(sentence=replace(part.sentence, page=page))
+        start = passage.start if isinstance(part, Failure) else part.sentence.origin or 0
+        page = document.page_at(start)
+        place = f"{document.name}: page {page}" if page else f"{document.name}:{passage.line}"
+        if passage.is_parsed and not isinstance(part, Failure):
+            markup = tuple(_within(part.sentence, edits, passage.start))
+            part = part._replace(sentence=replace(part.sentence, page=page, markup=markup))
         yield Query([part], place, fields, position=position)
+
+
+def _within(sentence: Sentence, edits: Sequence[Edit], origin: int) -> Iterator[Edit]:
+    """A passage's edits, for a sentence that may be only its stems and some of its items."""
+    size = 0
+    for first, last in (*sentence.stems, (sentence.origin or 0, sentence.char_end)):
+        for start, end, new in edits:
+            start, end = max(origin + start, first), min(origin + end, last)
+            if start < end:
+                yield size + start - first, size + end - first, new
+        size += last - first

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import srl_plugin
 from srl_plugin.cli import label_files
+from srl_plugin.documents.cleaned import Cleaned
 from srl_plugin.labelling.routing import Route, Router
 from srl_plugin.language import named
 from srl_plugin.streaming import chunks
@@ -18,8 +19,15 @@ def queries_of(path):
     text = srl_plugin.read_text(path)
     for query in queries:
         sentence = query.parts[0].sentence
-        assert text[sentence.char_start : sentence.char_end] == sentence.text
+        extents = (*sentence.stems, (sentence.origin, sentence.char_end))
+        assert "".join(text[start:end] for start, end in extents) == sentence.text
         assert len(sentence.offsets) == len(sentence.words)
+        if sentence.markup is not None:
+            shown = "".join(Cleaned.of(sentence.text).edited(sentence.markup).text.split())
+            read_words = [
+                word for part in query.parts[0].requests() for word in part.sentence.words
+            ]
+            assert all(word.lower() in shown.lower() for word in read_words if word.isalpha())
         assert all(word and word == word.strip() for word in sentence.words)
     return queries
 

@@ -24,7 +24,7 @@ CLEANING = [
         "> The vendor sent\n> the wrong part.\n>\n>> Jo knew",
         "The vendor sent the wrong part . | Jo knew",
     ),
-    (">50% of them left.", "> 50 % of them left ."),
+    (">50% of them left.", ">50 % of them left ."),
     ("Jo may <del>not</del> ~~ever~~ go.", "Jo may go ."),
     (
         "Add a <script> tag\n\nJo set x=1\n\nEnd with </script> then",

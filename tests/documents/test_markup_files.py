@@ -1,5 +1,6 @@
 """HTML, Markdown, subtitles and e-mail. The sentences and what is expected are model-labelled."""
 
+import csv
 import html
 from email.message import EmailMessage
 
@@ -8,6 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import srl_plugin
+from srl_plugin.documents.cleaned import Cleaned
 from tests.documents.reading import queries_of, read
 
 PAGE = """<!DOCTYPE html>
@@ -16,7 +18,7 @@ PAGE = """<!DOCTYPE html>
 <body class="nav">
 <nav><ul><li><a href="/">Go home</a></ul></nav>
 <div id="breadcrumb">Read more</div><p hidden>Sign in.
-<h1>Ferry returns</h1>
+<header><a href="/in">Log in</a> | <a href="/up">Join us</a><h1><a>Ferry returns</a></h1></header>
 <p>Ana visited
    <a href="/city"
       title="See the city. Book a room.">The Hague</a>
@@ -43,6 +45,7 @@ WEB_PAGES = [
         "<p>Do not:<ul><li>(a) keep dogs. Cats are fine.<li>(b) smoke.</ul>",
         "Do not keep dogs . Cats are fine / Do not smoke .",
     ),
+    ('<div class="nav"><a>Go home</a><main>Jo left.</main></div>', "Jo left ."),
     ("<p>Jo may <del>not</del> <ins>now</ins> go.", "Jo may now go ."),
     ('<p>Jo may <span style="text-decoration: line-through">not</span> go.', "Jo may go ."),
     ('<p>Jo <img alt="a dog\nran. It bit." src="a.png">left.', "Jo left ."),
@@ -54,6 +57,7 @@ WEB_PAGES = [
     (f'<p>Jo left. <img src="data:{"A" * 200_000}"> Al ran.', "Jo left . | Al ran ."),
 ]
 MARKDOWN = [
+    ("1. Do not:\n- smoke\n- cook\n2. take pills", "Do not smoke / Do not cook | take pills"),
     ("- Do not:\n  - smoke;\n- Take the pills", "Do not smoke ; | Take the pills"),
     ("Do not:\n\n1. smoke\n1. [x] cook\n\nRelax.", "Do not smoke / Do not cook | Relax ."),
     ("Jo shall not:\n(a) smoke;\n(b) cook.", "Jo shall not smoke / Jo shall not cook ."),
@@ -61,7 +65,7 @@ MARKDOWN = [
     ("---\ntitle: Jo ran\n---\n# Notes #\nWe won", "Notes | We won"),
     ('Jo ![a dog ran](a.png) read [the *guide*](a.b "Go on.") .', "Jo read the guide ."),
     ("Jo read [it][1][^2] today.\n\n[1]: https://example.org/run", "Jo read it today ."),
-    ("> Jo did\n> not go.\n\n>50% of them left.", "Jo did not go . | > 50 % of them left ."),
+    ("> Jo did\n> not go.\n\n>50% of them left.", "Jo did not go . | >50 % of them left ."),
     ("| a | b |\n|---|---|\n| Jo \\| Al won | `a` lost |", "a | b | Jo | Al won | a lost"),
     ("Run it.\n\n```sh\nmake install\n```\n\n    Jo left.", "Run it . | Jo left ."),
     ("Add a <script> tag.\n\nJo left.", "Add a < script > tag . | Jo left ."),
@@ -92,7 +96,7 @@ SUBTITLES = [
     (cues("We paid", "200", "dollars."), "We paid 200 dollars ."),
     (
         cues("机长没有\nThe pilot did not", "警告我们\nwarn us.", "我们走了\nWe left."),
-        "机长没有 警告我们 | The pilot did not warn us . | 我们走了 | We left .",
+        "机长没有警告我们 | The pilot did not warn us . | 我们走了 | We left .",
     ),
     (
         "WEBVTT\nKind: captions\n\nNOTE Jo checked\nthis.\n\nopening scene\n"
@@ -137,6 +141,12 @@ def test_a_sentence_has_the_markup_that_touches_it(write, name, text, sentences)
     path = write(name, text)
     assert [query.parts[0].sentence.text for query in queries_of(path)] == sentences
     assert srl_plugin.read_text(path) == text
+
+
+def test_a_page_is_read_in_the_charset_that_it_declares(write):
+    page = '<meta http-equiv="Content-Type" content="text/html; charset=gb2312"><p>他買了书。'
+    assert srl_plugin.read_text(write("a.html", page.encode("gbk"))) == page
+    assert srl_plugin.read_text(write("b.html", page)) == page
 
 
 def test_an_offset_in_subtitles_holds_in_the_file_too(write):
@@ -236,6 +246,11 @@ def test_a_reply_is_read_once_without_the_headers_that_it_quotes(write):
     assert found == "I paid it | We did not get it . | Jo asked . | Al agreed ."
 
 
+def test_prose_about_what_someone_wrote_is_no_header(write):
+    body = "On 3 May 2021 at 10:02 the bank closed.\nIts manager wrote:\n> We left.\n"
+    assert srl_plugin.read_text(write("a.eml", message(body).as_bytes())) == body
+
+
 def test_an_email_in_html_keeps_its_lists(write):
     page = "<style>p {}</style><ul><li>Do not:<ul><li>smoke;</li></ul><li>take the pills</ul>"
     path = write("a.eml", message(page, subtype="html").as_bytes())
@@ -245,6 +260,31 @@ def test_an_email_in_html_keeps_its_lists(write):
 def test_flowed_lines_are_joined(write):
     mail = "Content-Type: text/plain; format=flowed; delsp=yes\n\n> We ship \n> ped it.\nGood.\n"
     assert srl_plugin.read_text(write("a.eml", mail)) == "> We shipped it.\nGood.\n"
+
+
+@pytest.mark.parametrize(
+    "name, text",
+    [
+        (
+            "a.html",
+            'Ana sold her <x-new>r&#101;d</x-new> <del class="x">old</del><img alt="a\nb">bike.',
+        ),
+        ("a.md", 'Ana sold her [red][1] ![a. b](c "d") ~~old~~ bike.\n\n[1]: x'),
+        ("a.srt", cues("安娜卖了\nAna sold her", "自行车\n<i>red</i> bike.")),
+    ],
+)
+def test_an_events_cells_have_nothing_that_the_parser_left_out(srl, write, name, text):
+    rows = csv.DictReader(srl("label", write(name, text), "--to", "events")[1].splitlines(True))
+    assert "her red bike" in [row["arg1"] for row in rows]
+
+
+def test_each_part_of_a_long_list_knows_its_markup(write):
+    items = "".join(f"<li>park a <x-y>v&#97;n</x-y> in bay {number}</li>\n" for number in range(99))
+    queries = queries_of(write("a.html", f"<p>Do <b>not</b>:<ul>{items}"))
+    parts = [query.parts[0].sentence for query in queries]
+    shown = [Cleaned.of(part.text).edited(part.markup).text for part in parts]
+    assert len(shown) > 1 and all(text.startswith("Do not") and "<" not in text for text in shown)
+    assert sum(text.count("park a van in bay") for text in shown) == 99
 
 
 QUOTED = ["Ana said: “We sold the farm.", "We bought a boat.", "We left.”"]

@@ -95,6 +95,11 @@ def test_a_pdfs_list_is_nested_by_its_indents(write, bullet):
     assert read(path) == "Do not smoke in the hall / Do not cook ; | Take the pills"
 
 
+def test_a_paragraph_with_its_first_line_indented_is_no_list(write):
+    lines = ["Jo wrote:", ("The pilot of the ferry did not", 11, 24), "warn us."]
+    assert srl_plugin.read_text(write("a.pdf", pdf(lines))).split("\n")[1].startswith("The pilot")
+
+
 def test_the_page_is_in_the_output_and_reads_back(srl, write, tmp_path):
     output = tmp_path / "out.jsonl"
     assert srl("label", write("report", pdf(["Ana left."], ["Jo ran."])), "-o", output)[0] == 0
@@ -159,6 +164,10 @@ def item(text, level):
         ),
         (
             [item("Do not:", 0), item("smoke;", 1), item("take pills", 0)],
+            "Do not smoke ; | take pills",
+        ),
+        (
+            [("Do not:", "List Number"), ("smoke;", "List Bullet"), ("take pills", "List Number")],
             "Do not smoke ; | take pills",
         ),
         (

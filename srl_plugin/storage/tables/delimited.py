@@ -17,6 +17,8 @@ _DELIMITERS = ",;\t|"
 _NO_DELIMITER = "\x1f"
 # Excel obeys this line, and some programs write it.
 _DELIMITER_LINE = re.compile(r'"?sep=([^\r\n])"?[,;\s]*', re.IGNORECASE)
+# In characters: how far down a header is looked for.
+_LONGEST_OPENING = 20_000
 
 
 class _Opening(NamedTuple):
@@ -85,7 +87,8 @@ def _opening(stream: Iterable[str], text_column: str) -> tuple[list[str], _Openi
         openings = (_Opening.of(lines, delimiter, text_column) for delimiter in delimiters)
         best = max(openings, key=lambda opening: opening.fitness)
         is_whole = "".join(lines[best.line_counts[best.index] :]).count('"') % 2 == 0
-        if is_whole and headers.is_sure_header(text_column, best.rows[best.index]):
+        is_sure = is_whole and headers.is_sure_header(text_column, best.rows[best.index])
+        if is_sure or sum(map(len, lines)) > _LONGEST_OPENING:
             break
     return lines, best
 

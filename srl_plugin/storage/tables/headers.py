@@ -55,8 +55,9 @@ def likeliest_index(opening: Sequence[Sequence[str]]) -> int:
 
 
 def warn_of_skipped(opening: Sequence[Sequence[str]], index: int, place: str) -> None:
-    """A title goes without saying. A row as full as the header may have been data."""
-    if any(num_filled(cells) >= max(num_filled(opening[index]), 2) for cells in opening[:index]):
+    """A title goes without saying. Many rows, or one as full as the header, may have been data."""
+    counts = [count for count in map(num_filled, opening[:index]) if count]
+    if len(counts) > 2 or max(counts, default=0) >= max(num_filled(opening[index]), 2):
         errors.warn(f"{place}: this is taken for the header, and the rows above it are skipped")
 
 

@@ -167,13 +167,18 @@ def _table_edits(text: str) -> Iterator[Edit]:
 
 def _for_unshown(match: re.Match[str]) -> str:
     """Prose may speak of an opening tag and later of a closing one, and what is between stays."""
-    if match["name"] and not _SIGN_OF_CODE.search(match["code"]):
-        return match[0]
     before = match.string[max(match.start() - 2, 0) : match.start()]
     after = match.string[match.end() : match.end() + 2]
     opens_in_prose = re.fullmatch(r"[\w,] |.?[`'\"“(]", before)
-    closes_in_prose = re.search(r"[a-z] </\w+>\Z", match[0][-12:]) and re.match(r" ?[a-z.,]", after)
-    is_mentioned = closes_in_prose or (opens_in_prose and _BLANK_LINE.search(match[0]))
+    has_paragraphs = _BLANK_LINE.search(match[0])
+    if opens_in_prose and has_paragraphs:
+        return match[0]
+    if not match["name"] or before.endswith(">"):
+        return " "
+    code = match["code"]
+    closes_in_prose = re.search(r"[a-z] \Z", code[-2:]) and re.match(r" ?[a-z.,]", after)
+    is_doubtful = opens_in_prose or has_paragraphs or code.startswith(" ")
+    is_mentioned = closes_in_prose or (is_doubtful and not _SIGN_OF_CODE.search(code))
     return match[0] if is_mentioned else " "
 
 

@@ -127,7 +127,7 @@ class _Reader(HTMLParser):
             start = self._take_text()
             self._edge = self._source.text.find(">", start + len(data)) + 1
 
-    handle_decl = handle_pi = unknown_decl = handle_comment
+    handle_decl = handle_pi = handle_comment  # type: ignore[assignment]
 
     def parse_marked_section(self, i: int, report: int = 1) -> int:
         """As a browser reads Word's `<![if ...]>`. The inherited method raises on many."""

@@ -67,7 +67,8 @@ def _tokens(text: str, split: Splitter) -> list[str]:
 
 
 def tokenize(text: str, split: Splitter) -> list[Span]:
-    text, position, spans = _NEEDS_STAND_IN.sub("e", text), 0, []
+    text, position = _NEEDS_STAND_IN.sub("e", text), 0
+    spans: list[Span] = []
     # Looking for a long run takes time, and a short text has none.
     for number, part in enumerate(_LONG_RUN.split(text) if len(text) >= _LONG else [text]):
         for word in (part if number % 2 else " ".join(_tokens(part, split))).split():

@@ -24,6 +24,7 @@ CLEANING = [
         "> The vendor sent\n> the wrong part.\n>\n>> Jo knew",
         "The vendor sent the wrong part . | Jo knew",
     ),
+    ("Jo left.<script>Al ran away.</script>", "Jo left ."),
     (">50% of them left.", ">50 % of them left ."),
     ("Jo may <del>not</del> ~~ever~~ go.", "Jo may go ."),
     (

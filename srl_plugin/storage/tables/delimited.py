@@ -40,14 +40,14 @@ class _Opening(NamedTuple):
         return cls(delimiter, rows or [[]], line_counts, headers.header_index(text_column, rows))
 
     @property
-    def index(self) -> int:
+    def names_index(self) -> int:
         """That of the header, or else of the row that looks most like one."""
         found = self.header_index
         return headers.likeliest_index(self.rows) if found is None else found
 
     @property
     def fitness(self) -> tuple[bool, int, int]:
-        names = self.rows[self.index]
+        names = self.rows[self.names_index]
         return self.header_index is not None, headers.num_filled(names), len(names)
 
 
@@ -56,12 +56,12 @@ def rows(path: str, text_column: str, encoding: str) -> Rows:
     binary.check_text(path, encoding)
     with files.open_text(path, "surrogateescape", encoding, newline="") as stream:
         lines, opening = _opening(binary.checked_text(stream, path), text_column)
-        num_above = opening.line_counts[opening.index]
-        place, names = f"{path}:{num_above + 1}", opening.rows[opening.index]
+        num_above = opening.line_counts[opening.names_index]
+        place, names = f"{path}:{num_above + 1}", opening.rows[opening.names_index]
         if not files.is_text("".join(names)):
             raise SrlError(f"{place}: {files.not_text(encoding)}")
         if opening.header_index is not None:
-            headers.warn_of_skipped(opening.rows, opening.index, place)
+            headers.warn_of_skipped(opening.rows, opening.names_index, place)
         delimiter = opening.delimiter if len(names) > 1 else _NO_DELIMITER
         # Someone who types a space after each comma of the header does so below it too.
         header = "".join(lines[num_above : num_above + 1])
@@ -86,8 +86,8 @@ def _opening(stream: Iterable[str], text_column: str) -> tuple[list[str], _Openi
         lines.append(line)
         openings = (_Opening.of(lines, delimiter, text_column) for delimiter in delimiters)
         best = max(openings, key=lambda opening: opening.fitness)
-        is_whole = "".join(lines[best.line_counts[best.index] :]).count('"') % 2 == 0
-        is_sure = is_whole and headers.is_sure_header(text_column, best.rows[best.index])
+        is_whole = "".join(lines[best.line_counts[best.names_index] :]).count('"') % 2 == 0
+        is_sure = is_whole and headers.is_sure_header(text_column, best.rows[best.names_index])
         if is_sure or sum(map(len, lines)) > _LONGEST_OPENING:
             break
     return lines, best

@@ -14,6 +14,8 @@ from srl_plugin.storage import records
 
 # The relations by which an element has much in common with one of another frame.
 _FRAME_RELATIONS = ("Inheritance", "Perspective_on", "Using", "Causative_of", "Inchoative_of")
+# The second is core too, though the frames that inherit it do not express it.
+_CORE_TYPES = ("Core", "Core-Unexpressed")
 
 
 class Lexicon(NamedTuple):
@@ -56,7 +58,7 @@ def _framenet(path: str) -> Lexicon:
         root = parse_xml(file, "frame")
         frame, listed = root.get("name", ""), root.findall("{*}FE[@name]")
         elements += [(frame, node.attrib["name"], "") for node in listed]
-        core = [node.attrib["name"] for node in listed if node.get("coreType") == "Core"]
+        core = [node.attrib["name"] for node in listed if node.get("coreType") in _CORE_TYPES]
         core_elements += [(frame, name, number) for number, name in enumerate(core)]
     frames = tuple(dict.fromkeys(frame for _, frame in units))
     parents = tuple(_parent_elements(os.path.join(folder, "frRelation.xml")))

@@ -18,6 +18,7 @@ from srl_plugin.cli import (
     labeller_options,
 )
 from srl_plugin.cli.label_formats import PLAIN, SPREADSHEET
+from srl_plugin.documents.transcripts import CUT_WARNING
 from srl_plugin.errors import SrlError, printable
 from srl_plugin.garbage import rare_collections
 from srl_plugin.results import Diagnostic, Result
@@ -188,10 +189,16 @@ class _Watch:
     def over(self, answers: Iterable[_Answer]) -> Iterator[_Answer]:
         from tqdm import tqdm
 
+        last_message = None
         with tqdm(unit=" sentences", disable=not self._shows_progress, delay=0.5) as progress:
             for answer in answers:
                 for problem in answer.problems:
                     self.has_failed |= problem.kind == "error"
-                    tqdm.write(printable(str(problem)), file=sys.stderr)
+                    # The pieces of one stretch of text share a warning.
+                    if not problem.message == last_message == CUT_WARNING:
+                        tqdm.write(printable(str(problem)), file=sys.stderr)
+                    last_message = problem.message
+                if not answer.problems:
+                    last_message = None
                 progress.update(answer.num_sentences)
                 yield answer

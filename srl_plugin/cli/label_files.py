@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from srl_plugin import formats
+from srl_plugin import errors, formats
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.cli import label_formats
 from srl_plugin.cli.label_formats import SPREADSHEET
 from srl_plugin.documents import passages, reading
+from srl_plugin.documents.blocks import Block, Parsed
 from srl_plugin.errors import SetupError, SrlError
 from srl_plugin.formats import spreadsheet
 from srl_plugin.labelling.labeller import Labeller
@@ -46,7 +47,7 @@ def _sections(
         yield Query([Failure(str(error).removeprefix(f"{path}: "))], path, {"id": path})
         return
     if parsed:
-        document, source = document._replace(pages=parsed.pages), passages.blocks_in(parsed)
+        document, source = document._replace(pages=parsed.pages), _blocks(parsed, path)
     else:
         parts = files.text_parts(path, reading.LONGEST_LINE, options.encoding)
         if not files.is_on_disk(path):
@@ -54,6 +55,15 @@ def _sections(
             parts = label_formats.checked_prose(parts, path) if options.guesses_source else parts
         source = passages.blocks_of(parts)
     yield from sections.sections(source, document, labeller.router.default.language, watched)
+
+
+def _blocks(document: Parsed, path: str) -> Iterator[Block]:
+    has_text = False
+    for block in passages.blocks_in(document):
+        has_text = has_text or bool(block.readable_text.strip())
+        yield block
+    if not has_text:
+        errors.warn(f"{path}: found no text to label")
 
 
 def _id_of(path: str, paths: Sequence[str]) -> str | None:

@@ -17,7 +17,10 @@ from srl_plugin.storage import files
 _FIELD = (
     "(?:From|Sent|Date|To|Cc|Bcc|Subject|Reply-To|Importance|发件人|发送时间|日期|收件人|抄送|主题)"
 )
-_FIELD_LINE = rf"[> \t]*\*?{_FIELD} ?[:：].*(?:\n|\Z)"
+_FIELD_NAME = rf"[> \t]*\*?{_FIELD} ?[:：]"
+# A long list of addresses is wrapped, and then the next field follows.
+_WRAPPED = rf"(?:(?:(?!{_FIELD_NAME})(?![> \t]*\n).+\n){{1,20}}(?={_FIELD_NAME}))"
+_FIELD_LINE = rf"{_FIELD_NAME}.*(?:\n(?:(?<=[;,>]\n)|(?<=[;,] \n)|(?=[ \t])){_WRAPPED}|\n|\Z)"
 # What a mail program writes above a message that it quotes or forwards.
 _QUOTED_HEADERS = re.compile(
     rf"^(?:[> \t]*(?:-{{2,}}[^-\n]{{4,30}}-{{2,}}|Begin forwarded message:)\s*\n)?"
@@ -62,7 +65,9 @@ def _parts(part: Message) -> list[Message]:
 
 
 def _decoded(part: Message, encoding: str) -> str:
-    charset = part.get_content_charset() or encoding
+    charset = part.get_content_charset()
+    if not charset or "unknown" in charset:
+        charset = encoding
     content = cast(bytes, part.get_payload(decode=True))
     try:
         text = content.decode(files.codec_for(charset), "surrogateescape")

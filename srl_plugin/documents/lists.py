@@ -18,8 +18,9 @@ _CHINESE_MODAL = (
 )
 # A stem that cannot stand without its items.
 _OPEN = re.compile(
-    rf"(?:\b(?:{_MODAL}|not|never|to|is|are|be|by|for|from|of)|n['’]t)"
-    rf"(?: (?:also|always|either|both|only|then|further|each|\w+ly))?\W*\Z|{_CHINESE_MODAL}\W*\Z"
+    rf"(?:\b(?:{_MODAL}|(?i:not|never|must|shall)|to|is|are|be|by|for|from|of)|(?i:n['’]t))"
+    r"(?: (?:also|always|either|ever|both|only|then|further|each|\w+ly))?\W*\Z"
+    rf"|{_CHINESE_MODAL}\W*\Z"
 )
 # The same, with a phrase after the modal: "shall not, without consent:".
 _INTERRUPTED = re.compile(

@@ -20,6 +20,8 @@ _INLINE_MARK = re.compile(r"[*_~`\[<&\\]")
 _EXTENSION = re.compile(r"\A\[[ xX]\] |\[\^\w+\]:?|\*\*(?:(?<=[^\0-\x7f]..)|(?=[^\0-\x7f]))")
 _HTML_MARK = re.compile("[<&]")
 _TAG_NAME = re.compile(r"<(\w+)")
+# As in "<script> tags load code".
+_OPENS_PROSE = re.compile(r"<(\w+)>[,:]? [a-z]+ [^\n{=]*(?:\n|\Z)")
 # A fence that names any other language holds a program.
 _PROSE_FENCES = ("", "text", "txt", "plain", "plaintext")
 
@@ -35,6 +37,7 @@ def _parser() -> MarkdownIt:
     parser.disable(["inline", "text_join"])
     interrupted = ["paragraph", "reference", "blockquote", "list"]
     parser.block.ruler.at("blockquote", _quote_unless_a_sign, {"alt": interrupted})
+    parser.block.ruler.at("html_block", _html_unless_prose, {"alt": interrupted[:3]})
     for name in ("link", "image", "autolink"):
         parser.inline.ruler.at(name, _noting_its_end(getattr(rules_inline, name)))
     return parser
@@ -45,6 +48,14 @@ def _quote_unless_a_sign(state: Any, line: int, last_line: int, silent: bool) ->
     if markup.GREATER_THAN.match(state.src, start):
         return False
     return rules_block.blockquote(state, line, last_line, silent)
+
+
+def _html_unless_prose(state: Any, line: int, last_line: int, silent: bool) -> bool:
+    """CommonMark would take all that follows a mention of a script for that script."""
+    prose = _OPENS_PROSE.match(state.src, state.bMarks[line] + state.tShift[line])
+    if prose and _is_mentioned(f"<{prose[1]}>", prose[0]):
+        return False
+    return rules_block.html_block(state, line, last_line, silent)
 
 
 def _noting_its_end(rule: Callable[[Any, bool], bool]) -> Callable[[Any, bool], bool]:
@@ -167,4 +178,6 @@ def _is_mentioned(tag: str, paragraph: str) -> bool:
     name = _TAG_NAME.match(tag.lower())
     if name is None or name[1] not in web_pages.UNREAD_TAGS:
         return False
-    return f"</{name[1]}" not in paragraph.lower()
+    between, closer, _ = paragraph.lower().partition(tag.lower())[2].partition(f"</{name[1]}")
+    is_prose = name[1] in ("script", "style") and re.fullmatch(r"[ ,.][^{=(]* ", between)
+    return not closer or bool(is_prose)

@@ -47,7 +47,7 @@ def parsed(path: str, encoding: str) -> Parsed | None:
             return word.parse(content)
     # What is downloaded often lacks its ending.
     if ending == ".pdf" or binary.kind_of(path, encoding) == binary.PDF:
-        content = binary.whole(path)
+        content = binary.pdf(path)
         with binary.parsing(path, "PDF"):
             from srl_plugin.documents import pdf
 

@@ -203,6 +203,8 @@ class _Splitting:
         previous = self._chunks[gap - 2] if gap - 2 >= self._first else boundaries.NOTHING
         verdict = _by_rule(previous, last, following)
         if verdict is None and last.after == "." and last.kind in abbreviations.KINDS:
+            if _ends_at_initials(self._chunks, gap, self._first):
+                return True
             verdict = _after_closing_abbreviation(self._chunks, gap, self._first)
         if verdict is not None:
             return verdict
@@ -294,6 +296,18 @@ def _after_abbreviation(previous: Chunk, last: Chunk, following: Chunk) -> bool 
         is_after_noun = _opens_sentence(following) and previous.case[:1] == "x"
         return True if is_after_noun or previous.word in abbreviations.LETTERED else None
     return None
+
+
+def _ends_at_initials(chunks: Sequence[Chunk], gap: int, first: int) -> bool:
+    """As in "He flew to the U.S. Officials objected", where the plural is no part of a name."""
+    if gap - first < 4 or gap + 1 == len(chunks):
+        return False
+    article, last, following, second = chunks[gap - 2 : gap + 2]
+    is_plural = following.kind == "NNS" and following.case in ("X0", "X1") and not following.before
+    has_verb = any(chunk.kind.startswith("VB") for chunk in chunks[max(first, gap - 50) : gap])
+    is_predicate = second.kind.startswith(("VB", "MD", "RB")) or second.word.endswith("ed")
+    is_subject = is_plural and second.case[0] == "x" and is_predicate
+    return article.word == "the" and last.kind == "letters" and has_verb and is_subject
 
 
 def _after_closing_abbreviation(chunks: Sequence[Chunk], gap: int, first: int) -> bool | None:

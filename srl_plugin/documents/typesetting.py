@@ -22,6 +22,8 @@ _SYMBOL_BULLET = re.compile("\\A[\uf000-\uf0ff○◆➢✓](?= )|\\Ao(?= [A-Za-z
 _MOST_HEADER_LINES = 3
 # A gap of this many times the usual one parts paragraphs. Type is of another size past this ratio.
 _WIDE_GAP, _OTHER_SIZE = 1.25, 1.08
+# One of this many times may follow a header, and is more than a blank line.
+_HEADER_GAP = 2.1
 
 
 class Line(NamedTuple):
@@ -93,6 +95,7 @@ def _without_margins(pages: Sequence[Sequence[Line]], body: _Body) -> list[list[
     downwards = [sorted(page, key=lambda line: -line.baseline) for page in pages]
     upwards = [page[::-1] for page in downwards]
     margins = {*_running_lines(downwards, body), *_running_lines(upwards, body)}
+    margins.update(_interrupting_headers(downwards, body))
     return [[line for line in page if line not in margins] for page in pages]
 
 
@@ -141,6 +144,28 @@ def _running_lines(pages: Sequence[Sequence[Line]], body: _Body) -> Iterator[Lin
         is_small = page[0].size < _OTHER_SIZE * body.size
         if is_in_margin and is_small and is_set_off(page, 1) and not _STOP.search(page[0].text):
             yield page[0]
+
+
+def _interrupting_headers(pages: Sequence[Sequence[Line]], body: _Body) -> list[Line]:
+    """Headers that never repeat, as in a PDF of two pages: a sentence runs on below one of them."""
+    tops = [
+        (top, below)
+        for top, below, *_ in (page for page in pages if len(page) > 1)
+        if _step(top, below) > _HEADER_GAP * body.leading
+        and top.size < _OTHER_SIZE * body.size
+        and not _STOP.search(top.text)
+    ]
+    candidates = {top for top, _ in tops}
+    # The first page may have a title there.
+    lines = (line for page in pages[1:] for line in page if line not in candidates)
+    body_top = max((line.baseline for line in lines), default=0.0)
+    tops = [(top, below) for top, below in tops if top.baseline > body_top + body.size]
+    heights = {
+        round(top.baseline)
+        for top, below in tops
+        if top.page > 1 and below.text[0].islower() and layout.marker_end(below.text) is None
+    }
+    return [top for top, _ in tops if round(top.baseline) in heights]
 
 
 def _keys(line: Line) -> Iterator[tuple[object, ...]]:

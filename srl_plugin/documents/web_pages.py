@@ -32,8 +32,15 @@ _IMPLIED_ENDS = {
     "rp": ("rp", "rt"),
 }
 _FRAME_TAGS, _CONTENT_TAGS = ("header", "footer", "aside", "menu"), ("article", "h1", "h2", "h3")
+_ITEM_TAGS = ("li", "dd")
 _NAVIGATION_ROLES = frozenset(["navigation", "menu", "menubar", "search", "toolbar"])
 _NAVIGATION_NAMES = frozenset(["nav", "navbar", "navigation", "breadcrumb", "breadcrumbs"])
+# A class or an id such as "site-nav". It may hold prose too, so only its bare links are left out.
+_FRAME_NAME = re.compile(
+    r"(?<![a-z])(?<!has-)(?<!with-)(?:(?:top|main|side)?(?:nav|menu)|navbar|navigation|skip|footer)"
+    r"(?![a-z])",
+    re.IGNORECASE,
+)
 _UNREAD_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.I)
 _ENTITY = re.compile(r"&#?\w{1,32};?")
 # A line break is a space, but inside a broken word or Chinese, where cleaning knows it.
@@ -74,6 +81,12 @@ def _is_unread(tag: str, attributes: Attributes) -> bool:
     )
 
 
+def _is_frame(tag: str, attributes: Attributes) -> bool:
+    """Whether an element is part of what a site puts around each of its pages."""
+    names = " ".join(value or "" for name, value in attributes if name in ("class", "id"))
+    return tag in _FRAME_TAGS or (tag not in ("html", "body") and bool(_FRAME_NAME.search(names)))
+
+
 class _Reader(HTMLParser):
     """Follows the open elements, and gathers each paragraph's text with its offsets."""
 
@@ -87,6 +100,9 @@ class _Reader(HTMLParser):
         self._outer_depth, self._opens_item, self._opens_list = nesting
         # The outermost unread element: its place among the open ones, and its offset.
         self._unread: tuple[int, int] | None = None
+        self._is_unread_by_name = False
+        # The place among the open elements of the outermost one that is of the page's frame.
+        self._frame: int | None = None
         # Text ends where the next piece of markup starts, since the parser gives only starts.
         self._text_start: int | None = None
         self._pieces: list[Cleaned] = []
@@ -105,10 +121,14 @@ class _Reader(HTMLParser):
             self._close(self._open[-1])
         # What encloses the page's main part is no navigation, whatever it is called.
         if tag == "main" and not self._num_open["template"]:
+            self._unread = self._frame = None
+        if tag in ("article", "h1") and self._is_unread_by_name:
             self._unread = None
         if not self._unread:
             self._enter(tag, attrs)
         if tag not in _VOID_TAGS:
+            if self._frame is None and _is_frame(tag, attrs):
+                self._frame = len(self._open)
             self._open.append(tag)
             self._num_open[tag] += 1
 
@@ -156,7 +176,9 @@ class _Reader(HTMLParser):
                 self._stand_in("\n" if tag == "br" else " ", start, end)
         elif is_aside or _is_unread(tag, attributes):
             self._unread = len(self._open), start
-        elif tag == "li":
+            unnamed = [pair for pair in attributes if pair[0] not in ("class", "id")]
+            self._is_unread_by_name = not (is_aside or _is_unread(tag, unnamed))
+        elif tag in _ITEM_TAGS:
             self._opens_item = True
         elif tag in LIST_TAGS:
             self._opens_list = True
@@ -170,6 +192,8 @@ class _Reader(HTMLParser):
         while closed != tag:
             closed = self._open.pop()
             self._num_open[closed] -= 1
+        if self._frame is not None and len(self._open) <= self._frame:
+            self._frame = None
         has_end_tag = self._source.text.startswith("</", start)
         end = self._source.text.find(">", start) + 1 if has_end_tag else start
         if self._unread and len(self._open) <= self._unread[0]:
@@ -179,7 +203,7 @@ class _Reader(HTMLParser):
                 self._end_paragraph(end)
         if tag in BLOCK_TAGS:
             self._edge = end
-        if tag == "li":
+        if tag in _ITEM_TAGS:
             self._opens_item = False
 
     def _take_text(self, end: int | None = None) -> int:
@@ -209,7 +233,7 @@ class _Reader(HTMLParser):
         """Whether this is a link in a page's frame. A paragraph of only those is navigation."""
         if not self._num_open["a"] or any(self._num_open[tag] for tag in _CONTENT_TAGS):
             return False
-        return any(self._num_open[tag] for tag in _FRAME_TAGS)
+        return self._frame is not None
 
     def _lead_in(self, text: Cleaned) -> Cleaned:
         """What stands for the tags before some text. They may part two words, or lie inside one."""
@@ -236,7 +260,7 @@ class _Reader(HTMLParser):
         is_navigation = not self._has_prose and any(map(str.isalnum, content.text))
         self._pieces, self._has_text, self._has_prose = [], False, False
         if not (content.text.isspace() or is_navigation):
-            num_lists = sum(self._num_open[tag] for tag in LIST_TAGS)
+            num_lists = sum(self._num_open[tag] for tag in LIST_TAGS) + self._num_open["dd"]
             depth = self._outer_depth + max(num_lists, min(self._num_open["li"], 1))
             nesting = Nesting(depth, self._opens_item, self._opens_list)
             self.finished.append(Paragraph(content, nesting))

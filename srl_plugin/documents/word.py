@@ -5,7 +5,7 @@ boxes, so the XML is walked here.
 """
 
 import io
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 import docx
@@ -64,8 +64,15 @@ def parse(content: bytes) -> Parsed:
     notes = [parse_xml(related[kind].blob) for kind in _NOTES if kind in related]
     numbering = related.get(RELATIONSHIP_TYPE.NUMBERING)
     lists = _Lists(document.styles.element, None if numbering is None else numbering.element)
+    unread_styles = {
+        style.get(f"{_W}styleId")
+        for style in document.styles.element
+        if any(map(_is_unread, style.iterchildren(f"{_W}rPr")))
+    }
     return blocks.typed_out(
-        paragraph for story in [document.element, *notes] for paragraph in _paragraphs(story, lists)
+        paragraph
+        for story in [document.element, *notes]
+        for paragraph in _paragraphs(story, lists, unread_styles)
     )
 
 
@@ -74,16 +81,18 @@ def _attribute(element: Any, path: str, name: str) -> str | None:
     return None if found is None else found.get(name)
 
 
-def _paragraphs(story: Any, lists: "_Lists") -> Iterator[tuple[str, Nesting]]:
+def _paragraphs(
+    story: Any, lists: "_Lists", unread_styles: Collection[str]
+) -> Iterator[tuple[str, Nesting]]:
     for unread in list(story.iter(*_UNREAD)):
         unread.clear()
     for paragraph in story.iter(_PARAGRAPH):
-        text = "".join(_texts(paragraph))
+        text = "".join(_texts(paragraph, unread_styles))
         if text.strip():
             yield text, lists.nesting_of(paragraph)
 
 
-def _texts(element: Any) -> Iterator[str]:
+def _texts(element: Any, unread_styles: Collection[str]) -> Iterator[str]:
     """The text inside a paragraph, but not that of its text boxes, which have paragraphs too."""
     for child in element:
         tag = child.tag
@@ -92,10 +101,18 @@ def _texts(element: Any) -> Iterator[str]:
         elif tag in _CHARACTERS:
             yield " " if child.get(f"{_W}type") in ("page", "column") else _CHARACTERS[tag]
         elif tag == f"{_W}rPr":
-            if any(style.get(_VALUE) not in _OFF for style in child.iterchildren(*_UNREAD_STYLES)):
+            if _is_unread(child, _attribute(child, f"{_W}rStyle", _VALUE) in unread_styles):
                 return
         elif tag not in (_PARAGRAPH, f"{_W}pPr", f"{_W}sdtPr"):
-            yield from _texts(child)
+            yield from _texts(child, unread_styles)
+
+
+def _is_unread(properties: Any, by_style: bool = False) -> bool:
+    """Whether a run's properties hide it or strike it out. They overrule its style."""
+    switches = [
+        switch.get(_VALUE) not in _OFF for switch in properties.iterchildren(*_UNREAD_STYLES)
+    ]
+    return any(switches) if switches else by_style
 
 
 class _Lists:

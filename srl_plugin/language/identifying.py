@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
 from typing import NamedTuple
 
 from srl_plugin.annotation.text import HAN, Script, script_counts
@@ -31,6 +33,10 @@ _CHINESE_GRAMMAR = re.compile(
 # How much each speaks for its language. A run of characters may be one name, so only a few count.
 _GRAMMAR_WEIGHT, _WORD_WEIGHT, _CHARACTER_WEIGHT = 2.0, 0.5, 0.3
 _COUNTED_CHARACTERS = 4
+_CHINESE_PUNCTUATION = re.compile("[，。！？：；]")
+# As in "运行 pip install numpy".
+_CHINESE_COMMAND = re.compile(f"\\W*(?:先|再|然[后後]|直接)?([{HAN}]{{2}})(?![{HAN}])")
+_LONGEST_NAME = 8
 _HIRAGANA = re.compile("[\u3041-\u3096]")
 _TENSES = ("VBD", "VBN", "VBP", "VBZ")
 _FEWEST_WORDS = 3
@@ -75,10 +81,60 @@ def is_chinese(sentence: str) -> bool:
     if sentence.isascii() or not _HAN_RUN.search(sentence):
         return False
     text = _NAME.sub("X", _GLOSS.sub("", _LINK.sub(" ", sentence)))
-    chinese, other = _evidence(_MENTION.sub(" ", text))
+    unquoted = _MENTION.sub(" ", text)
+    if _is_english_around_names(unquoted):
+        return False
+    if _is_chinese_command(unquoted):
+        return True
+    chinese, other = _evidence(unquoted)
     if max(chinese, other) <= _WORD_WEIGHT * 2:
         chinese, other = _evidence(text)
     return chinese > other
+
+
+def _is_english_around_names(text: str) -> bool:
+    """Whether an English verb comes before any Chinese, which is then only its object."""
+    runs = _HAN_RUN.findall(text)
+    if not runs or _CHINESE_PUNCTUATION.search(text):
+        return False
+    opening = text[: text.index(runs[0])]
+    words = _LATIN_WORD.findall(opening) if opening.endswith(" ") else []
+    # A title, as in "He watched 我不是药神.", has grammar of its own.
+    if text.rstrip().endswith(".") and len(runs) == 1 and any(map(_is_tensed, words[1:])):
+        return True
+    return any(map(_can_be_verb, words)) and all(map(_can_be_name, runs))
+
+
+def _is_chinese_command(text: str) -> bool:
+    command = _CHINESE_COMMAND.match(text)
+    words = _LATIN_WORD.findall(text)
+    if not (command and words) or learned.is_function_word(words[0]):
+        return False
+    # A name may be spelled as a verb is, as in "联想 bought it".
+    if any(_is_tensed(word) and ENGLISH.lemmatize(word) != word for word in words[:2]):
+        return False
+    return command[1] in _chinese_verbs()
+
+
+def _can_be_verb(word: str) -> bool:
+    forms = (word, word.removesuffix("e") + "ed")
+    is_verb = any(learned.tag_of(form).startswith("VB") for form in forms)
+    return is_verb and learned.is_common_word(word)
+
+
+def _can_be_name(run: str) -> bool:
+    if len(run) > _LONGEST_NAME or _CHINESE_GRAMMAR.search(run):
+        return False
+    return _chinese_verbs().isdisjoint(run[start : start + 2] for start in range(len(run)))
+
+
+@cache
+def _chinese_verbs() -> frozenset[str]:
+    """Those of two characters in jieba's dictionary, which is quicker to search than to load."""
+    package = find_spec("jieba")
+    assert package and package.origin
+    entries = Path(package.origin).with_name("dict.txt").read_text(encoding="utf-8")
+    return frozenset(re.findall(r"\n(\S\S) \d+ vn?\b", entries))
 
 
 def _evidence(text: str) -> tuple[float, float]:
@@ -99,9 +155,15 @@ def _weight_of(word: str) -> float:
         return _GRAMMAR_WEIGHT
     if not word.islower():
         return 0.0
+    return _GRAMMAR_WEIGHT if _is_tensed(word) else _WORD_WEIGHT
+
+
+def _is_tensed(word: str) -> bool:
+    if not word.islower():
+        return False
     lemma = ENGLISH.lemmatize(word)
-    is_tensed = lemma != word and learned.tag_of(lemma) not in ("NN", "JJ")
-    return _GRAMMAR_WEIGHT if is_tensed or learned.tag_of(word) in _TENSES else _WORD_WEIGHT
+    is_inflected = lemma != word and learned.tag_of(lemma) not in ("NN", "JJ")
+    return is_inflected or learned.tag_of(word) in _TENSES
 
 
 def _is_japanese(text: str) -> bool:

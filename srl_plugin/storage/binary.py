@@ -7,7 +7,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from srl_plugin.errors import SetupError, SrlError
 from srl_plugin.storage import files
@@ -25,6 +25,9 @@ _CONTROL = re.compile("[\0-\x06\x0e-\x19\x1c-\x1e]")
 _MOST_CONTROLS, _FEW_CONTROLS = 0.03, 3
 _OPENING_CHARACTERS = 4096
 _UTF_16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
+# zlib's data opens with an x.
+_PDF_STREAM = re.compile(rb"stream\r?\n(?=x)")
+_BYTES_AT_ONCE = 1 << 12
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 # A zipped file may unpack to this many bytes, plus so many times its own size.
 _ALLOWANCE, _MOST_EXPANSION = 32 << 20, 100
@@ -97,6 +100,23 @@ def zipped(path: str) -> bytes:
     with parsing(path, "office"), zipfile.ZipFile(io.BytesIO(content)) as archive:
         size = sum(member.file_size for member in archive.infolist())
     _check_size(path, size)
+    return content
+
+
+def pdf(path: str) -> bytes:
+    """The content of a PDF, once its deflated streams are known to be no bomb."""
+    content, size = whole(path), 0
+    for stream in _PDF_STREAM.finditer(content):
+        dictionary = content[max(stream.start() - 1000, 0) : stream.start()].rpartition(b" obj")[2]
+        # Pictures compress very well, and are never unpacked.
+        if re.search(rb"/Subtype\s*/Image", dictionary):
+            continue
+        inflater, position = zlib.decompressobj(), stream.end()
+        with suppress(zlib.error):
+            while not inflater.eof and position < len(content):
+                size += len(inflater.decompress(content[position : position + _BYTES_AT_ONCE]))
+                position += _BYTES_AT_ONCE
+                _check_size(path, size)
     return content
 
 

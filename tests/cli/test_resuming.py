@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from srl_plugin.streaming.labeller import StreamingLabeller
+from tests.documents.test_pdf_and_word import pdf
 from tests.support import CORPORA, FIXTURES, SRL
 
 MODEL = FIXTURES / "released/export-1.tar.gz"
@@ -51,6 +52,23 @@ def test_a_resumed_run_gives_the_same_bytes(label, write, tmp_path, name):
     assert label(source, "-o", resumed, "--resume", "--threads", "1")[0] == 1
     assert resumed.read_bytes() == whole.read_bytes()
     assert sorted(os.listdir(tmp_path)) == [name, "in"]
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.csv"])
+def test_a_resumed_run_over_parsed_files_gives_the_same_bytes(label, write, tmp_path, name):
+    write("in/a.html", "<p>Do <del>so</del> not:<ul>" + "<li>sell the old red bike" * 70)
+    write("in/b.pdf", pdf(["Ana sold it. Jo did not"], ["leave. Dogs bark."]))
+    whole, resumed = tmp_path / f"whole-{name}", tmp_path / name
+    assert label(tmp_path / "in", "-o", whole)[0] == 0
+    assert label(tmp_path / "in", "-o", resumed, stop=4)[0] == 130
+    assert label(tmp_path / "in", "-o", resumed, "--resume")[0] == 0
+    assert resumed.read_bytes() == whole.read_bytes()
+
+
+def test_a_cut_transcript_is_warned_of_once(label, write):
+    transcript = "so we drove to the lake and we found a boat\ni think it was blue " * 6
+    _, output, messages = label(write("a.txt", f"{transcript}\n\nJo left.\n\n{transcript}"))
+    assert messages.count("cut by guessing") == 2 < output.count("cut by guessing")
 
 
 def test_a_resumed_corpus_keeps_the_columns_that_json_lacks(label, write, tmp_path):

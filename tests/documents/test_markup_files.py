@@ -46,6 +46,14 @@ WEB_PAGES = [
         "Do not keep dogs . Cats are fine / Do not smoke .",
     ),
     ('<div class="nav"><a>Go home</a><main>Jo left.</main></div>', "Jo left ."),
+    ('<div class="page nav"><a>Go home</a><h1>News</h1><p>Jo left.</div>', "News | Jo left ."),
+    (
+        '<a class="skip-link">Skip it</a><div id="site-nav"><a>Sign in</a><p>Al ran.</div>'
+        "<p><a>Jo left.</a>",
+        "Al ran . | Jo left .",
+    ),
+    ("<dl><dt>Do not:<dd>smoke<dd>cook<dt>Relax</dl>", "Do not smoke / Do not cook | Relax"),
+    ("<p>Jo must <b>NOT</b>:<ul><li>smoke<li>cook", "Jo must NOT smoke / Jo must NOT cook"),
     ("<p>Jo may <del>not</del> <ins>now</ins> go.", "Jo may now go ."),
     ('<p>Jo may <span style="text-decoration: line-through">not</span> go.', "Jo may go ."),
     ('<p>Jo <img alt="a dog\nran. It bit." src="a.png">left.', "Jo left ."),
@@ -69,6 +77,10 @@ MARKDOWN = [
     ("| a | b |\n|---|---|\n| Jo \\| Al won | `a` lost |", "a | b | Jo | Al won | a lost"),
     ("Run it.\n\n```sh\nmake install\n```\n\n    Jo left.", "Run it . | Jo left ."),
     ("Add a <script> tag.\n\nJo left.", "Add a < script > tag . | Jo left ."),
+    ("<script> tags load code.\n\nJo left.", "tags load code . | Jo left ."),
+    ("<script> var a = 1\n\nrun()</script>\n\nJo left.", "Jo left ."),
+    ("Open <style> here and end with </style> there.", "Open < style > here and end with there ."),
+    ("* Never:\n    * smoke\n    * cook\n* Rest", "Never smoke / Never cook | Rest"),
     ("Type `<b>` \\*now\\* &amp; <i>go</i>.", "Type < b > * now * & go ."),
     ("<div>\n<p>Jo left.</p><nav>Go home</nav>\n</div>", "Jo left ."),
     ("他**「买」**了书", "他「买」了书"),
@@ -93,6 +105,21 @@ SUBTITLES = [
         cues("- who paid\n- i did", "[door slams]", "{\\an8}go"),
         "who paid | i did | [ door slams ] | go",
     ),
+    (cues("Jo did not", "[thunder]", "warn us."), "Jo did not warn us . | [ thunder ]"),
+    (cues("I met Lin (林) and did not", "warn him."), "I met Lin ( 林 ) and did not warn him ."),
+    (cues("Jo did not", "warn Nguyễn."), "Jo did not warn Nguyễn ."),
+    (
+        cues("The pilot did not\nEl piloto no", "warn the crew.\navisó a los marineros."),
+        "The pilot did not warn the crew . | El piloto no avisó a los marineros .",
+    ),
+    *(
+        (
+            cues(f"机长没有{gap}The pilot did not", f"警告我们{gap}warn us."),
+            "机长没有警告我们 | The pilot did not warn us .",
+        )
+        for gap in (" ", "\\N")
+    ),
+    (cues("我喜欢 Taylor Swift"), "我喜欢 Taylor Swift"),
     (cues("We paid", "200", "dollars."), "We paid 200 dollars ."),
     (
         cues("机长没有\nThe pilot did not", "警告我们\nwarn us.", "我们走了\nWe left."),
@@ -141,6 +168,11 @@ def test_a_sentence_has_the_markup_that_touches_it(write, name, text, sentences)
     path = write(name, text)
     assert [query.parts[0].sentence.text for query in queries_of(path)] == sentences
     assert srl_plugin.read_text(path) == text
+
+
+def test_a_page_with_nothing_to_read_is_warned_of(write):
+    with pytest.warns(UserWarning, match="a.html: found no text"):
+        assert read(write("a.html", "<nav>Go home<script>show()</script>")) == ""
 
 
 def test_a_page_is_read_in_the_charset_that_it_declares(write):
@@ -244,6 +276,13 @@ def test_a_reply_is_read_once_without_the_headers_that_it_quotes(write):
     with pytest.warns(UserWarning, match="skipped the attachment 账单.pdf"):
         found = read(write("a.eml", mail.as_bytes()))
     assert found == "I paid it | We did not get it . | Jo asked . | Al agreed ."
+
+
+def test_a_quoted_header_may_be_wrapped(write):
+    body = "I paid.\n\nFrom: Jo\nTo: Al;\nBo Lee\nSubject: Cancel it\n\nJo asked.\n"
+    mail = message(body)
+    mail.set_param("charset", "unknown-8bit")
+    assert read(write("a.eml", mail.as_bytes())) == "I paid . | Jo asked ."
 
 
 def test_prose_about_what_someone_wrote_is_no_header(write):

@@ -4,9 +4,11 @@ import io
 import json
 import sys
 import zipfile
+import zlib
 
 import docx
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from PIL import Image
@@ -15,6 +17,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 import srl_plugin
 from srl_plugin.errors import SetupError, SrlError
+from srl_plugin.storage import binary
 from tests.documents.reading import queries_of, read
 
 
@@ -67,6 +70,31 @@ def test_a_pdfs_sentences_run_over_pages_and_leave_out_headers(write, header, fo
         "The owner never paid them ."
     )
     assert [query.parts[0].sentence.page for query in queries_of(path)] == [1, 1, 1, 2, 2, 2]
+
+
+def test_a_pdf_that_unpacks_to_far_too_much_is_refused(write):
+    stream = b"9 0 obj\n<<%b/Filter/FlateDecode>>\nstream\n%b\nendstream\nendobj\n"
+    blank = zlib.compress(b" " * (48 << 20))
+    with pytest.raises(SrlError, match="unpacks to over the limit"):
+        read(write("a.pdf", pdf(["Jo left."]) + stream % (b"", blank)))
+    with_picture = write("b.pdf", pdf(["Jo left."]) + stream % (b"/Subtype/Image", blank))
+    assert binary.pdf(str(with_picture)).startswith(b"%PDF")
+
+
+def test_a_header_that_never_repeats_does_not_interrupt_a_sentence(write):
+    first = ["Annual report", "", "", "The crew left at dawn, and", "the pilot did not"]
+    path = write("a.pdf", pdf(first, ["Harbour costs", "", "", "warn them."]))
+    assert read(path) == "The crew left at dawn , and the pilot did not warn them ."
+
+
+def test_text_that_a_style_strikes_out_is_not_read(tmp_path):
+    document = docx.Document()
+    document.styles.add_style("Gone", WD_STYLE_TYPE.CHARACTER).font.strike = True
+    paragraph = document.add_paragraph("Jo may ")
+    paragraph.add_run("not ", "Gone")
+    paragraph.add_run("go.", "Gone").font.strike = False
+    document.save(tmp_path / "a.docx")
+    assert read(str(tmp_path / "a.docx")) == "Jo may go ."
 
 
 def test_text_that_pages_happen_to_share_is_no_header(write):

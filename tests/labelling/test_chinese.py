@@ -116,6 +116,15 @@ def test_each_sentence_of_a_mixed_document_goes_to_its_own_model(label):
         ("这个 bug 我 fix 了", True),
         ("Bank of America 宣布裁员", True),
         ("Google收购Fitbit.", True),
+        ("Visit 北京大学", False),
+        ("Call 王伟 now", False),
+        ("Police arrest 张三", False),
+        ("He watched 我不是药神 twice.", False),
+        ("Update 失败", True),
+        ("permission denied 是什么意思", True),
+        ("运行 pip install numpy", True),
+        ("点击 Sign in 按钮", True),
+        ("建设银行 to cut jobs", False),
     ],
 )
 def test_a_sentence_with_both_scripts_is_in_the_language_of_its_grammar(sentence, expected):

@@ -77,6 +77,19 @@ def test_a_stray_quote_in_a_tsv_merges_no_rows(write, texts, layout):
     assert found == [(text, {"id": str(number)}) for number, text in enumerate(texts)]
 
 
+def test_a_stray_quote_in_a_short_row_merges_no_rows(write):
+    path = write("a.tsv", 'id\ttext\tnote\n1\t"Jo left.\n2\tAl ran.\ta\n3\tIt is 6"\tb\n')
+    assert [text for text, _ in read(path)] == ['"Jo left.', "Al ran.", 'It is 6"']
+
+
+def test_excels_code_for_a_carriage_return_is_no_word(tmp_path):
+    workbook = openpyxl.Workbook()
+    for text in ("text", "Jo left._x000D_\nAl ran."):
+        workbook.active.append([text])
+    workbook.save(tmp_path / "a.xlsx")
+    assert read(str(tmp_path / "a.xlsx")) == [("Jo left.\r\nAl ran.", {})]
+
+
 def test_a_quoted_cell_of_a_tsv_keeps_its_lines(write):
     path = write("a.tsv", 'id\ttext\n1\t"Jo left.\nAl ran."\n2\t"a\tb"\n')
     assert [text for text, _ in read(path)] == ["Jo left.\nAl ran.", "a\tb"]

@@ -10,6 +10,7 @@ import pytest
 import srl_plugin
 from srl_plugin.errors import SetupError
 from srl_plugin.streaming import workers
+from tests.documents.test_pdf_and_word import pdf
 from tests.support import FIXTURES
 
 TINY = FIXTURES / "released/export-1.tar.gz"
@@ -43,6 +44,15 @@ def test_workers_give_what_threads_give_in_the_same_order(eager, monkeypatch):
         alone = list(srl_plugin.load(TINY, workers=1).pipe(inputs))
         together = list(srl_plugin.load(TINY, workers=2).pipe(inputs))
     assert together == alone and not multiprocessing.active_children()
+
+
+def test_parsed_files_give_the_same_bytes_with_workers(eager, srl, write, tmp_path):
+    write("in/a.md", "Do ~~so~~ not:\n" + "- sell the *old* red bike\n" * 70)
+    write("in/b.pdf", pdf(["Ana sold it. Jo did not"], ["leave. Dogs bark."]))
+    write("in/c.srt", "00:01,000 --> 00:02,000\nJo did not\n[thunder]\nleave.\n")
+    alone = srl("label", tmp_path / "in", "--model", TINY, "--workers", 1)
+    assert alone[0] == 0 and '"page": 2' in alone[1]
+    assert srl("label", tmp_path / "in", "--model", TINY, "--workers", 2) == alone
 
 
 def test_the_command_gives_the_same_bytes_with_workers(eager, srl, write, monkeypatch):

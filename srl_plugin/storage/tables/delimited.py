@@ -137,4 +137,5 @@ def _has_swallowed_tabs(cells: Sequence[str], lines: Sequence[str], width: int) 
     """Whether quotes joined what are whole rows without them. Many programs quote no TSV."""
     if not any("\t" in cell for cell in cells):
         return False
-    return lines[0].count("\t") == lines[-1].count("\t") == width - 1
+    are_whole = [line.count("\t") == width - 1 for line in lines]
+    return (are_whole[0] and are_whole[-1]) or sum(are_whole) > 1

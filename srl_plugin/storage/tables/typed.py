@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -15,6 +16,7 @@ from srl_plugin.storage.tables import headers
 from srl_plugin.storage.tables.headers import Rows
 
 _ROWS_AT_ONCE = 1024
+_ESCAPED_CONTROL = re.compile("_x(000[9A-D])_")
 
 
 def excel(path: str, text_column: str, encoding: str) -> Rows:
@@ -58,7 +60,7 @@ class _Sheet:
         # Some programs state a wrong size, past which nothing would be read.
         sheet.reset_dimensions()
         rows = (
-            (f"{path}: {sheet.title}, row {number}", list(map(_cell, values)))
+            (f"{path}: {sheet.title}, row {number}", list(map(_excel_cell, values)))
             for number, values in enumerate(sheet.iter_rows(values_only=True), 1)
         )
         placed = list(islice(rows, headers.MOST_OPENING_ROWS)) or [(path, [])]
@@ -127,6 +129,11 @@ def _cells(values: Iterable[object], text_position: int) -> list[str] | SrlError
     if isinstance(row[text_position], list | dict):
         return SrlError(f"the text must be a string, not {records.dump(row[text_position])[:40]}")
     return list(map(_cell, row))
+
+
+def _excel_cell(value: object) -> str:
+    """Excel writes a control character by its code, as in "_x000D_"."""
+    return _ESCAPED_CONTROL.sub(lambda code: chr(int(code[1], 16)), _cell(value))
 
 
 def _cell(value: object) -> str:

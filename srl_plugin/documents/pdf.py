@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 import pypdfium2
@@ -17,6 +18,8 @@ from srl_plugin.errors import SrlError
 # PDFium puts this in place of a hyphen and the line break after it.
 _BREAKING_HYPHEN = "\ufffe"
 _LINE = re.compile(rf"\S(?:[^\r\n{_BREAKING_HYPHEN}]*\S)?")
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_GAP = re.compile(r"\s+")
 _CONTROL = re.compile("[\0-\x08\x0e-\x1f\ufffd\ue000-\uf8ff]")
 # A page with a picture and fewer characters than this is a scan, perhaps with a stamp.
 _LEAST_CHARACTERS = 40
@@ -62,14 +65,12 @@ def _lines(text_page: pypdfium2.PdfTextPage, page_number: int) -> Iterator[Line]
     x, y = ctypes.c_double(), ctypes.c_double()
     # PDFium counts in UTF-16, and leaves some of its characters out of the text.
     is_aligned = len(text) == text_page.count_chars() and text.isascii()
-    units, counted = 0, 0
+    astral = [character.start() for character in _ASTRAL.finditer(text)]
 
     def index_of(position: int) -> int:
-        nonlocal units, counted
         if is_aligned:
             return position
-        units += len(text[counted:position].encode("utf-16-le")) // 2
-        counted = position
+        units = position + bisect_left(astral, position)
         return pdfium.FPDFText_GetCharIndexFromTextIndex(handle, units)
 
     def origin(index: int) -> tuple[float, float]:
@@ -79,8 +80,8 @@ def _lines(text_page: pypdfium2.PdfTextPage, page_number: int) -> Iterator[Line]
         cosine, sine = math.cos(angle), math.sin(angle)
         return x.value * cosine + y.value * sine, y.value * cosine - x.value * sine
 
-    for line in _LINE.finditer(text):
-        start, end = line.span()
+    def placed(start: int, end: int) -> tuple[Line, float]:
+        """Some characters as a line, and how far the last of them lies below the first."""
         # The first character may be a bullet or a footnote's mark, in a font of its own.
         middle = (start + end) // 2
         while text[middle].isspace():
@@ -88,5 +89,18 @@ def _lines(text_page: pypdfium2.PdfTextPage, page_number: int) -> Iterator[Line]
         first, inner, last = map(index_of, (start, middle, end - 1))
         pdfium.FPDFText_GetMatrix(handle, inner, matrix)
         size = pdfium.FPDFText_GetFontSize(handle, inner) * math.hypot(matrix.c, matrix.d)
-        words = line[0].replace(_BREAKING_HYPHEN, "-")
-        yield Line(words, page_number, origin(first)[0], origin(last)[0], origin(inner)[1], size)
+        words = text[start:end].replace(_BREAKING_HYPHEN, "-")
+        (left, top), (right, bottom) = origin(first), origin(last)
+        return Line(words, page_number, left, right, origin(inner)[1], size), top - bottom
+
+    for found in _LINE.finditer(text):
+        start, end = found.span()
+        line, drop = placed(start, end)
+        if drop > line.size:
+            # PDFium runs lines together where each opens with a bullet that is drawn by itself.
+            for gap in _GAP.finditer(text, start, end):
+                if placed(gap.start() - 1, gap.end() + 1)[1] > line.size:
+                    yield placed(start, gap.start())[0]
+                    start = gap.end()
+            line, _ = placed(start, end)
+        yield line

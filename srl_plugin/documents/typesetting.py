@@ -24,6 +24,8 @@ _MOST_HEADER_LINES = 3
 _WIDE_GAP, _OTHER_SIZE = 1.25, 1.08
 # One of this many times may follow a header, and is more than a blank line.
 _HEADER_GAP = 2.1
+# Type of this many times the body's size is a heading's.
+_LARGEST_HEADER = 1.25
 
 
 class Line(NamedTuple):
@@ -152,7 +154,7 @@ def _interrupting_headers(pages: Sequence[Sequence[Line]], body: _Body) -> list[
         (top, below)
         for top, below, *_ in (page for page in pages if len(page) > 1)
         if _step(top, below) > _HEADER_GAP * body.leading
-        and top.size < _OTHER_SIZE * body.size
+        and top.size < _LARGEST_HEADER * body.size
         and not _STOP.search(top.text)
     ]
     candidates = {top for top, _ in tops}

@@ -223,6 +223,7 @@ BITS = [
 
 @settings(max_examples=500, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.sampled_from(["a.html", "a.md", "a.srt"]), st.lists(st.sampled_from(BITS), max_size=20))
+@pytest.mark.filterwarnings("ignore:.*found no text")
 def test_any_markup_keeps_its_offsets(write, name, bits):
     text = "".join(bits).replace("\0", "", bits.count("\0") - 1).replace("\0", "\1")
     path = write(name, text)

@@ -14,6 +14,7 @@ from docx.oxml.ns import nsdecls
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import ListFlowable, Paragraph, SimpleDocTemplate
 
 import srl_plugin
 from srl_plugin.errors import SetupError, SrlError
@@ -95,6 +96,13 @@ def test_text_that_a_style_strikes_out_is_not_read(tmp_path):
     paragraph.add_run("go.", "Gone").font.strike = False
     document.save(tmp_path / "a.docx")
     assert read(str(tmp_path / "a.docx")) == "Jo may go ."
+
+
+def test_items_whose_bullets_are_drawn_by_themselves_keep_their_lines(tmp_path):
+    items = ListFlowable([Paragraph("smoke"), Paragraph("keep dogs")], bulletType="bullet")
+    path = str(tmp_path / "a.pdf")
+    SimpleDocTemplate(path).build([Paragraph("Tenants must not:"), items])
+    assert read(path) == "Tenants must not smoke / Tenants must not keep dogs"
 
 
 def test_text_that_pages_happen_to_share_is_no_header(write):

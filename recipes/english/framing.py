@@ -29,13 +29,15 @@ from srl_plugin.plugin.models.joint.model import JointSrl
 from srl_plugin.plugin.models.joint.span_tagger import SpanTagger
 from srl_plugin.plugin.models.joint.torch_network import TorchNetwork
 from srl_plugin.senses import word_classes
-from srl_plugin.senses.inventory import form_at
+from srl_plugin.senses.inventory import Entry, form_at
 from srl_plugin.senses.lexical_units import split_unit
 
 _SENTENCES, _TABLES = "sentences.jsonl", "tables.json"
 # How many exemplars of each lexical unit are used, by its part of speech.
 _MOST_EXEMPLARS = {word_classes.VERB: 7, word_classes.NOUN: 3, word_classes.ADJECTIVE: 2}
 _LONGEST_EXEMPLAR = 35
+# Unrelated documents can share a sentence of this many words.
+_LONGEST_CHANCE_OVERLAP = 10
 # The full text is small, and the only sample of how common each frame is.
 _FULL_TEXT_REPEATS = 2
 _BATCH_SENTENCES = 200
@@ -53,28 +55,42 @@ def framenet_sentences(inputs: Inputs, without_overlap: OverlapFilter) -> list[S
     """The training documents that share nothing with MASC or held-out data, and some exemplars."""
     if inputs.framenet is None:
         return []
-    full_text = list(formats.read(inputs.framenet / "train.jsonl", "srl_jsonl"))
-    clean = {sentence.words for sentence in without_overlap(full_text)}
-    long_enough = (sentence for sentence in full_text if len(sentence.words) > 10)
-    barred = {sentence.document for sentence in long_enough if sentence.words not in clean}
-    sentences = [
+    full_text = _clean_full_text(inputs.framenet / "train.jsonl", without_overlap)
+    exemplars = list(_chosen_exemplars(inputs.framenet / "exemplars.jsonl", inputs.propbank))
+    return [*full_text, *without_overlap(exemplars)]
+
+
+def _clean_full_text(path: Path, without_overlap: OverlapFilter) -> list[Sentence]:
+    """One long sentence that overlaps bars its whole document. MASC's are those named ANC."""
+    sentences = list(formats.read(path, "srl_jsonl"))
+    clean = {sentence.words for sentence in without_overlap(sentences)}
+    barred_documents = {
+        sentence.document
+        for sentence in sentences
+        if len(sentence.words) > _LONGEST_CHANCE_OVERLAP and sentence.words not in clean
+    }
+    return [
         sentence
-        for sentence in full_text
+        for sentence in sentences
         if sentence.complete
         and sentence.words in clean
-        and not (sentence.document in barred or str(sentence.document).startswith("ANC"))
+        and sentence.document not in barred_documents
+        and not str(sentence.document).startswith("ANC")
     ]
-    propbank_words = {word for word, _ in lexicon.read(str(inputs.propbank)).units}
-    exemplars, counts = [], Counter[object]()
-    for sentence in formats.read(inputs.framenet / "exemplars.jsonl", "srl_jsonl"):
+
+
+def _chosen_exemplars(path: Path, propbank: Path) -> Iterator[Sentence]:
+    """The first few short ones of each lexical unit whose word PropBank has."""
+    propbank_words = {word for word, _ in lexicon.read(str(propbank)).units}
+    counts = Counter[object]()
+    for sentence in formats.read(path, "srl_jsonl"):
         target = sentence.predicates[0]
         lemma, pos = split_unit(target.lexical_unit or "")
-        is_usable = lemma.partition(" ")[0] in propbank_words
-        if is_usable and len(sentence.words) <= _LONGEST_EXEMPLAR:
+        is_in_propbank = lemma.partition(" ")[0] in propbank_words
+        if is_in_propbank and len(sentence.words) <= _LONGEST_EXEMPLAR:
             counts[target.lexical_unit, target.sense] += 1
             if counts[target.lexical_unit, target.sense] <= _MOST_EXEMPLARS.get(pos or "", 0):
-                exemplars.append(sentence)
-    return [*sentences, *without_overlap(exemplars)]
+                yield sentence
 
 
 def label(
@@ -107,6 +123,8 @@ def _batches(examples: Sequence[Example]) -> Iterator[Sequence[Example]]:
 
 
 class _Framer:
+    """Gives sentences their frames, and gathers on the way what `tables` is made from."""
+
     def __init__(self, inputs: Inputs) -> None:
         self._inputs, self._teacher = inputs, models.load(inputs.teacher)
         self._parser = models.exported(inputs.parser) if inputs.parser else None
@@ -120,50 +138,61 @@ class _Framer:
             lemma, pos = split_unit(unit)
             if pos in word_classes.WORD_CLASSES:
                 self._frames_of_unit[f"{lemma.replace(' ', '_')}.{pos[0]}"].append(frame)
-        self._units: set[str] = set()
-        self._spans: list[RoleElement] = []
+        self._seen_units: set[str] = set()
+        self._seen_elements: list[RoleElement] = []
 
     @torch.no_grad()
     def with_table_frames(self, batch: Sequence[Example]) -> list[Sentence]:
+        """Sentences from outside FrameNet, with the frames that their senses can have."""
         sentences = [example.sentence for example in batch]
         network = teacher_network(self._teacher, batch, in_bfloat16=True)
         sentences = _with_predicates(self._teacher, network, sentences)
         if not self._inputs.framenet:
             return sentences
         jobs = jobs_of(sentences)
-        choices = [self._choices(job.predicate) for job in jobs]
-        frames = [names[0] if names else None for names in choices]
-        ambiguous = [number for number, names in enumerate(choices) if len(names) > 1]
+        candidates = [self._candidate_frames(job.predicate) for job in jobs]
+        frames = [names[0] if names else None for names in candidates]
+        ambiguous = [number for number, names in enumerate(candidates) if len(names) > 1]
         if self._parser and ambiguous:
-            parsed = self._parsed([jobs[n] for n in ambiguous], [choices[n] for n in ambiguous])
-            for number, frame in zip(ambiguous, parsed, strict=True):
+            chosen = self._chosen_by_parser(
+                [jobs[number] for number in ambiguous], [candidates[number] for number in ambiguous]
+            )
+            for number, frame in zip(ambiguous, chosen, strict=True):
                 frames[number] = frame
-        framed = (job.predicate.changed(frame=f) for job, f in zip(jobs, frames, strict=True))
+        framed = (
+            job.predicate.changed(frame=frame) for job, frame in zip(jobs, frames, strict=True)
+        )
         return list(map(Sentence.with_predicates, sentences, by_sentence(framed, sentences)))
 
-    def _choices(self, predicate: Predicate) -> list[str]:
+    def _candidate_frames(self, predicate: Predicate) -> list[str]:
         """The sense's frames that FrameNet lists for the word, or else its usual one."""
-        unit, frames = link_keys(predicate)[1], self._table.frames.get(predicate.sense, [])
-        self._units.add(unit)
-        listed = self._frames_of_unit.get(unit, ())
-        return [frame for frame in frames if frame in listed] or frames[:1]
+        _, unit = link_keys(predicate)
+        self._seen_units.add(unit)
+        of_sense = self._table.frames.get(predicate.sense, [])
+        of_unit = self._frames_of_unit.get(unit, ())
+        return [frame for frame in of_sense if frame in of_unit] or of_sense[:1]
 
-    def _parsed(self, jobs: Sequence[Job], choices: Sequence[Sequence[str]]) -> Iterator[str]:
+    def _chosen_by_parser(
+        self, jobs: Sequence[Job], candidates: Sequence[Sequence[str]]
+    ) -> Iterator[str]:
+        """For each job, the candidate that the frame parser scores highest, or else the first."""
         assert self._parser
-        by_row: dict[int, list[Job]] = defaultdict(list)
+        jobs_by_sentence: dict[int, list[Job]] = defaultdict(list)
         for job in jobs:
-            by_row[job.row].append(job)
+            jobs_by_sentence[job.row].append(job)
         sentences = [
-            Sentence(same[0].sentence.words, tuple(map(_target, same))) for same in by_row.values()
+            Sentence(sentence_jobs[0].sentence.words, tuple(map(_target, sentence_jobs)))
+            for sentence_jobs in jobs_by_sentence.values()
         ]
-        asked = jobs_of(sentences)
-        options = list(map(self._parser.task.options, asked))
-        logits = self._parser.encode(sentences).option_logits("senses", asked, *stacked(options))
-        for names, offered, job_logits in zip(choices, options, logits.tolist(), strict=True):
-            scored = zip(job_logits, offered.names, strict=False)
-            yield max(
-                ((logit, name) for logit, name in scored if name in names), default=(0, names[0])
-            )[1]
+        targets = jobs_of(sentences)
+        options = list(map(self._parser.task.options, targets))
+        logits = self._parser.encode(sentences).option_logits("senses", targets, *stacked(options))
+        for frames, offered, target_logits in zip(
+            candidates, options, logits.tolist(), strict=True
+        ):
+            scored = zip(target_logits, offered.names, strict=False)
+            allowed = [(logit, frame) for logit, frame in scored if frame in frames]
+            yield max(allowed)[1] if allowed else frames[0]
 
     @torch.no_grad()
     def with_gold_frames(self, batch: Sequence[Example]) -> Iterator[Sentence]:
@@ -172,68 +201,79 @@ class _Framer:
         network = teacher_network(self._teacher, batch, in_bfloat16=True)
         bare = [Sentence(sentence.words, complete=False) for sentence in annotated]
         sentences = _with_predicates(self._teacher, network, bare)
-        sentences = list(map(self._with_targets, sentences, annotated))
+        sentences = list(map(self._with_target_frames, sentences, annotated))
 
-        framed = [
-            sentence.with_predicates(
-                [Predicate(p.index, sense=p.sense) for p in sentence.predicates if p.frame]
-            )
-            for sentence in sentences
-        ]
+        framed = list(map(_with_only_framed_predicates, sentences))
         with_roles = inference.label_predicates(task, network, framed, self._teacher.constraints)
-        for source, sentence, predicates in zip(annotated, sentences, with_roles, strict=True):
-            targets = {target.index: target for target in source.predicates}
+        for gold, sentence, predicates in zip(annotated, sentences, with_roles, strict=True):
+            targets = {target.index: target for target in gold.predicates}
             for predicate in predicates:
-                self._spans += frame_table.matching_spans(predicate, targets[predicate.index])
-            yield from [sentence] * (_FULL_TEXT_REPEATS if source.complete else 1)
+                target = targets[predicate.index]
+                self._seen_elements += frame_table.matching_elements(predicate, target)
+            yield from [sentence] * (_FULL_TEXT_REPEATS if gold.complete else 1)
 
-    def _with_targets(self, sentence: Sentence, annotated: Sentence) -> Sentence:
-        """In an exemplar, a sense that cannot have the frame gives way to one that can."""
+    def _with_target_frames(self, sentence: Sentence, annotated: Sentence) -> Sentence:
+        """Each predicate that is a target in `annotated` gets that target's frame."""
         frames = {target.index: target.sense for target in annotated.predicates}
+        is_exemplar = not annotated.complete
         predicates = []
         for predicate in sentence.predicates:
-            frame = frames.get(predicate.index)
-            if frame and not annotated.complete:
-                senses = [
-                    predicate.sense,
-                    *self._teacher.task.options(Job(sentence, predicate)).names,
-                ]
-                fitting = [sense for sense in senses if frame in self._table.frames.get(sense, ())]
-                if fitting:
-                    predicate = predicate.changed(sense=fitting[0], sense_score=None)
-            if frame:
-                self._units.add(link_keys(predicate)[1])
+            if frame := frames.get(predicate.index):
+                if is_exemplar:
+                    predicate = self._with_fitting_sense(sentence, predicate, frame)
+                self._seen_units.add(link_keys(predicate)[1])
                 # As a given predicate, it has its word's frames to choose from.
                 predicate = predicate.changed(frame=frame, score=1.0)
             predicates.append(predicate)
         return Sentence(sentence.words, tuple(predicates), complete=annotated.complete)
 
+    def _with_fitting_sense(
+        self, sentence: Sentence, predicate: Predicate, frame: str
+    ) -> Predicate:
+        """A sense that cannot have the frame gives way to one of the word's that can."""
+        options = self._teacher.task.options(Job(sentence, predicate))
+        for sense in (predicate.sense, *options.names):
+            if frame in self._table.frames.get(sense, ()):
+                return predicate.changed(sense=sense, sense_score=None)
+        return predicate
+
     def tables(self, sentences: Sequence[Sentence]) -> dict[str, Any]:
+        """The student's `frame_counts` and `role_elements`."""
         if not self._inputs.framenet:
             return {}
-        listed = [
-            (str(sense), frame, 0)
-            for sense, frames in self._table.frames.items()
-            for frame in frames
-        ]
-        for unit, frames in self._frames_of_unit.items():
-            if unit in self._units or unit.endswith(".v"):
-                listed += [(unit, frame, 0) for frame in frames]
-        counts = frame_links.frame_counts(filter(lambda s: s.complete, sentences), listed)
+        # Exemplars are no sample of real text.
+        counted = (sentence for sentence in sentences if sentence.complete)
+        counts = frame_links.frame_counts(counted, self._uncounted_links())
         # An entry for a sense says that it has a frame, and only the table may say so.
         keys = {*self._table.frames, *self._frames_of_unit}
         counts = [entry for entry in counts if entry[0] in keys]
         propbank = lexicon.read(str(self._inputs.propbank))
-        elements = self._table.role_elements(self._spans, self._framenet, propbank)
+        elements = self._table.role_elements(self._seen_elements, self._framenet, propbank)
         return {"frame_counts": counts, "role_elements": elements}
+
+    def _uncounted_links(self) -> Iterator[Entry]:
+        """The frames of each sense, each verb and each other unit that was seen."""
+        for sense, frames in self._table.frames.items():
+            yield from ((str(sense), frame, 0) for frame in frames)
+        for unit, frames in self._frames_of_unit.items():
+            if unit in self._seen_units or unit.endswith(".v"):
+                yield from ((unit, frame, 0) for frame in frames)
+
+
+def _with_only_framed_predicates(sentence: Sentence) -> Sentence:
+    """They keep nothing but their senses."""
+    framed = (predicate for predicate in sentence.predicates if predicate.frame)
+    return sentence.with_predicates([Predicate(verb.index, sense=verb.sense) for verb in framed])
 
 
 def _target(job: Job) -> Predicate:
     """The predicate as a frame parser's target, which takes in a particle."""
     words, index = job.sentence.words, job.predicate.index
-    _, *particles = link_keys(job.predicate)[1].rpartition(".")[0].split("_")
-    later = [at for at in range(index + 1, len(words)) if words[at].lower() in particles][:1]
-    return Predicate(index, pieces=tuple((at, at + 1) for at in [index, *later]))
+    _, unit = link_keys(job.predicate)
+    lemma, _, _ = unit.rpartition(".")
+    _, *particles = lemma.split("_")
+    particles_at = [at for at in range(index + 1, len(words)) if words[at].lower() in particles]
+    return Predicate(index, pieces=tuple((at, at + 1) for at in [index, *particles_at[:1]]))
 
 
 def _with_predicates(
@@ -241,28 +281,24 @@ def _with_predicates(
 ) -> list[Sentence]:
     """Each predicate gets a sense, a part of speech and a lemma, but no roles."""
     task = teacher.task
+    found = inference.find_predicates(task, network, sentences)
     sentences = [
-        sentence if sentence.is_annotated else Sentence(sentence.words, tuple(found))
-        for sentence, found in zip(
-            sentences, inference.find_predicates(task, network, sentences), strict=True
-        )
+        sentence if sentence.is_annotated else Sentence(sentence.words, tuple(predicates))
+        for sentence, predicates in zip(sentences, found, strict=True)
     ]
     if not (jobs := jobs_of(sentences)):
         return sentences
     assert isinstance(teacher.tagger, SpanTagger)
-    classes = teacher.tagger.classes(network.words[task.edges(jobs)[:, 0]]).argmax(dim=1).tolist()
+    class_logits = teacher.tagger.classes(network.words[task.edges(jobs)[:, 0]])
+    classes = [word_classes.WORD_CLASSES[number] for number in class_logits.argmax(dim=1).tolist()]
+    guesses = inference.with_senses(task, network, jobs)
     predicates = []
-    for job, guess, number in zip(
-        jobs, inference.with_senses(task, network, jobs), classes, strict=True
-    ):
+    for job, guess, guessed_class in zip(jobs, guesses, classes, strict=True):
         predicate = job.predicate
         if predicate.sense is None:
             sense, score = guess.predicate.sense, guess.predicate.sense_score
             predicate = predicate.changed(sense=sense, sense_score=score)
-        pos = (
-            word_classes.annotated_class(job.sentence, predicate)
-            or word_classes.WORD_CLASSES[number]
-        )
+        pos = word_classes.annotated_class(job.sentence, predicate) or guessed_class
         word = form_at(job.sentence, predicate.index)
         lemma = word_classes.lemma_of(word, pos, predicate.sense, task.language)
         predicates.append(predicate.changed(pos=pos, lemma=lemma))

@@ -1,12 +1,14 @@
 """A model's answers to a sentence's readings -> the user's sentence with those labels."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any
 
 from srl_plugin.annotation import regrouping
+from srl_plugin.annotation.roles import base_role
 from srl_plugin.annotation.sentence import WORD_COLUMNS, Argument, Predicate, Sentence, Span
 from srl_plugin.annotation.text import split_at
 from srl_plugin.backends.requests import Answer
@@ -30,7 +32,10 @@ def _with_labels(
     sentence: Sentence, readings: Sequence[Reading], answers: Sequence[Sentence]
 ) -> Sentence:
     """A list's stem has the labels of its first reading."""
-    predicates: list[Predicate] = []
+    # Each with the number of its reading.
+    first_answers: list[tuple[Predicate, int]] = []
+    # By the word of a stem's predicate: its arguments in later readings.
+    later_arguments: dict[int, list[Argument]] = defaultdict(list)
     left_out: list[int] = []
     answered: set[int] = set()
     all_stretches = stretches(readings)
@@ -39,12 +44,18 @@ def _with_labels(
     stem_ends = [bisect_left(sentence.offsets, (length, 0)) for length in stem_lengths]
     for number, ((_, alignment), answer) in enumerate(zip(readings, answers, strict=True)):
         for predicate in map(alignment.to_source, answer.predicates):
-            if predicate.index not in answered:
-                in_pieces = _within(predicate, split_at(all_stretches[number], stem_ends))
-                predicates.append(_over_all_items(in_pieces, readings, number))
+            in_pieces = _within(predicate, split_at(all_stretches[number], stem_ends))
+            if predicate.index in answered:
+                later_arguments[predicate.index] += in_pieces.arguments
+            else:
+                first_answers.append((in_pieces, number))
         indices = alignment.starts
         left_out += [indices[at] for at in answer.left_out if indices[at] not in answered]
         answered.update(indices)
+    predicates = (
+        _over_all_items(predicate, later_arguments[predicate.index], readings, number)
+        for predicate, number in first_answers
+    )
     return replace(
         sentence,
         predicates=tuple(predicates),
@@ -54,11 +65,18 @@ def _with_labels(
 
 
 def _within(predicate: Predicate, spans: Sequence[Span]) -> Predicate:
-    """An argument that runs from a stem into an item is in pieces, around the other items."""
+    """An argument that runs from a stem into an item is in pieces, around the other items.
+
+    Of a source that does so, the last piece is kept.
+    """
     if len(spans) < 2:
         return predicate
     pieces = (piece for argument in predicate.arguments for piece in _pieces(argument, spans))
-    return predicate.changed(arguments=tuple(pieces))
+    source = predicate.source_words
+    if source:
+        start, end = source
+        source = max([start, *(first for first, _ in spans if first < end)]), end
+    return predicate.changed(arguments=tuple(pieces), source_words=source)
 
 
 def _pieces(argument: Argument, spans: Sequence[Span]) -> Iterator[Argument]:
@@ -76,8 +94,13 @@ def _pieces(argument: Argument, spans: Sequence[Span]) -> Iterator[Argument]:
             role = "C-" + role.removeprefix("C-")
 
 
-def _over_all_items(predicate: Predicate, readings: Sequence[Reading], number: int) -> Predicate:
-    """An argument of a stem's predicate that runs to its reading's end takes in the later items."""
+def _over_all_items(
+    predicate: Predicate, later: Sequence[Argument], readings: Sequence[Reading], number: int
+) -> Predicate:
+    """An argument of a stem's predicate that runs to its reading's end takes in the later items.
+
+    later: the predicate's arguments in those items' readings.
+    """
     last = number
     while last + 1 < len(readings) and readings[last + 1].alignment.covers(predicate.index):
         last += 1
@@ -89,10 +112,24 @@ def _over_all_items(predicate: Predicate, readings: Sequence[Reading], number: i
         item_end, alignment.ends[-1] if words[-1][-1].isalnum() else alignment.starts[-1]
     )
     arguments = tuple(
-        replace(argument, end=list_end) if argument.end == item_end else argument
+        _extended(argument, list_end, later) if argument.end == item_end else argument
         for argument in predicate.arguments
     )
     return predicate.changed(arguments=arguments)
+
+
+def _extended(argument: Argument, end: int, later: Sequence[Argument]) -> Argument:
+    """It names what its role names in each of the items that it takes in."""
+    if argument.entities is None:
+        return replace(argument, end=end)
+    further = (
+        (first, last)
+        for other in later
+        if base_role(other.role) == base_role(argument.role)
+        for first, last in other.entities or ()
+        if argument.end <= first and last <= end
+    )
+    return replace(argument, end=end, entities=(*argument.entities, *dict.fromkeys(further)))
 
 
 def _syntax(size: int, readings: Sequence[Reading], answers: Sequence[Sentence]) -> dict[str, Any]:

@@ -35,7 +35,9 @@ class _Place(NamedTuple):
         return self.doc.char_span(start, end, label, alignment_mode="expand") if is_inside else None
 
     def spans(self, stored: Iterable[Record], label: str = "") -> tuple[Span, ...]:
-        return tuple(filter(None, (self.span(extent, label) for extent in stored)))
+        """Those that merged tokens have made the same come once."""
+        found = filter(None, (self.span(extent, label) for extent in stored))
+        return tuple({(span.start, span.end): span for span in found}.values())
 
     def extent(self, span: Span) -> Record:
         start, end = span.start_char, span.end_char

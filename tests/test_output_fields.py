@@ -7,6 +7,7 @@ import spacy
 from spacy.tokens import Doc, DocBin
 
 from srl_plugin import Argument, Predicate, Sentence, SrlError
+from srl_plugin.errors import SrlWarning
 from srl_plugin.formats import srl_jsonl
 from srl_plugin.results import LabelledSentence, Role, Verb
 from srl_plugin.server import openapi
@@ -36,6 +37,7 @@ FULL = Predicate(
     status="future",
     negated=False,
     source="Al",
+    source_elsewhere=True,
 )
 
 
@@ -80,3 +82,22 @@ def test_spacy_follows_the_declarations_through_saving():
         [gave] = copy._.srl
         assert gave.source == gave["source"] == "Al"
         assert [span.text for span in gave.arguments[0].entities] == ["Ana", "Bo"]
+
+
+def test_entities_in_one_merged_token_come_once():
+    reported = Sentence(WORDS, (FULL,))
+    doc = spacy.blank("en")(reported.text)
+    extension.store(reported, doc)
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:3])
+    assert [span.text for span in doc._.srl[0].arguments[0].entities] == ["Ana and Bo"]
+
+
+def test_a_frame_parsers_frame_and_elements_follow_its_corrected_sense_and_roles():
+    role = {"role": "Seller", "start": 0, "end": 1, "element": "Buyer", "core_number": 0}
+    verb = {"index": 1, "sense": "Commerce_sell", "frame": "Commerce_buy", "arguments": [role]}
+    record = {"words": ["Ana", "sold"], "verbs": [verb], "format_version": 2}
+    with pytest.warns(SrlWarning, match='a:1: .* "frame" Commerce_buy, "element" Buyer'):
+        [sold] = srl_jsonl.from_json(record, "a:1").predicates
+    [seller] = sold.arguments
+    assert (sold.frame, seller.element, seller.core_number) == ("Commerce_sell", "Seller", None)

@@ -35,9 +35,12 @@ class Output(NamedTuple):
     description: str
 
 
-def output(kind: Kind, description: str, default: Any = None, compare: bool = True) -> Any:
-    """A dataclass's field that is part of the output, in the order of declaration."""
-    return field(default=default, compare=compare, metadata={Output: (kind, default, description)})
+def output(kind: Kind, description: str, default: Any = None, **options: Any) -> Any:
+    """A dataclass's field that is part of the output, in the order of declaration.
+
+    options: those of `dataclasses.field`.
+    """
+    return field(default=default, metadata={Output: (kind, default, description)}, **options)
 
 
 @cache

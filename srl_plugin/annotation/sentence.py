@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 
 from srl_plugin.annotation import trees
 from srl_plugin.annotation.fields import Kind, output
+from srl_plugin.annotation.roles import long_spelling
 from srl_plugin.annotation.text import align_words, join_words
 from srl_plugin.errors import SrlError
 
@@ -128,6 +129,9 @@ class Predicate:
     status: str | None = output(Kind.LABEL, f"How it is presented: {', '.join(STATUSES)}.")
     negated: bool | None = output(Kind.FLAG, "Whether its own clause is negative.")
     source: str | None = output(Kind.TEXT, "Who says so, unless it is the writer.")
+    source_elsewhere: bool = output(
+        Kind.FLAG, "True if the source is in another sentence.", False, compare=False, repr=False
+    )
     # Where a model found the source, if that was in this sentence.
     source_words: Span | None = field(default=None, compare=False, repr=False)
 
@@ -162,6 +166,13 @@ class Predicate:
     @property
     def is_one_word(self) -> bool:
         return self.pieces == ((self.index, self.index + 1),)
+
+    @property
+    def is_frame_target(self) -> bool:
+        """Whether its sense is a frame, and its roles are that frame's elements."""
+        if self.sense is None or "." in self.sense:
+            return False
+        return not any(long_spelling(span.role).startswith("ARG") for span in self.arguments)
 
     def unlabelled(self) -> Predicate:
         """What a model is told about a predicate. One that was given is certain."""

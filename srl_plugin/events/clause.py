@@ -53,11 +53,7 @@ class Clause:
 
     @cached_property
     def is_frame(self) -> bool:
-        """Whether its sense is a frame, and its roles are that frame's elements."""
-        sense = self.predicate.sense
-        if sense is None or "." in sense:
-            return False
-        return not any(role.startswith("ARG") for role in self._by_role)
+        return self.predicate.is_frame_target
 
     @property
     def is_chinese(self) -> bool:

@@ -81,6 +81,8 @@ class _Entry:
 
     sentence: Sentence
     parts: list[_Part] = field(default_factory=list)
+    # The speaker that this sentence itself names for each quotation.
+    named: dict[_Quotation, str | None] = field(default_factory=dict)
 
     @cached_property
     def wording(self) -> Wording:
@@ -107,16 +109,26 @@ class _Entry:
         if predicate.status is None:
             return predicate
         wording, words = self.wording, predicate.source_words
-        source = speakers.source_of(wording, predicate)
+        source = found = speakers.source_of(wording, predicate)
+        is_elsewhere = False
         for part in self.parts:
             if part.is_speech and speakers.is_within(wording, predicate.index, part.extent):
                 if not (words and source and speakers.is_within(wording, words[0], part.extent)):
                     source = part.quotation.speaker or part.quotation.mark.text
+                    is_elsewhere = not self._has_source_of(part)
                 break
-        if source == predicate.source:
+        if source == predicate.source and not is_elsewhere:
             return predicate
-        is_same_place = source == speakers.source_of(wording, predicate)
-        return predicate.changed(source=source, source_words=words if is_same_place else None)
+        source_words = words if source == found and not is_elsewhere else None
+        return predicate.changed(
+            source=source, source_words=source_words, source_elsewhere=is_elsewhere
+        )
+
+    def _has_source_of(self, part: _Part) -> bool:
+        """Whether the quotation's speaker, or else its opening mark, is in this sentence."""
+        if part.quotation.speaker:
+            return self.named.get(part.quotation) == part.quotation.speaker
+        return part.opener is not None and part.opener.start < part.opener.end
 
 
 class SourceFollower(Generic[S]):
@@ -283,6 +295,7 @@ class SourceFollower(Generic[S]):
             return
         if not is_alone and not speaker and (part.closer or _sets_off(lead)):
             speaker = speakers.nearest_agent(entry.wording, part.extent, beside)
+        entry.named[quotation] = speaker
         quotation.speaker = quotation.speaker or speaker
         quotation.is_question = entry.text[start:end].rstrip().endswith(_QUESTION_MARKS)
         if part.opener and quotation.earlier:

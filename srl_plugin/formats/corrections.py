@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from srl_plugin.annotation import bio
-from srl_plugin.annotation.roles import VERB
+from srl_plugin.annotation.roles import VERB, base_role
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.errors import SrlError, located
 from srl_plugin.storage import records
@@ -13,7 +13,7 @@ from srl_plugin.storage.records import Record, optional
 
 class Reconciled(NamedTuple):
     predicate: Predicate
-    # Says which field disagrees with the predicate, of those that release 0.1.0 did not check.
+    # Says which field of the verb disagrees with the predicate.
     disagreement: str | None
 
 
@@ -31,7 +31,10 @@ def index_of(verb: Record, sentence: Sentence) -> int:
 
 
 def reconciled(verb: Record, predicate: Predicate, sentence: Sentence) -> Reconciled:
-    """Complete `predicate` from the verb's tags and description, and check that they agree."""
+    """Complete `predicate` from the verb's tags and description, and check that they agree.
+
+    A disagreement is raised if release 0.1.0 checked for it, and is otherwise given back.
+    """
     source, name = _source(verb), f"the verb at {predicate.index}"
     size = len(sentence.words)
     if source is None:
@@ -62,6 +65,31 @@ def reconciled(verb: Record, predicate: Predicate, sentence: Sentence) -> Reconc
                 f'the "tags" and "arguments" of {name} disagree; delete the one that is out of date'
             )
     return Reconciled(predicate, _disagreement(verb, source, predicate, spans, sentence))
+
+
+def with_frame_updated(predicate: Predicate) -> Reconciled:
+    """A frame parser repeats its sense as `frame`, and each role as `element`. Those follow."""
+    if predicate.frame is None or not predicate.is_frame_target:
+        return Reconciled(predicate, None)
+    is_new_frame = predicate.frame != predicate.sense
+    arguments, outdated = [], [f'"frame" {predicate.frame}'] if is_new_frame else []
+    for argument in predicate.arguments:
+        element = base_role(argument.role)
+        is_new_element = argument.element not in (None, element)
+        if is_new_element:
+            outdated.append(f'"element" {argument.element}')
+        if is_new_frame or is_new_element:
+            argument = replace(argument, element=element, core_number=None)
+        arguments.append(argument)
+    if not outdated:
+        return Reconciled(predicate, None)
+    if is_new_frame:
+        predicate = predicate.changed(frame=predicate.sense, frame_score=None)
+    return Reconciled(
+        predicate.changed(arguments=tuple(arguments)),
+        f'the verb at {predicate.index} is read by its "sense" and each "role", so these are '
+        f"taken to be out of date: {', '.join(outdated)}",
+    )
 
 
 def _source(verb: Record) -> str | None:

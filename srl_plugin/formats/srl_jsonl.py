@@ -86,11 +86,14 @@ def from_json(record: Record, place: str = "") -> Sentence:
     predicates = []
     for verb in verbs or ():
         predicate, disagreement = corrections.reconciled(verb, _predicate(verb, sentence), sentence)
-        predicates.append(predicate)
         if disagreement and optional(record, "format_version", int):
             raise SrlError(disagreement)
         if disagreement:
             errors.warn(f"{place}: {disagreement}. For now, it is ignored".removeprefix(": "))
+        predicate, outdated = corrections.with_frame_updated(predicate)
+        if outdated:
+            errors.warn(f"{place}: {outdated}".removeprefix(": "))
+        predicates.append(predicate)
     # Someone may have added a verb that the model left out.
     indices = {predicate.index for predicate in predicates}
     left_out = optional_list(record, "left_out", int) or ()
@@ -113,6 +116,7 @@ def _predicate(verb: Record, sentence: Sentence) -> Predicate:
     # Someone who empties the source means that it is the writer.
     if not fields.get("source", "").strip():
         fields.pop("source", None)
+        fields.pop("source_elsewhere", None)
     return Predicate(
         corrections.index_of(verb, sentence),
         arguments=tuple(

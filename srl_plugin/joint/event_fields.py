@@ -70,7 +70,9 @@ def entity_kinds(predicate: Predicate) -> dict[int, int]:
 
 
 def located_source(sentence: Sentence, predicate: Predicate) -> Span | None:
-    """The nearest words that spell the predicate's source. It may be in another sentence."""
+    """The nearest words that spell the predicate's source, unless it is in another sentence."""
+    if predicate.source_elsewhere:
+        return None
     wanted = "".join((predicate.source or "").split())
     words = ["".join(word.split()) for word in sentence.words]
     text, edges = "".join(words), [0, *accumulate(map(len, words))]
@@ -81,6 +83,9 @@ def located_source(sentence: Sentence, predicate: Predicate) -> Span | None:
         if wanted and text.startswith(wanted, edge) and edge + len(wanted) in index_at
     ]
     outside = [(start, end) for start, end in spans if not start <= predicate.index < end]
+    # A straight mark after the predicate closes the quotation.
+    if not any(map(str.isalnum, wanted)):
+        outside = [(start, end) for start, end in outside if end <= predicate.index]
     # In "He said he left", the source of "left" is not its own subject.
     arguments = {(argument.start, argument.end) for argument in predicate.arguments}
     return min(

@@ -11,6 +11,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from srl_plugin import errors
 from srl_plugin.annotation.roles import base_role
 from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.annotation.sentence import Predicate, Sentence
@@ -41,7 +42,7 @@ def _keys(sense: str | None, lemma: str | None, pos: str | None) -> tuple[str, s
 def _linked(sentences: Iterable[Sentence]) -> Iterator[Predicate]:
     """A frame parser's own predicates have their frame as their sense, and need no link."""
     predicates = (predicate for sentence in sentences for predicate in sentence.predicates)
-    return (predicate for predicate in predicates if predicate.frame not in (None, predicate.sense))
+    return (verb for verb in predicates if verb.frame and not verb.is_frame_target)
 
 
 def frame_counts(sentences: Iterable[Sentence], earlier: Iterable[Entry]) -> list[Entry]:
@@ -56,15 +57,37 @@ def frame_counts(sentences: Iterable[Sentence], earlier: Iterable[Entry]) -> lis
 def role_elements(
     sentences: Iterable[Sentence], earlier: Iterable[RoleElement]
 ) -> list[RoleElement]:
-    """For `Labels`: each role's commonest element in the sentences, or else its earlier one."""
-    counts = Counter(
-        (link_keys(predicate)[0], predicate.frame or "", base_role(argument.role), argument.element)
-        for predicate in _linked(sentences)
-        for argument in predicate.arguments
-        if argument.element
-    )
+    """For `Labels`: each role's commonest element in the sentences, or else its earlier one.
+
+    Someone who corrects a role can leave the old role's element beside it. So a role does not
+    take over an element that the earlier table gives to another, and a warning says so.
+    """
+    table = {entry[:3]: entry for entry in earlier}
+    earlier_roles = defaultdict(list)
+    for sense, frame, role, element in table.values():
+        earlier_roles[sense, frame, element].append(role)
+    counts = Counter[RoleElement]()
+    for sentence in sentences:
+        for entry in _role_elements_in(sentence):
+            sense, frame, role, element = entry
+            roles = [*earlier_roles[sense, frame, element], *earlier_roles["", frame, element]]
+            if roles and role not in roles:
+                errors.warn(
+                    f"{sentence.place}: {element} is the element of {roles[0]} of {sense}, so it "
+                    f'is not learned for {role}; correct or delete "element"'
+                )
+            else:
+                counts[entry] += 1
     rarest_first = sorted(counts, key=lambda entry: (counts[entry], entry))
-    return list({entry[:3]: entry for entry in [*earlier, *rarest_first]}.values())
+    return list((table | {entry[:3]: entry for entry in rarest_first}).values())
+
+
+def _role_elements_in(sentence: Sentence) -> Iterator[RoleElement]:
+    for predicate in _linked([sentence]):
+        sense, frame = link_keys(predicate)[0], predicate.frame or ""
+        for argument in predicate.arguments:
+            if argument.element:
+                yield sense, frame, base_role(argument.role), argument.element
 
 
 class FrameLinks:

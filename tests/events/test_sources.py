@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 
 from srl_plugin.documents import passages
 from srl_plugin.events import paragraphs, sources
+from srl_plugin.formats import srl_jsonl
+from srl_plugin.joint.event_fields import located_source
 from srl_plugin.results import Result
 from srl_plugin.streaming import chunks, sections, workers
 from tests.scripted import DOING, ScriptedBackend, scripted
@@ -213,3 +215,22 @@ def test_the_command_follows_quotations(srl, write, monkeypatch):
     text = '"We won. They lost," Ana said.\n\n' * 300
     _, output, _ = srl("label", write("a.txt", text))
     assert list(map(json.loads, output.splitlines())) == LABEL(text).to_json()["sentences"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_elsewhere"),
+    [
+        ('"Then he won. They lost," he said.', [True, False]),
+        ('he said, "We won. Then he lost."', [False, True]),
+        ('"We won. They lost."', [False, True]),
+        ('"We won," he said. "Then he lost."', [False, True]),
+        ('he said, "We won. Then he said that they lost."', [False, False]),
+    ],
+)
+def test_a_source_from_another_sentence_is_not_taught_as_a_word_of_this_one(text, is_elsewhere):
+    read = [srl_jsonl.from_json(part) for part in LABEL(text).to_json()["sentences"]]
+    verbs = [
+        (sentence, verb) for sentence in read for verb in sentence.predicates if verb.lemma in DOING
+    ]
+    assert [verb.source_elsewhere for _, verb in verbs] == is_elsewhere
+    assert [located_source(sentence, verb) is None for sentence, verb in verbs] == is_elsewhere

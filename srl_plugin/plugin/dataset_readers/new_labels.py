@@ -1,4 +1,4 @@
-"""Names the roles and senses that fine-tuning adds to a model, since some are typing mistakes."""
+"""Names the labels that fine-tuning adds to a model, since some are mistakes."""
 
 import difflib
 from collections import defaultdict
@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from srl_plugin import errors
 from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.senses.inventory import Entry
 
 # A warning names this many, the rarest first, and counts the rest.
 _MOST_NAMED = 20
@@ -21,6 +22,16 @@ def warn(sentences: Iterable[Sentence], roles: Iterable[str], senses: Iterable[s
                 role_places[argument.role].append(sentence.place)
     _warn_of("roles", role_places, set(roles))
     _warn_of("senses", sense_places, set(senses))
+
+
+def warn_of_links(sentences: Iterable[Sentence], frame_counts: Iterable[Entry]) -> None:
+    """A frame that is new to its roleset may have been left over when the sense was corrected."""
+    places = defaultdict(list)
+    for sentence in sentences:
+        for verb in sentence.predicates:
+            if verb.sense and verb.frame and not verb.is_frame_target:
+                places[f"{verb.sense} as {verb.frame}"].append(sentence.place)
+    _warn_of("frames", places, {f"{sense} as {frame}" for sense, frame, _ in frame_counts})
 
 
 def _warn_of(kind: str, places: dict[str, list[str]], known: Collection[str]) -> None:

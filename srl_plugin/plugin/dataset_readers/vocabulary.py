@@ -20,7 +20,7 @@ from srl_plugin.joint import exported, frame_links
 from srl_plugin.joint.blueprint import Blueprint, Labels
 from srl_plugin.language import by_script, named
 from srl_plugin.plugin.compat import extracted_archive
-from srl_plugin.plugin.dataset_readers import new_labels
+from srl_plugin.plugin.dataset_readers import incomplete_labels, new_labels
 from srl_plugin.senses.counting import sense_entries
 from srl_plugin.senses.inventory import Entry, SenseInventory
 from srl_plugin.senses.word_classes import annotated_class
@@ -173,8 +173,12 @@ class SrlVocabulary(Vocabulary):
         if archive:
             senses = [*listed(earlier, SENSES), *known.frames]
             new_labels.warn(sentences, listed(earlier, ROLES), senses)
+            new_labels.warn_of_links(sentences, _entries(earlier, _FRAME_COUNTS))
             # A model that has looked its targets up goes on doing so: its finder is untrained.
             counts.pop(COMPLETE, None)
+        if "status" not in listed(earlier, _NOTES):
+            incomplete_labels.warn_of_negation(sentences)
+        incomplete_labels.warn_of_frames(sentences)
 
         vocab = cls()
         if language:

@@ -11,6 +11,7 @@ from allennlp.data import TextFieldTensors, Vocabulary
 from allennlp.models import Model
 from torch import Tensor, nn
 
+from srl_plugin import errors
 from srl_plugin.annotation.roles import VERB
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.backends.batching import batches_by_size
@@ -80,6 +81,7 @@ class JointSrl(NetworkModel, Expert[Network]):
         self._syntax_weight, self._gold_senses = syntax_weight, gold_senses
         self._piece_dropout, self._bfloat16 = piece_dropout, bfloat16
         self._spans_set_aside = 0
+        self._has_begun_training = False
         keys.check("model.network.", network or {}, pretrained_encoder.OPTIONS)
         keys.check("model.initializer.", initializer or {}, ["archive"])
         transformer = pretrained_encoder.build(vocab, self.serialization_dir, **network or {})
@@ -206,6 +208,9 @@ class JointSrl(NetworkModel, Expert[Network]):
 
     def loss(self, encoded: Network, gold: Sequence[Sentence]) -> Tensor:
         assert isinstance(encoded, TorchNetwork)
+        if self.training and not self._has_begun_training:
+            self._has_begun_training = True
+            self._warn_of_unlearned_fields()
         loss = _FINDER_WEIGHT * head_losses.finder_loss(self.task, encoded.finder_logits(), gold)
         if self.reads_characters:
             gold = list(map(characters.spelled, gold))
@@ -220,6 +225,20 @@ class JointSrl(NetworkModel, Expert[Network]):
             if tagged := [job for job in batch if self.task.has_roles(job.predicate)]:
                 loss = loss + self._role_loss(encoded, tagged)
         return _LOSS_SCALE * loss
+
+    def _warn_of_unlearned_fields(self) -> None:
+        labels = self.task.labels
+        in_data = {
+            "statuses": labels.has_statuses,
+            "entities": labels.has_entities,
+            "frames beside rolesets": labels.frame_counts,
+        }
+        names = [name for name, is_present in in_data.items() if is_present]
+        if names and not isinstance(self.task, SpanTask):
+            errors.warn(
+                f"this model will not learn the training data's {' and '.join(names)}; that takes "
+                'a model of PropBank\'s roles with "network": {"spans": true}'
+            )
 
     def _role_loss(self, network: TorchNetwork, jobs: Sequence[Job]) -> Tensor:
         gold = []

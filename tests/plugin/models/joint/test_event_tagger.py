@@ -5,9 +5,12 @@ import json
 import pytest
 
 import srl_plugin
-from srl_plugin import Predicate, Sentence, formats
+from srl_plugin import Argument, Predicate, Sentence, formats
+from srl_plugin.errors import SrlWarning
+from srl_plugin.joint import frame_links
 from srl_plugin.joint.event_fields import entities_in, entity_kinds, located_source
-from tests.support import CORPORA, ROOT
+from srl_plugin.plugin.dataset_readers import incomplete_labels
+from tests.support import CORPORA, FIXTURES, ROOT
 from tests.training import train
 
 GOLD = list(formats.read(CORPORA / "events.jsonl", "srl_jsonl"))
@@ -39,6 +42,22 @@ def test_it_learns_every_field(trained, exported, bits):
     ]
 
 
+@pytest.mark.parametrize("bits", [None, 8])
+def test_a_model_of_characters_learns_them_too(trained, exported, bits):
+    name = "joint_zh_events"
+    label = srl_plugin.load(exported(name, bits) if bits else trained(name))
+    for gold in formats.read(CORPORA / "chinese_events.jsonl", "srl_jsonl"):
+        for given in {"sentence": gold.text}, list(gold.words):
+            [answer] = label(given).sentences
+            assert (answer.words, events_of(answer)) == (gold.words, events_of(gold))
+
+
+def test_a_model_of_tags_says_what_it_will_not_learn(tmp_path):
+    overrides = {"model.network.spans": False, "trainer.num_epochs": 1}
+    with pytest.warns(SrlWarning, match="will not learn .* statuses and entities and frames"):
+        train(FIXTURES / "joint_events/experiment.jsonnet", tmp_path, overrides)
+
+
 def test_a_model_of_roles_alone_gives_none_of_them(exported):
     [verb] = srl_plugin.load(exported())("Ana sold her bike.").verbs
     assert (verb.status, verb.negated, verb.frame, verb.arguments[0].entities) == (None,) * 4
@@ -61,11 +80,43 @@ def test_corrections_to_an_exports_own_output_are_learned(exported, tmp_path, mo
     [bark] = lines[2]["verbs"]
     bark.update(status="possible", frame="Make_noise")
     bark["arguments"][0]["element"] = "Sound_source"
-    answers = labelled(fine_tuned(start, lines, tmp_path, monkeypatch, epochs=40))
+    with pytest.warns(SrlWarning, match="lacks these frames.*\\s+bark.01 as Make_noise: once"):
+        answers = labelled(fine_tuned(start, lines, tmp_path, monkeypatch, epochs=40))
     [learned] = answers.pop(2).predicates
     assert (learned.status, learned.frame) == ("possible", "Make_noise")
     assert learned.arguments[0].element == "Sound_source"
     assert list(map(events_of, answers)) == list(map(events_of, GOLD[:2] + GOLD[3:]))
+
+
+@pytest.mark.parametrize("name", ["export-4", "joint-0.2.0"])
+def test_a_released_model_can_be_taught_statuses(name, tmp_path, monkeypatch):
+    verb = {"description": "[ARG0: Dogs] [V: bark]", "status": "possible"}
+    lines = [{"words": ["Dogs", "bark"], "verbs": [verb]}]
+    with pytest.warns(SrlWarning, match='"status" but never "negated"'):
+        run = fine_tuned(FIXTURES / f"released/{name}.tar.gz", lines, tmp_path, monkeypatch, 10)
+    [bark] = srl_plugin.load(run)({"words": ["Dogs", "bark"], "predicates": [1]}).verbs
+    assert bark.status == "possible"
+
+
+def test_the_element_that_a_corrected_role_leaves_behind_is_not_learned():
+    earlier = frame_links.role_elements(GOLD, [])
+    role = Argument("ARG1", 0, 1, element="Seller")
+    sold = Predicate(1, (role,), sense="sell.01", frame="Commerce_sell")
+    with pytest.warns(SrlWarning, match="Seller is the element of ARG0 of sell.01"):
+        assert frame_links.role_elements([Sentence(("It", "sold"), (sold,))], earlier) == earlier
+
+
+def test_a_frame_with_nothing_to_link_it_to_is_named():
+    sentence = Sentence(("Ana", "sold"), (Predicate(1, frame="Commerce_sell"),), place="a:1")
+    with pytest.warns(SrlWarning, match='a:1: a "frame" is learned only beside a "sense"'):
+        incomplete_labels.warn_of_frames([sentence])
+
+
+def test_a_frame_parsers_targets_add_no_links():
+    role = Argument("Seller", 0, 1, element="Buyer")
+    sold = Predicate(1, (role,), sense="Commerce_sell", frame="Commerce_buy")
+    sentences = [Sentence(("Ana", "sold"), (sold,))]
+    assert frame_links.frame_counts(sentences, []) == frame_links.role_elements(sentences, []) == []
 
 
 def test_entities_come_back_from_their_tags():
@@ -81,3 +132,8 @@ def test_entities_come_back_from_their_tags():
 def test_a_source_is_located_by_whole_words(source, span):
     sentence = Sentence(("Ana", "'s", "aunt", "said", "it", "sank"))
     assert located_source(sentence, Predicate(5, source=source)) == span
+
+
+def test_a_quotation_mark_as_a_source_is_the_opening_one():
+    sentence = Sentence(('"', "The", "ship", "sank", '"'))
+    assert located_source(sentence, Predicate(3, source='"')) == (0, 1)

@@ -17,7 +17,7 @@ _CONFIGS = Path(__file__).with_name("configs")
 # The lowest 6 layers of MiniLM have 72 heads, and a width of 1,536.
 _PRUNING = pruning.Settings(num_heads=32, width=480, sample_size=2700)
 _DISTILLATION = distillation.Settings(
-    num_epochs=3, encoder_rate=4e-4, head_rate=1.2e-3, pieces=2048
+    num_epochs=4, encoder_rate=4e-4, head_rate=1.2e-3, pieces=2048
 )
 _TEXT_LENGTHS = range(4, 51)
 

@@ -86,7 +86,7 @@ def _example(example: Element, roleset: Element) -> tuple[Words, Predicate] | No
         for token, is_kept in zip(tokens, is_word, strict=True)
         if is_kept
     )
-    words_before = [0, *accumulate(is_word)]
+    words_before = list(accumulate(is_word, initial=0))
     positions = [
         position
         for node in example.iterfind("propbank/rel")

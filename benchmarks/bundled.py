@@ -1,10 +1,12 @@
 """The bundled model's accuracy: on EWT, on its raw text, and on MASC."""
 
 import argparse
+import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -19,6 +21,8 @@ from srl_plugin.streaming.labeller import StreamingLabeller
 
 MASC = CORPORA / "masc/half.gold_conll"
 _SCORE_EDGES = (0, 0.2, 0.4, 0.6, 0.8, 0.9, 1)
+# Punctuation at an argument's edges does not count.
+_EDGES = " .,;:!?\"'“”‘’*_"
 
 
 def curly(text: str) -> str:
@@ -152,12 +156,41 @@ def print_calibration(score: np.ndarray, right: np.ndarray) -> None:
     print(f"The expected calibration error is {percent(error)} points.")
 
 
+def misses(labeller: StreamingLabeller, case: dict) -> list[str]:
+    """What is wrong of a case's `sense`, and of its `role` with that role's `argument`."""
+    expected = case["expect"]
+    verbs = labeller(case.get("text") or case["sentence"]).verbs
+    verb = next((verb for verb in verbs if verb.verb == expected["verb"]), None)
+    if verb is None:
+        return ["the predicate"]
+    wrong = [f"the sense {verb.sense}"] if verb.sense != expected.get("sense", verb.sense) else []
+    texts = [
+        role.text.strip(_EDGES) for role in verb.arguments if role.role == expected.get("role")
+    ]
+    if "role" in expected and expected["argument"].strip(_EDGES) not in texts:
+        wrong.append(f"the roles {verb.description}")
+    return wrong
+
+
+def on_cases(labeller: StreamingLabeller, path: Path) -> None:
+    cases = list(map(json.loads, path.read_text("utf-8").splitlines()))
+    cases = [case for case in cases if "verb" in case.get("expect", ())]
+    missed = [(case, wrong) for case in cases if (wrong := misses(labeller, case))]
+    for case, wrong in missed:
+        print(f"missed {' and '.join(wrong)}: {case.get('text')}  {case['expect']}")
+    print(f"{path.name}: {len(cases) - len(missed)} of {len(cases)} cases are wholly right.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="en")
     parser.add_argument("--dev", action="store_true", help="read only EWT's development data")
+    parser.add_argument("--cases", type=Path, help="JSON lines, each with a text and its `expect`")
     options = parser.parse_args()
     labeller = srl_plugin.load(options.model, auxiliaries=True)
+    if options.cases:
+        on_cases(labeller, options.cases)
+        return
     splits = ["dev"] if options.dev else ["dev", "test"]
     on_gold_words(labeller, splits)
     on_raw_text(labeller, splits[-1])

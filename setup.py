@@ -39,7 +39,8 @@ setup(
     license="Apache-2.0 AND CC-BY-SA-4.0",
     packages=[
         *find_packages(include=["srl_plugin", "srl_plugin.*"]),
-        # It has no __init__.py, so that `--include-package srl_plugin` does not need its extra.
+        # These have no __init__.py, so that `--include-package srl_plugin` needs no more extras.
+        "srl_plugin.documents.optional",
         "srl_plugin.server",
         "srl_plugin.training_config",
     ],

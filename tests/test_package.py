@@ -56,9 +56,12 @@ def test_each_part_imports_only_from_those_before_it_in_the_architectures_table(
         assert used <= set(allowed), module
 
 
-def test_include_package_does_not_reach_the_server():
+def test_include_package_reaches_nothing_that_needs_another_extra():
     names = [module.name for module in pkgutil.walk_packages([str(PACKAGE)], "srl_plugin.")]
-    assert "srl_plugin.cli.serve" in names and not any(".server" in name for name in names)
+    assert "srl_plugin.cli.serve" in names
+    of_extras = r"^(from|import) (starlette|uvicorn|pypdfium2|docx|openpyxl|pyarrow)\b"
+    for name in names:
+        assert not re.search(of_extras, PATHS[name].read_text("utf-8"), re.MULTILINE), name
 
 
 def test_importing_the_package_loads_neither_torch_nor_spacy():

@@ -42,14 +42,14 @@ def parsed(path: str, encoding: str) -> Parsed | None:
     if ending == ".docx":
         content = binary.zipped(path)
         with binary.parsing(path, "Word"):
-            from srl_plugin.documents import word
+            from srl_plugin.documents.optional import word
 
             return word.parse(content)
     # What is downloaded often lacks its ending.
     if ending == ".pdf" or binary.kind_of(path, encoding) == binary.PDF:
         content = binary.pdf(path)
         with binary.parsing(path, "PDF"):
-            from srl_plugin.documents import pdf
+            from srl_plugin.documents.optional import pdf
 
             return pdf.parse(content, path)
     binary.check_text(path, encoding)

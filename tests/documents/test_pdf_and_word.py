@@ -251,8 +251,8 @@ def test_a_file_that_cannot_be_read_is_refused_with_its_cause(write, name, conte
 
 def test_without_the_extra_the_message_names_it(write, monkeypatch):
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
-    monkeypatch.delitem(sys.modules, "srl_plugin.documents.pdf", raising=False)
-    monkeypatch.delattr("srl_plugin.documents.pdf", raising=False)
+    monkeypatch.delitem(sys.modules, "srl_plugin.documents.optional.pdf", raising=False)
+    monkeypatch.delattr("srl_plugin.documents.optional.pdf", raising=False)
     with pytest.raises(SetupError, match=r"a.pdf: .*pip install \".\[files\]\""):
         srl_plugin.read_text(write("a.pdf", pdf(["Jo left."])))
 

@@ -90,12 +90,15 @@ def _by_language(cues: Sequence[list[Cleaned]]) -> list[list[list[Cleaned]]]:
         words = _WORD.findall(cue[row].text)
         return 3 * sum(map(learned.is_common_word, words)) >= 2 * len(words)
 
-    main: list[list[Cleaned]] = [[] for _ in cues]
-    other: list[list[Cleaned]] = [[] for _ in cues]
-    for number, cue in enumerate(cues):
-        for row, line in enumerate(cue):
-            (main if is_main(cue, row) else other)[number].append(line)
-    return [main, other]
+    tracks: list[list[list[Cleaned]]] = [[], []]
+    for cue in cues:
+        are_main = [is_main(cue, row) for row in range(len(cue))]
+        for track, wanted in zip(tracks, (True, False), strict=True):
+            lines = [line for line, main in zip(cue, are_main, strict=True) if main == wanted]
+            # A sound that is noted in one language ends no sentence of the other.
+            if lines or not all(_SOUND.fullmatch(line.text) for line in cue):
+                track.append(lines)
+    return tracks
 
 
 def _is_latin(line: str) -> bool:

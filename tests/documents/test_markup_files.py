@@ -107,6 +107,7 @@ SUBTITLES = [
     ),
     (cues("Jo did not", "[thunder]", "warn us."), "Jo did not warn us . | [ thunder ]"),
     (cues("I met Lin (林) and did not", "warn him."), "I met Lin ( 林 ) and did not warn him ."),
+    (cues("Jo did not", "（雷声）", "warn us."), "Jo did not warn us . | （ 雷声 ）"),
     (cues("Jo did not", "warn Nguyễn."), "Jo did not warn Nguyễn ."),
     (
         cues("The pilot did not\nEl piloto no", "warn the crew.\navisó a los marineros."),

@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import chain
 
 from srl_plugin.annotation.sentence import Span
-from srl_plugin.language import private_jieba
+from srl_plugin.language import abbreviations, private_jieba
 from srl_plugin.language.pipelines import load_pipeline
 
 # Splits text into strings that follow each other in it, white space aside.
@@ -28,6 +28,7 @@ _GLUE = re.compile(
     r'|(?<=[a-z]{2})[;!?"“”]+(?=[A-Za-z]))'
 )
 _SIGN = re.compile(r"(?<![^\s(])[<>]")
+_STOP_BEFORE_NUMBER = re.compile(r"(?<=[A-Za-z])\.\s\d")
 _ADDRESS = re.compile(r"://|www\.|@|=")
 
 
@@ -77,5 +78,9 @@ def tokenize(text: str, split: Splitter) -> list[Span]:
             # A sign is part of its number, so that no argument has "50%" of ">50%".
             if word[0].isdigit() and spans and spans[-1] == (start - 1, start):
                 start = spans.pop()[0] if _SIGN.match(text, start - 1) else start
+            # As in "art. 6", where a stop by itself would end the argument.
+            elif word == "." and _STOP_BEFORE_NUMBER.match(text, start):
+                is_abbreviation = text[spans[-1][0] : start].lower() in abbreviations.BEFORE_NUMBERS
+                start = spans.pop()[0] if is_abbreviation else start
             spans.append((start, position))
     return spans

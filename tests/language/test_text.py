@@ -33,6 +33,12 @@ def test_words_hold_every_character_but_white_space(language, text):
     assert "".join("".join(sentences).split()) == "".join(text.split())
 
 
+def test_an_abbreviation_before_a_number_keeps_its_stop():
+    text = "See art. 6 on art."
+    words = [text[start:end] for start, end in tokenize(text, named("en").split)]
+    assert words == ["See", "art.", "6", "on", "art", "."]
+
+
 def test_a_long_run_of_symbols_is_one_word():
     assert list(tokenize("a " + "!" * 50_000, named("en").split)) == [(0, 1), (2, 50_002)]
 

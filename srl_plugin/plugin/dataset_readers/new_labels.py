@@ -34,6 +34,20 @@ def warn_of_links(sentences: Iterable[Sentence], frame_counts: Iterable[Entry]) 
     _warn_of("frames", places, {f"{sense} as {frame}" for sense, frame, _ in frame_counts})
 
 
+def warn_of_elements(
+    sentences: Iterable[Sentence], elements: Collection[tuple[str, str, str]]
+) -> None:
+    """Likewise a role that is new to a frame which the model has."""
+    frames = {frame for frame, _, _ in elements}
+    places = defaultdict(list)
+    for sentence in sentences:
+        for target in sentence.predicates:
+            if target.is_frame_target and target.sense in frames:
+                for argument in target.arguments:
+                    places[f"{argument.role} of {target.sense}"].append(sentence.place)
+    _warn_of("frame elements", places, {f"{role} of {frame}" for frame, role, _ in elements})
+
+
 def _warn_of(kind: str, places: dict[str, list[str]], known: Collection[str]) -> None:
     new = [label for label in places if label and label not in known]
     new.sort(key=lambda label: len(places[label]))

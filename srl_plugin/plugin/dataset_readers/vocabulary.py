@@ -174,6 +174,7 @@ class SrlVocabulary(Vocabulary):
             senses = [*listed(earlier, SENSES), *known.frames]
             new_labels.warn(sentences, listed(earlier, ROLES), senses)
             new_labels.warn_of_links(sentences, _entries(earlier, _FRAME_COUNTS))
+            new_labels.warn_of_elements(sentences, [*_entries(earlier, _ELEMENTS), *known.elements])
             # A model that has looked its targets up goes on doing so: its finder is untrained.
             counts.pop(COMPLETE, None)
         if "status" not in listed(earlier, _NOTES):

@@ -9,7 +9,7 @@ from srl_plugin import Argument, Predicate, Sentence, formats
 from srl_plugin.errors import SrlWarning
 from srl_plugin.joint import frame_links
 from srl_plugin.joint.event_fields import entities_in, entity_kinds, located_source
-from srl_plugin.plugin.dataset_readers import incomplete_labels
+from srl_plugin.plugin.dataset_readers import incomplete_labels, new_labels
 from tests.support import CORPORA, FIXTURES, ROOT
 from tests.training import train
 
@@ -110,6 +110,13 @@ def test_a_frame_with_nothing_to_link_it_to_is_named():
     sentence = Sentence(("Ana", "sold"), (Predicate(1, frame="Commerce_sell"),), place="a:1")
     with pytest.warns(SrlWarning, match='a:1: a "frame" is learned only beside a "sense"'):
         incomplete_labels.warn_of_frames([sentence])
+
+
+def test_a_role_that_a_corrected_frame_lacks_is_named():
+    got = Predicate(1, (Argument("Buyer", 0, 1),), sense="Getting")
+    elements = [("Commerce_buy", "Buyer", ""), ("Getting", "Recipient", "")]
+    with pytest.warns(SrlWarning, match="Buyer of Getting: once, at a:1"):
+        new_labels.warn_of_elements([Sentence(("Ana", "got"), (got,), place="a:1")], elements)
 
 
 def test_a_frame_parsers_targets_add_no_links():

@@ -80,7 +80,7 @@ def english_row(labeller: StreamingLabeller, gold: Sequence[Sentence]) -> list[o
     ]
     verbs = [sentence for sentence in verbs if sentence.predicates]
     frames, elements = Tally(), Tally()
-    for sentence, answer in zip(verbs, bundled.given(labeller, verbs), strict=True):
+    for sentence, answer in zip(verbs, given(labeller, verbs), strict=True):
         for target, predicate in bundled.pairs(sentence, answer):
             frames.count(predicate.frame == target.sense, bool(predicate.frame), 1)
             wanted = {(element.start, element.end): element.role for element in target.arguments}

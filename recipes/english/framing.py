@@ -165,12 +165,13 @@ class _Framer:
         return list(map(Sentence.with_predicates, sentences, by_sentence(framed, sentences)))
 
     def _candidate_frames(self, predicate: Predicate) -> list[str]:
-        """The sense's frames that FrameNet lists for the word, or else its usual one."""
+        """The word's frames. Where FrameNet lacks this sense of it, the table's usual one."""
         _, unit = link_keys(predicate)
         self._seen_units.add(unit)
         of_sense = self._table.frames.get(predicate.sense, [])
         of_unit = self._frames_of_unit.get(unit, ())
-        return [frame for frame in of_sense if frame in of_unit] or of_sense[:1]
+        fitting = [frame for frame in of_sense if frame in of_unit]
+        return list(dict.fromkeys([*fitting, *of_unit])) if fitting else of_sense[:1]
 
     def _chosen_by_parser(
         self, jobs: Sequence[Job], candidates: Sequence[Sequence[str]]

@@ -6,12 +6,13 @@ unit. Elements come from a table.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from srl_plugin import errors
+from srl_plugin import language
 from srl_plugin.annotation.roles import base_role
 from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.annotation.sentence import Predicate, Sentence
@@ -100,15 +101,23 @@ class FrameLinks:
         for key, frame, count in labels.frame_counts:
             self._counts[key][frame] = count
         self._elements = {entry[:3]: entry[3] for entry in labels.role_elements}
+        self._lemmatize = language.named(labels.language).lemmatize
         self._options = lru_cache(maxsize=20_000)(self._options_of)
 
-    def options(self, predicate: Predicate) -> Options | None:
-        """None where no frame fits the sense. One that was given still gets its word's best."""
+    def options(self, predicate: Predicate, words: Sequence[str]) -> Options | None:
+        """None where no frame fits the sense. One that was given still gets its words' best.
+
+        words: those of its sentence.
+        """
         sense, unit = link_keys(predicate)
-        is_given = predicate.score in (None, 1)
-        if sense in self._counts or (is_given and unit in self._counts):
-            return self._options(sense, unit)
-        return None
+        if predicate.score not in (None, 1):
+            return self._options(sense, unit) if sense in self._counts else None
+        # FrameNet has verbs that PropBank lacks, such as "there be" and the modals.
+        phrase = "_".join(self._lemmatize(words[index]) for index in predicate.word_indices) + ".v"
+        if phrase in self._counts and (unit not in self._counts or not predicate.is_one_word):
+            unit = phrase
+        is_known = sense in self._counts or unit in self._counts
+        return self._options(sense, unit) if is_known else None
 
     def _options_of(self, sense: str, unit: str) -> Options:
         tables = [self._counts.get(key, {}) for key in (sense, unit)]

@@ -122,7 +122,7 @@ def _with_frames(
     options = {
         number: choices
         for number, predicate in enumerate(predicates)
-        if (choices := links.options(predicate))
+        if (choices := links.options(predicate, jobs[number].sentence.words))
     }
     framed = list(predicates)
     logits = _option_logits(network, "frames", [jobs[n] for n in options], [*options.values()])

@@ -148,4 +148,4 @@ def test_a_pipe_is_answered_while_it_is_open_and_may_be_closed_early(source):
 def test_a_terminal_gets_a_table(write):
     ours, theirs = pty.openpty()
     subprocess.run([*SRL, "label", write("a.txt", "Ana sold her bike.")], stdout=theirs, check=True)
-    assert b"  sold (sell.01)\r\n    ARG0       Ana" in os.read(ours, 1000)
+    assert b"  sold (sell.01, Commerce_sell)  happened\r\n    ARG0       Ana" in os.read(ours, 1000)

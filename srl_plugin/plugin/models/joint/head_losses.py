@@ -53,7 +53,7 @@ def frame_loss(links: FrameLinks | None, network: TorchNetwork, jobs: Sequence[J
     framed, options, gold = [], [], []
     for job in jobs:
         frame = job.predicate.frame
-        choices = links.options(job.predicate) if links and frame else None
+        choices = links.options(job.predicate, job.sentence.words) if links and frame else None
         if choices and frame in choices.names:
             framed.append(job)
             options.append(choices)

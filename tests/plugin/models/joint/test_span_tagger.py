@@ -11,6 +11,7 @@ from srl_plugin import Sentence, SrlError, formats
 from srl_plugin.backends.jobs import Job
 from srl_plugin.joint.blueprint import Labels
 from srl_plugin.joint.spans import SpanTask
+from srl_plugin.plugin.models.joint.role_tagger import Sizes
 from srl_plugin.plugin.models.joint.span_tagger import SpanTagger
 from tests.support import CORPORA, FIXTURES, ROOT, predicate
 from tests.training import load_predictor, metrics_of, train
@@ -21,7 +22,7 @@ CONFIG = FIXTURES / "joint/experiment.jsonnet"
 def test_the_loss_is_the_log_probability_of_the_spans_their_heads_and_the_class():
     torch.manual_seed(0)
     task = SpanTask(Labels(["ARG0"], [], [], [], [], "en", True))
-    tagger = SpanTagger(6, 4, 1, 3, task, dropout=0)
+    tagger = SpanTagger(Sizes(6, 4, 1, dropout=0), task)
     words, zeros = tagger.word_projection(torch.randn(1, 4, 6)), torch.zeros(1, 4).long()
     inputs = (torch.randn(1, 6), zeros, zeros[:, 0], zeros)
     padded = tagger(words, *inputs, torch.tensor([[True, True, True, False]]))

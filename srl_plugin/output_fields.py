@@ -54,7 +54,7 @@ _CODECS = {
     Kind.SPANS: _Codec(
         _array(_array({"type": "integer"})),
         lambda record, key: tuple(records.ranges(record, key)),
-        write=lambda spans: list(map(list, spans)),
+        write=lambda spans: [[start, end] for start, end in spans],
     ),
     Kind.ANY: _Codec({}, dict.get),
 }
@@ -69,8 +69,9 @@ def _codecs_of(cls: type) -> list[tuple[Any, ...]]:
 def to_json(item: Predicate | Argument, record: Record) -> Record:
     """Add the fields that differ from their defaults to `record`, and give that back."""
     cls: type = type(item)
+    values = vars(item)
     for name, default, _, show, write in _codecs_of(cls):
-        value = getattr(item, name)
+        value = values[name]
         if value is not default and value != default:
             value = show(value) if show else value
             record[name] = write(value) if write else value

@@ -6,7 +6,7 @@ A FrameNet frame is a predicate's `sense`, and a frame element is an argument's 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar
 
@@ -78,7 +78,7 @@ class Argument:
     def with_element(self, element: str | None) -> Argument:
         """`dataclasses.replace` is slow on a frozen class."""
         argument = object.__new__(Argument)
-        vars(argument).update(vars(self), element=element)
+        object.__setattr__(argument, "__dict__", vars(self) | {"element": element})
         return argument
 
 
@@ -152,10 +152,10 @@ class Predicate:
 
     def changed(self, **fields: Any) -> Predicate:
         """A copy with other values. `dataclasses.replace` is slow on a frozen class."""
-        if unknown := fields.keys() - vars(self).keys():
-            raise TypeError(f"a Predicate has no field {min(unknown)!r}")
-        predicate = object.__new__(Predicate)
-        vars(predicate).update(vars(self), **fields)
+        predicate, values = object.__new__(Predicate), vars(self) | fields
+        if len(values) > len(vars(self)):
+            raise TypeError(f"a Predicate has no field {min(fields.keys() - vars(self))!r}")
+        object.__setattr__(predicate, "__dict__", values)
         predicate.__post_init__()
         return predicate
 
@@ -248,6 +248,10 @@ class Sentence:
         for index in self.left_out:
             if not 0 <= index < size:
                 raise SrlError(f'"left_out" has the index {index}, outside the {size} words')
+        self._check_predicates()
+
+    def _check_predicates(self) -> None:
+        size = len(self.words)
         for predicate in self.predicates:
             for index in (predicate.index, predicate.pieces[0][0], predicate.pieces[-1][1] - 1):
                 if not 0 <= index < size:
@@ -310,4 +314,10 @@ class Sentence:
         return tuple(self.characters(*piece) for piece in predicate.pieces)
 
     def with_predicates(self, predicates: Sequence[Predicate]) -> Sentence:
-        return replace(self, predicates=tuple(predicates))
+        """A copy that keeps its offsets. `dataclasses.replace` is slow on a frozen class."""
+        sentence = object.__new__(type(self))
+        vars(sentence).update(vars(self), predicates=tuple(predicates))
+        # A labelled sentence keeps its view of the predicates.
+        vars(sentence).pop("verbs", None)
+        sentence._check_predicates()
+        return sentence

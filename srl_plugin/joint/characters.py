@@ -45,8 +45,8 @@ class CharacterTask(SpanTask):
         """In a corpus of characters, a predicate's later pieces are the rest of its word."""
         return predicate.unlabelled()
 
-    def meaning(self, sense: str | None, role: str) -> str | None:
-        return super().meaning(sense, role) or MODIFIER_MEANINGS.get(base_role(role))
+    def _meaning_of(self, sense: str | None, role: str) -> str | None:
+        return super()._meaning_of(sense, role) or MODIFIER_MEANINGS.get(base_role(role))
 
 
 def spelling(words: Sequence[str]) -> list[str]:

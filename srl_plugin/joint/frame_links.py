@@ -11,8 +11,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from srl_plugin import errors
-from srl_plugin import language
+from srl_plugin import errors, language
 from srl_plugin.annotation.roles import base_role
 from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.annotation.sentence import Predicate, Sentence
@@ -102,6 +101,7 @@ class FrameLinks:
             self._counts[key][frame] = count
         self._elements = {entry[:3]: entry[3] for entry in labels.role_elements}
         self._lemmatize = language.named(labels.language).lemmatize
+        self._element = lru_cache(maxsize=20_000)(self._element_of)
         self._options = lru_cache(maxsize=20_000)(self._options_of)
 
     def options(self, predicate: Predicate, words: Sequence[str]) -> Options | None:
@@ -140,11 +140,12 @@ class FrameLinks:
             return predicate
         frame, sense = options.names[values.index(best)], link_keys(predicate)[0]
         arguments = tuple(
-            argument.with_element(self._element(sense, frame, base_role(argument.role)))
+            argument.with_element(self._element(sense, frame, argument.role))
             for argument in predicate.arguments
         )
         return predicate.changed(frame=frame, frame_score=probability, arguments=arguments)
 
-    def _element(self, sense: str, frame: str, role: str) -> str | None:
+    def _element_of(self, sense: str, frame: str, role: str) -> str | None:
         """An entry with no sense is for any."""
+        role = base_role(role)
         return self._elements.get((sense, frame, role)) or self._elements.get(("", frame, role))

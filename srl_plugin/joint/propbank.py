@@ -40,6 +40,8 @@ class PropBankTask(Task):
         super().__init__(labels)
         self.rolesets = Rolesets(labels.senses, labels.forms, labels.units, self.language)
         self._meanings = {(sense, role): text for sense, role, text in labels.elements if text}
+        self.meaning = lru_cache(maxsize=20_000)(self._meaning_of)
+        self._with_particles = lru_cache(maxsize=20_000)(self._options_with)
         self._options = lru_cache(maxsize=20_000)(self._options_of)
         self._elements = {(sense, base_role(role)) for sense, role, _ in labels.elements}
         self.barred_roles = lru_cache(maxsize=20_000)(self._barred_roles_of)
@@ -66,14 +68,17 @@ class PropBankTask(Task):
         lemma = sentence.lemmas[index].lower() if sentence.lemmas else "_"
         word = form_at(sentence, index)
         options, needed = self._options(word, lemma.strip("_"))
+        if any(needed):
+            particles = frozenset(needed).intersection(map(str.lower, sentence.words))
+            options = self._with_particles(word, lemma.strip("_"), particles)
         if is_training and self.is_example(sentence):
-            options = options._replace(features=np.zeros_like(options.features))
-        if not any(needed):
-            return options
-        words = set(map(str.lower, sentence.words))
-        kept = [
-            number for number, particle in enumerate(needed) if not particle or particle in words
-        ]
+            return options._replace(features=np.zeros_like(options.features))
+        return options
+
+    def _options_with(self, word: str, lemma: str, particles: frozenset[str | None]) -> Options:
+        """Without the senses that need another particle than these."""
+        options, needed = self._options(word, lemma)
+        kept = [number for number, particle in enumerate(needed) if particle in (None, *particles)]
         names = [options.names[number] for number in kept]
         return Options(names, options.ids[kept], options.features[kept]) if kept else options
 
@@ -146,7 +151,7 @@ class PropBankTask(Task):
         barred = {role for role in NUMBERED if (sense, role) not in self._elements}
         return [number for number, base in enumerate(bases) if base in barred]
 
-    def meaning(self, sense: str | None, role: str) -> str | None:
+    def _meaning_of(self, sense: str | None, role: str) -> str | None:
         if not self._meanings:
             return None
         base = base_role(role)

@@ -12,7 +12,7 @@ from srl_plugin.labelling.queries import Input, Query, as_json
 T = TypeVar("T")
 
 # In bytes of text. Enough that most sentences meet others of their length.
-_CHUNK_SIZE = 32_000
+_CHUNK_SIZE = 48_000
 # Larger chunks are a little faster, but leave cores idle at the end. So only long input gets them.
 _LARGE_CHUNK_SIZE, _LONG_INPUT_SIZE = 64_000, 400_000
 # What an input counts for beside its text, so that a chunk of empty ones ends too.

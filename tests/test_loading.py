@@ -40,7 +40,7 @@ def test_results_are_typed_and_slice_the_text(labeller):
         ("ARG0", "Ana", "seller"),
         ("ARG1", "her bike", "thing sold"),
     ]
-    assert "ARG1       her bike" in str(result) and ">ARG1</td>" in result._repr_html_()
+    assert "ARG1       her bike" in str(result) and ">ARG1</span>" in result._repr_html_()
 
 
 def test_curly_quotes_and_lower_case_change_no_role(labeller):

@@ -1,29 +1,29 @@
-"""Lays a sentence out as lines of words, with a row of labelled spans for each predicate."""
+"""Lays a sentence out for every page: a column for each word, over a lane of spans for each row.
 
+The browser wraps the columns, by the style in templates/drawing.html alone. Since any word may
+start a line, each word of a span has a bar that runs to the span's end, and hides the later ones.
+Widths are in CSS's `ch`.
+"""
+
+import math
 import unicodedata
 import zlib
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from srl_plugin.annotation import bio
-from srl_plugin.annotation.roles import base_role
+from srl_plugin.annotation.roles import VERB, base_role
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 
-# In characters of Latin text.
-LINE_WIDTH = 130
+# This fits on a phone. A longer word wraps.
+_WIDEST_WORD = 20
 # A longer meaning wraps.
-_MEANING_WIDTH = 16
+_WIDEST_MEANING = 14
+# The size of a label's letters, and of a title's, against a word's.
+_LABEL_SCALE, _TITLE_SCALE = 0.82, 0.87
+_LETTER_WIDTHS = dict.fromkeys("fijlrt.,:;!'’|()- ", 0.6) | dict.fromkeys("mwMW@%—…", 1.6)
 _HUES = {"V": 0, "ARG0": 212, "ARG1": 135, "ARG2": 275, "ARG3": 178, "ARG4": 320, "ARGM": 38}
-_GLOSSES = {
-    "V": "the predicate",
-    "ARG0": "mostly the agent",
-    "ARG1": "mostly what is acted on",
-    "ARG2": "a recipient, result or attribute",
-    "ARG3": "often a starting point",
-    "ARG4": "often an end point",
-    "ARGM": "a modifier: TMP time, LOC place, MNR manner, CAU cause, NEG negation, MOD modal",
-}
-LEGEND = [(role, _HUES[role], gloss) for role, gloss in _GLOSSES.items()]
 
 
 class Row(NamedTuple):
@@ -33,96 +33,111 @@ class Row(NamedTuple):
     marked: Collection[Argument] = ()
 
 
-class Cell(NamedTuple):
+class Placed(NamedTuple):
+    """An argument, or a piece of the predicate, in its place."""
+
+    argument: Argument
+    label: str
+    row: int
+    # Its place among its predicate's arguments, or None for a piece of the predicate.
+    number: int | None
+    # From 0. A row takes further lanes for its nested spans.
+    lane: int
+
+
+class Bar(NamedTuple):
+    """A span from one of its words to its end."""
+
+    span: Placed
     width: int
-    span: Argument | None = None
-    hue: int = 0
-    # CSS classes: whether it goes on from the line before or into the next, or is marked.
-    kinds: str = ""
+    is_first: bool
 
 
-class Lane(NamedTuple):
-    # Empty on the further lanes that a row's nested spans take.
-    title: str
-    cells: list[Cell]
+class Column(NamedTuple):
+    word: str
+    width: int
+    bars: list[Bar]
 
 
-class Line(NamedTuple):
-    words: Sequence[str]
-    lanes: list[Lane]
+class Layout(NamedTuple):
+    columns: list[Column]
+    num_lanes: int
+    title_width: int
 
 
 def rows_of(sentence: Sentence) -> list[Row]:
-    return [Row(verb.sense or sentence.words[verb.index], verb) for verb in sentence.predicates]
+    """A row for each predicate. Its title is its words, with a number if another has the same."""
+    names = [predicate_text(sentence, predicate) for predicate in sentence.predicates]
+    totals, seen = Counter(names), Counter[str]()
+    rows = []
+    for name, predicate in zip(names, sentence.predicates, strict=True):
+        seen[name] += 1
+        rows.append(Row(f"{name} ({seen[name]})" if totals[name] > 1 else name, predicate))
+    return rows
 
 
-def lines(
-    sentence: Sentence,
-    rows: Sequence[Row],
-    line_width: int = LINE_WIDTH,
-    with_meanings: bool = False,
-) -> Iterator[Line]:
-    """A sentence in lines, each with the rows that reach into it and any room for meanings."""
-    layers = [list(_layers(row.predicate)) for row in rows]
-    widths = [_width(word) + 1.5 for word in sentence.words]
-    for span in (span for row in layers for layer in row for span in layer):
-        meaning = min(len(span.meaning or ""), _MEANING_WIDTH) if with_meanings else 0
-        share = (0.9 * max(_width(span.role), meaning) + 2) / (span.end - span.start)
-        widths[span.start : span.end] = [
-            max(width, share) for width in widths[span.start : span.end]
-        ]
-    for start, end in _breaks(widths, line_width):
-        lanes = []
-        for row, row_layers in zip(rows, layers, strict=True):
-            drawn = [_cells(layer, start, end, row.marked) for layer in row_layers]
-            drawn = [cells for cells in drawn if any(cell.span for cell in cells)]
-            lanes += [Lane("" if n else row.title, cells) for n, cells in enumerate(drawn)]
-        yield Line(sentence.words[start:end], lanes)
+def predicate_text(sentence: Sentence, predicate: Predicate) -> str:
+    return "…".join(
+        sentence.text[start:end] for start, end in sentence.target_characters(predicate)
+    )
 
 
-def _layers(predicate: Predicate | None) -> Iterator[list[Argument]]:
-    """Spans that do not overlap, the outermost first."""
-    left = [*bio.verb_spans(predicate), *predicate.arguments] if predicate else []
-    while left:
-        yield (layer := bio.outermost(left))
-        for span in layer:
-            left.remove(span)
+def layout(sentence: Sentence, rows: Sequence[Row], with_meanings: bool = False) -> Layout:
+    spans = list(_spans(rows))
+    widths = [min(math.ceil(_width(word) + 0.8), _WIDEST_WORD) for word in sentence.words]
+    for span in sorted(spans, key=lambda span: span.argument.end - span.argument.start):
+        start, end = span.argument.start, span.argument.end
+        # If a word at either end can hold the label, no line break cuts it in every piece.
+        roomier = max(start, end - 1, key=widths.__getitem__)
+        widths[roomier] = max(widths[roomier], min(_room_for(span.label), _WIDEST_WORD))
+        if with_meanings and span.argument.meaning:
+            needed = min(_room_for(span.argument.meaning), _WIDEST_MEANING)
+            widths[end - 1] += max(needed - sum(widths[start:end]), 0)
+    columns = [Column(word, width, []) for word, width in zip(sentence.words, widths, strict=True)]
+    for span in spans:
+        start, end = span.argument.start, span.argument.end
+        for index in range(start, end):
+            columns[index].bars.append(Bar(span, sum(widths[index:end]), index == start))
+    title_width = _TITLE_SCALE * max((_width(row.title) for row in rows), default=0)
+    return Layout(columns, spans[-1].lane + 1 if spans else 0, math.ceil(title_width) + 2)
 
 
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
-
-
-def _breaks(widths: Sequence[float], line_width: int) -> Iterator[tuple[int, int]]:
-    start, used = 0, 0.0
-    for index, width in enumerate(widths):
-        # A last word, such as a full stop, may overhang.
-        if index > start and used + width > line_width + 6 * (index + 1 == len(widths)):
-            yield start, index
-            start, used = index, 0.0
-        used += width
-    if widths:
-        yield start, len(widths)
-
-
-def _cells(
-    layer: Sequence[Argument], start: int, end: int, marked: Collection[Argument]
-) -> list[Cell]:
-    cells, position = [], start
-    for span in layer:
-        left, right = max(span.start, start), min(span.end, end)
-        if left < right:
-            kinds = {"from": span.start < start, "on": span.end > end, "wrong": span in marked}
-            if left > position:
-                cells.append(Cell(left - position))
-            classes = " ".join(kind for kind, applies in kinds.items() if applies)
-            cells.append(Cell(right - left, span, _hue(span.role), classes))
-            position = right
-    if end > position:
-        cells.append(Cell(end - position))
-    return cells
-
-
-def _hue(role: str) -> int:
+def hue(role: str) -> int:
     base = base_role(role)
     return _HUES.get(base.partition("-")[0], 25 + zlib.crc32(base.encode()) % 300)
+
+
+def _spans(rows: Sequence[Row]) -> Iterator[Placed]:
+    """Lane by lane. Within a row, the outermost spans come first."""
+    lane = 0
+    for row, (_, predicate, _) in enumerate(rows):
+        if predicate is None:
+            continue
+        first, *later = bio.verb_spans(predicate)
+        waiting = [Placed(first, predicate.sense or VERB, row, None, lane)]
+        waiting += [Placed(piece, piece.role, row, None, lane) for piece in later]
+        waiting += [
+            Placed(argument, argument.role, row, number, lane)
+            for number, argument in enumerate(predicate.arguments)
+        ]
+        while waiting:
+            for argument in bio.outermost([span.argument for span in waiting]):
+                span = next(span for span in waiting if span.argument is argument)
+                waiting.remove(span)
+                yield span._replace(lane=lane)
+            lane += 1
+
+
+def _room_for(label: str) -> int:
+    return math.ceil(_LABEL_SCALE * _width(label) + 1.2)
+
+
+def _width(text: str) -> float:
+    """A little more than the text takes in the usual sans-serif fonts."""
+    return sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> float:
+    if unicodedata.east_asian_width(character) in "WF":
+        return 1.85
+    return _LETTER_WIDTHS.get(character, 1.2 if character.isupper() else 1.0)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.annotation.text import Script, script_of
 from srl_plugin.pages import drawing
+from srl_plugin.pages.legend import Legend
 
 if TYPE_CHECKING:
     from jinja2 import Template
@@ -22,14 +23,15 @@ def template(name: str) -> "Template":
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        extensions=["jinja2.ext.do"],
     )
     environment.globals.update(
-        lines=drawing.lines,
+        layout=drawing.layout,
+        hue=drawing.hue,
         rows_of=drawing.rows_of,
         script_of=script_of,
         Script=Script,
-        LEGEND=drawing.LEGEND,
-        LINE_WIDTH=drawing.LINE_WIDTH,
+        Legend=Legend,
     )
     environment.filters["percent"] = lambda fraction: f"{100 * fraction:.1f}"
     return environment.get_template(name)

@@ -61,8 +61,7 @@ def _rows(mistake: Mistake, analysis: Analysis) -> list[Row]:
         ]
 
     gold, predicted = mistake.gold, mistake.predicted
-    other_sense = (predicted.sense or "") if predicted and predicted.sense != gold.sense else ""
     return [
         Row("gold", gold, marked(gold, predicted)),
-        Row(f"predicted {other_sense}".strip(), predicted, marked(predicted, gold)),
+        Row("predicted", predicted, marked(predicted, gold)),
     ]

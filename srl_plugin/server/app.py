@@ -4,7 +4,6 @@ import logging
 import traceback
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
-from functools import partial
 from typing import cast
 
 from starlette.applications import Starlette
@@ -61,8 +60,7 @@ class _Service:
 
     async def demo(self, request: Request) -> Response:
         value, size = await self._read(request)
-        width = value.get("width") if isinstance(value, dict) else None
-        return await self._answer([value], size, partial(_for_the_demo, width))
+        return await self._answer([value], size, _for_the_demo)
 
     async def health(self, request: Request) -> Response:
         return _json({"status": "ok", "version": srl_plugin.__version__})
@@ -125,8 +123,8 @@ def _one_record(results: list[Result]) -> Response:
     return _json({**record, "error": results[0].errors[0]}, 422) if has_failed else _json(record)
 
 
-def _for_the_demo(width: object, results: list[Result]) -> Response:
-    return _json(demo.views_of(results[0], width))
+def _for_the_demo(results: list[Result]) -> Response:
+    return _json(demo.views_of(results[0]))
 
 
 async def _refusal(request: Request, error: Exception) -> Response:

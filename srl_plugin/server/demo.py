@@ -1,7 +1,7 @@
 """What the demo page shows."""
 
 from srl_plugin.formats import spreadsheet
-from srl_plugin.pages import drawing, viewer
+from srl_plugin.pages import viewer
 from srl_plugin.results import Result
 from srl_plugin.storage import records
 from srl_plugin.storage.records import Record
@@ -12,7 +12,6 @@ EXAMPLES = (
     "他昨天把书交给了张三。",
     "雖然天氣很冷，我們還是決定明天去山上看日出。",
 )
-_NARROWEST = 16
 # The drawing has the rest.
 _SHOWN = (
     *("lemma", "status", "source", "negated", "modal", "arg0", "arg1", "arg2", "arg3", "arg4"),
@@ -20,15 +19,11 @@ _SHOWN = (
 )
 
 
-def views_of(result: Result, width: object) -> Record:
-    """`width` is how many Latin characters fit on a line of the user's screen."""
-    line_width = max(width, _NARROWEST) if isinstance(width, int) else drawing.LINE_WIDTH
+def views_of(result: Result) -> Record:
     events = result.events()
     # The table leaves out what no event has, and the downloads have it all.
     columns = [name for name in _SHOWN if any(event.get(name) for event in events)]
-    page = viewer.template("demo_answer.html").render(
-        result=result, events=events, columns=columns, width=line_width
-    )
+    page = viewer.template("demo_answer.html").render(result=result, events=events, columns=columns)
     return {
         "html": page,
         "summary": f"Sentences: {len(result.sentences):,}. Events: {len(events):,}.",

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from srl_plugin import Sentence, formats
+from srl_plugin import Predicate, Sentence, formats
 from srl_plugin.pages import drawing
+from srl_plugin.pages.legend import Legend
 from tests.support import predicate
 
 NASTY = '"></td><img src=//x><script>alert(1)</script>{{7*7}}'
@@ -28,18 +29,16 @@ class Page(HTMLParser):
 
 
 @given(st.lists(st.tuples(st.integers(0, 59), st.integers(1, 30)), max_size=8))
-def test_every_span_is_drawn_under_just_its_words_however_it_nests_or_wraps(ranges):
+def test_every_span_is_drawn_under_just_its_words_however_it_nests(ranges):
     spans = [(f"R{n}", start, min(start + size, 60)) for n, (start, size) in enumerate(ranges)]
     sentence = Sentence(tuple(f"word{n}" for n in range(60)), (predicate(7, *spans),))
     covered = {}
-    for line in drawing.lines(sentence, drawing.rows_of(sentence)):
-        for lane in line.lanes:
-            words = list(line.words)
-            for cell in lane.cells:
-                under, words = words[: cell.width], words[cell.width :]
-                if cell.span:
-                    covered[cell.span.role] = covered.get(cell.span.role, ()) + tuple(under)
-            assert not words
+    columns = drawing.layout(sentence, drawing.rows_of(sentence)).columns
+    for index, column in enumerate(columns):
+        assert len({bar.span.lane for bar in column.bars}) == len(column.bars)
+        for span, width, _ in column.bars:
+            covered[span.label] = (*covered.get(span.label, ()), column.word)
+            assert width == sum(later.width for later in columns[index : span.argument.end])
     assert covered == {
         role: sentence.words[start:end] for role, start, end in [*spans, ("V", 7, 8)]
     }
@@ -106,3 +105,16 @@ def test_the_reports_filters_work_in_a_browser(srl, tmp_path):
     ]
     shown = subprocess.run([*command, page.as_uri()], capture_output=True, timeout=120).stdout
     assert b"<title>11 10 01 00</title>" in shown
+
+
+def test_a_rows_title_is_the_whole_predicate_and_no_two_are_alike():
+    lacks = [Predicate(index, pieces=((index, index + 2),)) for index in (0, 3)]
+    sentence = Sentence(tuple("缺乏钱缺乏人来"), (*lacks, Predicate(6)))
+    assert [row.title for row in drawing.rows_of(sentence)] == ["缺乏 (1)", "缺乏 (2)", "来"]
+
+
+def test_the_legend_has_just_the_roles_of_its_page():
+    roles = Legend([predicate(1, ("R-A0", 0, 1), ("AM-TMP", 2, 3))])
+    assert [entry.label for entry in roles.entries()] == ["V", "A0", "AM-TMP", "R-"]
+    elements = Legend([predicate(1, ("Seller", 0, 1), sense="Commerce_sell")])
+    assert [entry.label for entry in elements.entries()] == ["V", "Name"]

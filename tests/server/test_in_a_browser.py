@@ -87,3 +87,23 @@ def test_the_viewer_numbers_its_sentences_and_can_be_searched(page, tmp_path):
     for terms, shown in (("dogs arg0", ["1 · first"]), ("门开", ["2"]), ("", ["1 · first", "2"])):
         page.fill("#search", terms)
         expect(notes).to_have_text(shown)
+
+
+def test_the_drawing_wraps_to_the_window_with_each_span_under_its_words(page, tmp_path):
+    words = tuple(f"word{number}" for number in range(40))
+    sentence = Sentence(words, (predicate(1, ("ARG1", 2, 38)), predicate(39, ("ARG0", 37, 39))))
+    formats.write([sentence], tmp_path / "page.html", "html")
+    page.goto((tmp_path / "page.html").as_uri())
+    rows_under_words = """() => [...document.querySelectorAll(".word")].map((word) => {
+      const box = word.getBoundingClientRect(), rows = new Set();
+      for (let y = box.top; y < box.bottom; y += 5)
+        rows.add(document.elementFromPoint(box.left + 9, y).closest(".span")?.dataset.row);
+      return [...rows].join("");
+    })"""
+    heights = []
+    for width in (1200, 390):
+        page.set_viewport_size({"width": width, "height": 1500})
+        expect(page.locator(".word").last).to_be_in_viewport(ratio=1)
+        assert page.evaluate(rows_under_words) == ["", *["0"] * 36, "01", "1", "1"]
+        heights.append(page.locator(".drawing").bounding_box()["height"])
+    assert heights[1] > 2 * heights[0]

@@ -68,6 +68,7 @@ setup(
         "loky>=3.5.1",
         # Without it, loky needs the program pgrep to end its workers.
         "psutil>=5.9.4",
+        "filelock>=3.7",
         "jinja2>=3",
         "markdown-it-py>=3",
         "rich>=12.6",

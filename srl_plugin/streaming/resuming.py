@@ -1,7 +1,7 @@
 """Keeps what `srl label -o OUT` has finished, so that `--resume` can go on from it.
 
 OUT.partial has a line of JSON output for each finished input, whatever OUT's format is.
-OUT.partial.job says what was being labelled, and how.
+OUT.partial.job says what was being labelled, and how. OUT.partial.lock keeps a second run away.
 """
 
 import hashlib
@@ -9,7 +9,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from types import TracebackType
@@ -56,31 +56,17 @@ class PartialOutput:
     def __enter__(self) -> "PartialOutput":
         if self._resume and self._job["input"] is None:
             raise SrlError("--resume needs its input in files, to check that it has not changed")
-        is_earlier = self._path.exists()
-        if not is_earlier:
-            self._write_job(has_failed=False)
-            outputs.create_beside(str(self._path), self._output)
-        self._file = self._path.open("r+b")
-        try:
-            self._lock()
+        with ExitStack() as held:
+            held.enter_context(_locked(self._path))
+            is_earlier = self._path.exists()
+            if not is_earlier:
+                self._write_job(has_failed=False)
+                outputs.create_beside(str(self._path), self._output)
+            self._file = held.enter_context(self._path.open("r+b"))
             if is_earlier:
                 self._take_over()
-        except BaseException:
-            self._file.close()
-            raise
+            self._held = held.pop_all()
         return self
-
-    def _lock(self) -> None:
-        if sys.platform == "win32":
-            return
-        import fcntl
-
-        try:
-            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise SrlError(f"{self._path}: another run is still writing this") from None
-        except OSError:
-            pass  # Some network file systems have no locks.
 
     def _take_over(self) -> None:
         try:
@@ -149,6 +135,10 @@ class PartialOutput:
         # Closing fails on a full disk, and `error` then says so already.
         with suppress(OSError):
             self._file.close()
+        with self._held:
+            self._remove_or_report(error)
+
+    def _remove_or_report(self, error: BaseException | None) -> None:
         if error is None or not self._path.exists() or not self._path.stat().st_size:
             self._path.unlink(missing_ok=True)
             self._job_path.unlink(missing_ok=True)
@@ -159,6 +149,27 @@ class PartialOutput:
         elif self._job["input"] is not None:
             message += "; to go on, repeat the command with --resume"
         print(printable(message), file=sys.stderr)
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """Keep other runs away from a partial output. The system frees the lock of a killed run."""
+    import filelock
+
+    lock = filelock.FileLock(f"{path}.lock")
+    try:
+        lock.acquire(timeout=0)
+    except filelock.Timeout:
+        raise SrlError(f"{path}: another run is still writing this") from None
+    except (OSError, NotImplementedError):
+        pass  # Some network file systems have no locks.
+    try:
+        yield
+    finally:
+        # Windows refuses, and there `release` deletes it.
+        with suppress(OSError):
+            os.remove(lock.lock_file)
+        lock.release()
 
 
 def _outcome(

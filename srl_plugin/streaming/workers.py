@@ -12,6 +12,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -153,10 +154,15 @@ def _begin(labeller: bytes, parent: int) -> None:
     _labeller = pickle.loads(labeller)
 
 
-def _end_with(parent: int) -> None:
+def _end_with(parent_id: int) -> None:
     """Exit once the parent has gone, since one that is killed cannot stop its workers."""
-    while os.getppid() == parent:
-        time.sleep(1)
+    import psutil
+
+    # On Windows, `os.getppid` goes on naming a parent that has died.
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(parent_id)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(1)
     os._exit(1)
 
 

@@ -3,12 +3,16 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from itertools import islice
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from srl_plugin.errors import SrlError
+from srl_plugin.streaming import resuming
 from srl_plugin.streaming.labeller import StreamingLabeller
 from tests.documents.test_pdf_and_word import pdf
 from tests.support import CORPORA, FIXTURES, SRL
@@ -108,6 +112,20 @@ def test_a_file_of_the_users_own_is_not_taken_for_a_partial_output(label, write,
     own = write("out.partial", "mine")
     assert "is in the way" in label(write("a.txt", TEXT), "-o", tmp_path / "out")[2]
     assert Path(own).read_text() == "mine"
+
+
+@pytest.mark.parametrize("platform", ["linux", "win32"])
+def test_a_second_run_is_refused_while_the_first_writes(tmp_path, monkeypatch, platform):
+    monkeypatch.setattr(resuming, "sys", SimpleNamespace(platform=platform, stderr=sys.stderr))
+    output, job = str(tmp_path / "out.jsonl"), {"input": []}
+    with resuming.PartialOutput(output, job, resume=False) as first:
+        first.keep(b"{}\n")
+        # A refused run leaves the lock in place for the next.
+        for resume in (True, False):
+            with pytest.raises(SrlError, match="another run is still writing"):
+                resuming.PartialOutput(output, job, resume).__enter__()
+        first.become_output()
+    assert os.listdir(tmp_path) == ["out.jsonl"] and Path(output).read_text() == "{}\n"
 
 
 def test_the_output_survives_a_failed_rename(label, write, tmp_path, monkeypatch):

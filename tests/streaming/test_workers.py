@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 
@@ -129,3 +130,18 @@ def test_a_script_needs_no_main_guard_and_its_workers_end_with_it(write):
         script.kill()
         # The workers hold the pipe open until they end, and would have printed to it.
         assert script.communicate(timeout=60)[0] == b""
+
+
+@pytest.mark.parametrize("is_reaped", [False, True])
+def test_a_worker_ends_where_getppid_still_names_its_dead_parent(monkeypatch, is_reaped):
+    """As on Windows."""
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as parent:
+        ended = threading.Event()
+        windows = SimpleNamespace(getppid=lambda: parent.pid, _exit=lambda status: ended.set())
+        monkeypatch.setattr(workers, "os", windows)
+        threading.Thread(target=workers._end_with, args=(parent.pid,), daemon=True).start()
+        assert not ended.wait(0.2)
+        parent.kill()
+        if is_reaped:
+            parent.wait()
+        assert ended.wait(60)

@@ -41,6 +41,7 @@ setup(
         *find_packages(include=["srl_plugin", "srl_plugin.*"]),
         # These have no __init__.py, so that `--include-package srl_plugin` needs no more extras.
         "srl_plugin.documents.optional",
+        "srl_plugin.editor",
         "srl_plugin.server",
         "srl_plugin.training_config",
     ],
@@ -49,6 +50,7 @@ setup(
         "srl_plugin": ["py.typed"],
         "srl_plugin.pretrained": ["*.tar.gz", "*.md"],
         "srl_plugin.corpus.zh": ["labels.tsv"],
+        "srl_plugin.editor": ["page/*"],
         "srl_plugin.language": ["tables/*"],
         "srl_plugin.pages": ["templates/*"],
         "srl_plugin.training_config": ["*sonnet"],

@@ -1,4 +1,4 @@
-"""Reaching the parts that need AllenNLP from those that do not."""
+"""Reaching the parts that need an extra from those that do not."""
 
 import sys
 from importlib import import_module
@@ -22,6 +22,17 @@ def _show_pytorch() -> None:
     if _is_pytorch_hidden:
         del sys.modules["torch"]
         _is_pytorch_hidden = False
+
+
+def load_served(module: str, purpose: str) -> ModuleType:
+    """Import a module that needs the extra `serve`, or say what to install for `purpose`."""
+    try:
+        return import_module(module)
+    except ModuleNotFoundError as error:
+        raise SetupError(
+            f"{purpose} needs {error.name}, which is not installed; "
+            'in the folder of srl_plugin\'s source, run: pip install ".[serve]"'
+        ) from None
 
 
 def load(module: str, purpose: str, also: str | None = None) -> ModuleType:

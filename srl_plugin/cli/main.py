@@ -18,14 +18,23 @@ from srl_plugin.errors import SetupError, SrlError, SrlWarning, printable
 from srl_plugin.garbage import rare_collections
 
 # Each has an `add_to`. They are imported late, so that an early Ctrl-C is as quiet as any other.
-_MODULES = ("label", "serve", "allennlp_commands", "score", "convert", "model_commands", "starters")
+_MODULES = (
+    "label",
+    "serve",
+    "edit",
+    "allennlp_commands",
+    "score",
+    "convert",
+    "model_commands",
+    "starters",
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. With no arguments it is the program itself, which a signal ends at once."""
     is_program = arguments is None
     arguments = sys.argv[1:] if arguments is None else list(arguments)
-    if is_program and arguments[:1] in (["label"], ["serve"]):
+    if is_program and arguments[:1] in (["label"], ["serve"], ["edit"]):
         extras.hide_pytorch()
     signals: list[int] = []
     try:
@@ -56,7 +65,7 @@ def _run(arguments: list[str]) -> int:
     parser.add_argument("--version", action="version", version=srl_plugin.__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     # A command that has a module of its own need not wait for the others' to be imported.
-    has_module = arguments[:1] in (["label"], ["serve"], ["convert"], ["score"])
+    has_module = arguments[:1] in (["label"], ["serve"], ["edit"], ["convert"], ["score"])
     with rare_collections():
         for module in arguments[:1] if has_module else _MODULES:
             import_module(f"srl_plugin.cli.{module}").add_to(commands)

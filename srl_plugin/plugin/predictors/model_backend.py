@@ -40,6 +40,8 @@ class ModelBackend:
         self.reads_characters = model.reads_characters
         self.reads_trees = model.reads_trees
         self.parser = reader.parser or model.parser
+        # A joint model's, as an export has it.
+        self.task = getattr(model, "task", None)
 
     @classmethod
     def from_path(

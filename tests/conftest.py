@@ -1,6 +1,7 @@
 import functools
 import logging
 import os
+import shutil
 import signal
 from pathlib import Path
 
@@ -79,6 +80,28 @@ def exported(trained, tmp_path_factory):
         return path
 
     return path_of
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    path = shutil.which("chromium") or pytest.skip("Chromium is not installed")
+    flags = "disable-gpu disable-quic no-first-run disable-background-networking disable-sync"
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as driver:
+        arguments = [f"--{flag}" for flag in flags.split()]
+        yield driver.chromium.launch(executable_path=path, args=arguments)
+
+
+@pytest.fixture(params=[390, 1280], ids=["phone", "desktop"])
+def page(browser, request):
+    """A browser's tab, at each of two widths. An error in its script fails the test."""
+    page, faults = browser.new_page(viewport={"width": request.param, "height": 700}), []
+    page.on("pageerror", lambda error: faults.append(error))
+    yield page
+    page.close()
+    assert not faults
 
 
 @pytest.fixture

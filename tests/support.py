@@ -34,6 +34,10 @@ def without_scores(value):
     return json.loads(json.dumps(value), object_hook=lambda each: {**each, **blanks})
 
 
+def fits_its_window(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
 def predicate(index, *spans, **fields):
     return Predicate(index, tuple(Argument(*span) for span in spans), **fields)
 

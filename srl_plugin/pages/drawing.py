@@ -6,6 +6,7 @@ Widths are in CSS's `ch`.
 """
 
 import math
+import os
 import unicodedata
 import zlib
 from collections import Counter
@@ -63,6 +64,13 @@ class Layout(NamedTuple):
     columns: list[Column]
     num_lanes: int
     title_width: int
+
+
+def names_of(sentence: Sentence, number: int) -> list[str]:
+    """What every page calls a sentence: its number from 1, its id, and where it was read."""
+    # A page is for sharing, so it names files and not the folders that they are in.
+    names = (f"#{number}", sentence.id, os.path.basename(sentence.place))
+    return [str(name) for name in names if name not in (None, "")]
 
 
 def rows_of(sentence: Sentence) -> list[Row]:

@@ -15,6 +15,8 @@ _GLOSSES = {
     "ARG2": "a recipient, result or attribute",
     "ARG3": "often a starting point",
     "ARG4": "often an end point",
+    "ARG5": "a further participant",
+    "ARGM": "a modifier",
     **MODIFIER_MEANINGS,
 }
 _PREFIX_GLOSSES = {"C-": "continues a span", "R-": "refers to a span, as “who” does"}

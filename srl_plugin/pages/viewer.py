@@ -29,6 +29,7 @@ def template(name: str) -> "Template":
         layout=drawing.layout,
         hue=drawing.hue,
         rows_of=drawing.rows_of,
+        names_of=drawing.names_of,
         script_of=script_of,
         Script=Script,
         Legend=Legend,

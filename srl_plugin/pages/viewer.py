@@ -29,12 +29,14 @@ def template(name: str) -> "Template":
         layout=drawing.layout,
         hue=drawing.hue,
         rows_of=drawing.rows_of,
+        predicate_text=drawing.predicate_text,
         names_of=drawing.names_of,
         script_of=script_of,
         Script=Script,
         Legend=Legend,
     )
     environment.filters["percent"] = lambda fraction: f"{100 * fraction:.1f}"
+    environment.filters["thousands"] = "{:,}".format
     return environment.get_template(name)
 
 

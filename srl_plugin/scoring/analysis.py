@@ -26,10 +26,14 @@ class Mistake(NamedTuple):
     """A predicate that is not wholly right."""
 
     sentence: Sentence
+    # The sentence's place in the gold data, from 1.
+    number: int
     gold: Predicate
     predicted: Predicate | None
     # Each (kind of error, role) that it has.
     errors: frozenset[tuple[str, str]]
+    # The (gold, predicted) roles of each span whose boundaries alone are right.
+    confusions: frozenset[tuple[str, str]]
 
 
 class Analysis:
@@ -47,10 +51,15 @@ class Analysis:
         self.confusion: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.violations = {side: Counter[str]() for side in ("gold", "predicted")}
         self.mistakes: list[Mistake] = []
-        self.num_mistakes = 0
+        self.num_predicates = self.num_mistakes = 0
+        # How many predicates have each kind of error.
+        self.kinds = Counter[str]()
         self._has_trees = False
 
-    def add(self, sentence: Sentence, gold: Predicate, predicted: Predicate | None) -> None:
+    def add(
+        self, number: int, sentence: Sentence, gold: Predicate, predicted: Predicate | None
+    ) -> None:
+        self.num_predicates += 1
         wanted, given = self.spans(gold), self.spans(predicted)
         self._has_trees |= sentence.tree is not None and not self._by_heads
         for side, predicate in (("gold", gold), ("predicted", predicted)):
@@ -60,10 +69,13 @@ class Analysis:
                 (span for span in wanted if least <= _distance(span, gold) <= most),
                 (span for span in given if least <= _distance(span, gold) <= most),
             )
+        confusions = set()
         for span in given:
             same = [other for other in wanted if other[:2] == span[:2]]
             if same:
                 self.confusion[span.role if span in same else same[0].role][span.role] += 1
+            if same and span not in same:
+                confusions.add((same[0].role, span.role))
 
         errors = set()
         steps = [(ORIGINAL, given, []), *oracle.edited(given, wanted)]
@@ -77,8 +89,13 @@ class Analysis:
             errors |= {(WRONG_SENSE, "V")}
         if errors:
             self.num_mistakes += 1
+            self.kinds.update(sorted({kind for kind, _ in errors}))
             if len(self.mistakes) < self._most_mistakes:
-                self.mistakes.append(Mistake(sentence, gold, predicted, frozenset(errors)))
+                self.mistakes.append(
+                    Mistake(
+                        sentence, number, gold, predicted, frozenset(errors), frozenset(confusions)
+                    )
+                )
 
     def spans(self, predicate: Predicate | None) -> Spans:
         arguments: Iterable[Argument] = predicate.arguments if predicate else ()

@@ -111,7 +111,7 @@ def frame_pairs(
     edges = (edge for sentence in predicted for word in sentence.offsets for edge in word)
     offsets = split_at(gold.offsets, edges)
     words = tuple(gold.text[start:end] for start, end in offsets)
-    common = Sentence(words, text=gold.text, place=gold.place)
+    common = Sentence(words, text=gold.text, id=gold.id, place=gold.place)
 
     def moved(sentence: Sentence, target: Predicate) -> Predicate:
         def span(start: int, end: int) -> tuple[int, int]:

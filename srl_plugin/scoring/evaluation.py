@@ -1,6 +1,6 @@
 """One pass over gold data and a system's labels: scores, error analysis and a comparison."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import tee
 from typing import Any
 
@@ -34,6 +34,8 @@ class Evaluation:
         self.analysis: Analysis | None = None
         self.frame_analysis: FrameAnalysis | None = None
         self._bootstrap: PairedBootstrap | None = None
+        # How many gold sentences have been read, with those that are not scored.
+        self._num_read = 0
 
     def _new_scorer(self) -> Scorer:
         if self._task == "frames":
@@ -50,7 +52,8 @@ class Evaluation:
         """Score the first system, and compare a second one with it."""
         align = comparison.by_text if self._task == "frames" else comparison.by_order
         self._bootstrap = PairedBootstrap() if len(systems) > 1 else None
-        for aligned in zip(*map(align, tee(gold, len(systems)), systems), strict=True):
+        copies = tee(self._counted(gold), len(systems))
+        for aligned in zip(*map(align, copies, systems), strict=True):
             sentence, predicted = aligned[0]
             with located(f"{sentence.place} and {predicted[0].place}"):
                 self.scorer.add_labellings(sentence, predicted)
@@ -59,16 +62,21 @@ class Evaluation:
                 if self._bootstrap:
                     self._bootstrap.add(*(self._counts(*pair) for pair in aligned))
 
+    def _counted(self, gold: Iterable[Sentence]) -> Iterator[Sentence]:
+        for sentence in gold:
+            self._num_read += 1
+            yield sentence
+
     def _analyse(self, analysis: Analysis, gold: Sentence, predicted: Sequence[Sentence]) -> None:
         if self.frame_analysis:
-            self.frame_analysis.add(gold, predicted)
+            self.frame_analysis.add(self._num_read, gold, predicted)
             for pair in comparison.frame_pairs(gold, predicted):
-                analysis.add(*pair)
+                analysis.add(self._num_read, *pair)
         else:
             both = by_heads(gold, *predicted) if self._task == "heads" else (gold, *predicted)
             for predicate, answer in paired(*both):
                 if predicate:
-                    analysis.add(gold, predicate, answer)
+                    analysis.add(self._num_read, gold, predicate, answer)
 
     def _counts(self, gold: Sentence, predicted: Sequence[Sentence]) -> Tally:
         scorer = self._new_scorer()

@@ -11,6 +11,8 @@ from srl_plugin.senses.inventory import SenseInventory
 
 class WrongFrame(NamedTuple):
     sentence: Sentence
+    # The sentence's place in the gold data, from 1.
+    number: int
     gold: Predicate
     # It has no sense if the system missed the target.
     predicted: Predicate
@@ -42,11 +44,13 @@ class FrameAnalysis:
         self._num_targets, self._most_choices = 0, 1
         self.mistakes: list[WrongFrame] = []
 
-    def add(self, gold: Sentence, labellings: Sequence[Sentence]) -> None:
+    def add(self, number: int, gold: Sentence, labellings: Sequence[Sentence]) -> None:
         for target, _, answer in answered_targets(gold, labellings):
-            self._add_target(gold, target, answer)
+            self._add_target(number, gold, target, answer)
 
-    def _add_target(self, gold: Sentence, target: Predicate, answer: Predicate) -> None:
+    def _add_target(
+        self, number: int, gold: Sentence, target: Predicate, answer: Predicate
+    ) -> None:
         frame = target.sense
         assert frame is not None
         choices = [answer.sense, *(runner_up for runner_up, _ in answer.next_senses)]
@@ -59,7 +63,7 @@ class FrameAnalysis:
         self._words[frame, answer.sense][target_word(gold, target)] += 1
         if len(self.mistakes) < self._most_mistakes:
             group = group_of(known_frames(gold, target, answer, self._inventory))
-            self.mistakes.append(WrongFrame(gold, target, answer, group))
+            self.mistakes.append(WrongFrame(gold, number, target, answer, group))
 
     @property
     def num_mistakes(self) -> int:

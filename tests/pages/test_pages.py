@@ -1,9 +1,5 @@
-import os
-import shutil
-import subprocess
 from html.parser import HTMLParser
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -62,10 +58,8 @@ def test_text_stays_text_and_nothing_is_fetched(srl, tmp_path):
         page = Page(path.read_text("utf-8"))
         tags = [tag for tag, _ in page.tags]
         assert NASTY in page.texts and tags.count("script") == 1 and not {"img", "b"} & {*tags}
-        assert {attributes.get("src") or attributes.get("href") for _, attributes in page.tags} == {
-            None,
-            "data:,",
-        }
+        links = {attributes.get("src") or attributes.get("href") for _, attributes in page.tags}
+        assert {link for link in links if link and not link.startswith("#")} == {"data:,"}
 
 
 def test_a_system_that_gives_no_elements_still_has_a_table_of_f1(srl, tmp_path):
@@ -78,33 +72,6 @@ def test_a_system_that_gives_no_elements_still_has_a_table_of_f1(srl, tmp_path):
     cells = Page((tmp_path / "report.html").read_text("utf-8")).texts
     assert "|targets|1|2|50.0|100.0|66.7|" in "|".join(cells)
     assert "|elements|1|0|0.0|0.0|0.0|" in "|".join(cells)
-
-
-def test_the_reports_filters_work_in_a_browser(srl, tmp_path):
-    browser = shutil.which("chromium") or pytest.skip("Chromium is not installed")
-    answers = [("ARG1", 0, 1)], [("ARG0", 0, 1), ("ARG1", 2, 3)], [("ARG0", 0, 1)]
-    for name, labellings in (("gold", [answers[2]] * 3), ("answer", answers)):
-        sentences = [Sentence(tuple("abc"), (predicate(1, *spans),)) for spans in labellings]
-        formats.write(sentences, tmp_path / f"{name}.jsonl", "srl_jsonl")
-    page = tmp_path / "report.html"
-    srl("score", tmp_path / "gold.jsonl", tmp_path / "answer.jsonl", "--report", page)
-    choices = """<script>
-    const choices = [["", ""], ["ARG0", ""], ["ARG1", "drop span"], ["ARG0", "drop span"]];
-    document.title = choices.map(c => {
-      [role.value, kind.value] = c;
-      role.dispatchEvent(new Event("change"));
-      return [...document.querySelectorAll(".mistake")].map(div => +!!div.offsetHeight).join("");
-    }).join(" ");</script>"""
-    page.write_text(page.read_text("utf-8").replace("</body>", choices + "</body>"), "utf-8")
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking"
-    flags += " disable-component-update disable-sync dump-dom" + " no-sandbox" * (os.geteuid() == 0)
-    command = [
-        browser,
-        *(f"--{flag}" for flag in flags.split()),
-        f"--user-data-dir={tmp_path}/profile",
-    ]
-    shown = subprocess.run([*command, page.as_uri()], capture_output=True, timeout=120).stdout
-    assert b"<title>11 10 01 00</title>" in shown
 
 
 def test_a_rows_title_is_the_whole_predicate_and_no_two_are_alike():

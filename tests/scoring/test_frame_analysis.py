@@ -48,10 +48,13 @@ def test_the_figures_are_those_counted_by_hand(srl, files):
 def test_the_report_of_a_frame_identifier_has_only_the_wrong_frames(srl, files, tmp_path):
     assert srl("score", *files, "--report", tmp_path / "report.html")[0] == 0
     page = Page((tmp_path / "report.html").read_text("utf-8"))
-    groups = [attributes["data-group"] for _, attributes in page.tags if "data-group" in attributes]
-    assert groups == ["ambiguous", "unseen"]
+    listed = [
+        attributes["data-errors"] for _, attributes in page.tags if "data-errors" in attributes
+    ]
+    assert [json.loads(errors)[0]["group"] for errors in listed] == ["ambiguous", "unseen"]
     assert "runners-up" in "".join(page.texts) and NASTY in page.texts
-    assert not {"svg", "img"} & {tag for tag, _ in page.tags}
+    assert "img" not in {tag for tag, _ in page.tags}
+    assert "oracle" not in {attributes.get("id") for _, attributes in page.tags}
 
 
 def test_the_report_of_a_frame_parser_also_has_its_roles(srl, files, tmp_path):

@@ -13,6 +13,8 @@ from contextlib import contextmanager
 from benchmarks.labelling_speed import command_rate, raw_sentences
 from benchmarks.reporting import SRL, print_table
 
+_REQUEST = b"POST /label HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%b"
+
 
 @contextmanager
 def server() -> Iterator[int]:
@@ -29,9 +31,7 @@ async def _client(port: int, texts: Iterator[str], latencies: list[float]) -> No
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     for text in texts:
         body, start = json.dumps({"sentence": text}).encode(), time.perf_counter()
-        writer.write(
-            b"POST /label HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n%b" % (len(body), body)
-        )
+        writer.write(_REQUEST % (len(body), body))
         head = await reader.readuntil(b"\r\n\r\n")
         await reader.readexactly(int(re.search(rb"content-length: (\d+)", head)[1]))
         if not head.startswith(b"HTTP/1.1 200"):

@@ -1,6 +1,7 @@
 """`srl serve`."""
 
 import argparse
+import re
 
 from srl_plugin.cli import Commands, labeller_options
 from srl_plugin.errors import SetupError, SrlError
@@ -26,8 +27,33 @@ def add_to(commands: Commands) -> None:
         default=limits.waiting_requests,
         help="with this many requests waiting, another gets the status 503 (%(default)s)",
     )
+    add(
+        "--max-upload-time",
+        metavar="SECONDS",
+        type=int,
+        default=limits.upload_seconds,
+        help="a request that takes longer to send gets the status 408 (%(default)s)",
+    )
+    add(
+        "--allow-origin",
+        metavar="URL",
+        type=_origin,
+        action="append",
+        default=[],
+        help="a site, such as https://labels.example.org, whose pages or proxy may call the server",
+    )
     labeller_options.add_to(parser)
     parser.set_defaults(run=run)
+
+
+def _origin(url: str) -> str:
+    """A site's address, as a browser writes it in the header Origin."""
+    origin = url.lower().removesuffix("/")
+    if not re.fullmatch(r"[a-z][a-z\d+.-]*://[\w.:\[\]-]+", origin, re.ASCII):
+        raise argparse.ArgumentTypeError(
+            f"{url!r} is no origin; give a scheme, a host and any port, as in http://localhost:3000"
+        )
+    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
 
 
 def run(options: argparse.Namespace) -> None:
@@ -38,8 +64,9 @@ def run(options: argparse.Namespace) -> None:
             f"srl serve needs {error.name}, which is not installed; "
             'in the folder of srl_plugin\'s source, run: pip install ".[serve]"'
         ) from None
-    limits = Limits(options.max_body, options.max_queue)
+    limits = Limits(options.max_body, options.max_queue, options.max_upload_time)
     if min(limits) < 1:
-        raise SrlError("--max-body and --max-queue are 1 or more")
+        raise SrlError("--max-body, --max-queue and --max-upload-time are 1 or more")
     with running.listen(options.host, options.port) as listener:
-        running.serve(labeller_options.labeller_of(options), listener, limits)
+        labeller = labeller_options.labeller_of(options)
+        running.serve(labeller, listener, limits, options.allow_origin)

@@ -1,9 +1,9 @@
 """The routes. Every error is JSON, and nothing that a client sent is logged."""
 
+import asyncio
 import logging
 import traceback
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Callable, Sequence
 from typing import cast
 
 from starlette.applications import Starlette
@@ -18,9 +18,12 @@ from srl_plugin.pages import viewer
 from srl_plugin.results import Result
 from srl_plugin.server import demo, openapi
 from srl_plugin.server.batcher import Batcher, QueueFullError
-from srl_plugin.server.limits import Limits
+from srl_plugin.server.limits import SHORT_BYTES, Limits
+from srl_plugin.server.orders import Order
 from srl_plugin.storage import records
 from srl_plugin.streaming.labeller import StreamingLabeller
+
+_RETRY = {"Retry-After": "1"}
 
 
 def create_app(labeller: StreamingLabeller, limits: Limits) -> Starlette:
@@ -35,32 +38,24 @@ def create_app(labeller: StreamingLabeller, limits: Limits) -> Starlette:
             Route("/openapi.json", service.specification),
         ],
         exception_handlers={HTTPException: _refusal},
-        lifespan=service.running,
     )
 
 
 class _Service:
     def __init__(self, labeller: StreamingLabeller, limits: Limits) -> None:
-        self._limits = limits
-        self._batcher = Batcher(labeller, limits.waiting_requests)
-
-    @asynccontextmanager
-    async def running(self, app: Starlette) -> AsyncIterator[None]:
-        self._batcher.start()
-        try:
-            yield
-        finally:
-            self._batcher.stop()
+        self._labeller, self._limits = labeller, limits
+        self._short = Batcher(labeller, limits.waiting_requests)
+        self._long = Batcher(labeller, limits.waiting_requests)
 
     async def label(self, request: Request) -> Response:
         value, size = await self._read(request)
         if isinstance(value, list):
-            return await self._answer(value, size, _array)
-        return await self._answer([value], size, _one_record)
+            return await self._answer(request, value, size, _array)
+        return await self._answer(request, [value], size, _one_record)
 
     async def demo(self, request: Request) -> Response:
         value, size = await self._read(request)
-        return await self._answer([value], size, _for_the_demo)
+        return await self._answer(request, [value], size, _for_the_demo)
 
     async def health(self, request: Request) -> Response:
         return _json({"status": "ok", "version": srl_plugin.__version__})
@@ -77,15 +72,15 @@ class _Service:
     async def _read(self, request: Request) -> tuple[object, int]:
         """The body as JSON, and its length."""
         limit = self._limits.body_bytes
-        too_large = HTTPException(413, f"the body is over the limit of {limit:,} bytes: split it")
+        too_large = f"the body is over the limit of {limit:,} bytes: split it"
         if int(request.headers.get("content-length", 0)) > limit:
-            raise too_large
+            raise HTTPException(413, too_large)
         body = bytearray()
         try:
             async for chunk in request.stream():
                 body += chunk
                 if len(body) > limit:
-                    raise too_large
+                    raise HTTPException(413, too_large)
             return records.parse(body.decode("utf-8-sig")), len(body)
         except ClientDisconnect:
             raise HTTPException(400, "the body is incomplete") from None
@@ -95,18 +90,32 @@ class _Service:
             raise HTTPException(400, str(error)) from None
 
     async def _answer(
-        self, inputs: Sequence[object], size: int, render: Callable[[list[Result]], Response]
+        self,
+        request: Request,
+        inputs: Sequence[object],
+        size: int,
+        render: Callable[[list[Result]], Response],
     ) -> Response:
+        batcher = self._short if size <= SHORT_BYTES else self._long
         try:
-            return cast(Response, await self._batcher.answer(inputs, size, render))
+            pending = batcher.submit(Order(self._labeller, inputs, size, render))
         except QueueFullError:
             message = f"{self._limits.waiting_requests:,} requests are waiting already: try again"
-            raise HTTPException(503, message, headers={"Retry-After": "1"}) from None
-        except Exception as error:
+            raise HTTPException(503, message, _RETRY) from None
+        # After the body, the only message is that the client has left, or has had its response.
+        departure = asyncio.ensure_future(request.receive())
+        departure.add_done_callback(lambda _: pending.cancel())
+        try:
+            answer = await pending
+        # If the client is still there, the server's time to stop has run out.
+        except asyncio.CancelledError:
+            raise HTTPException(503, "the server is stopping", _RETRY) from None
+        if isinstance(answer, BaseException):
             # Its message might quote the text.
-            frames = "".join(traceback.format_tb(error.__traceback__))
-            logging.getLogger(__name__).error("%s in:\n%s", type(error).__name__, frames)
-            raise HTTPException(500, "the server failed; its log says where") from None
+            frames = "".join(traceback.format_tb(answer.__traceback__))
+            logging.getLogger(__name__).error("%s in:\n%s", type(answer).__name__, frames)
+            raise HTTPException(500, "the server failed; its log says where")
+        return cast(Response, answer)
 
 
 def _json(value: object, status: int = 200) -> Response:

@@ -1,104 +1,89 @@
-"""Labels the requests that are waiting together, on threads of its own."""
+"""Gives the orders that are waiting their turns, together, on threads of its own."""
 
 import asyncio
-import queue
-import threading
-from collections.abc import Callable, Sequence
-from itertools import islice
+import bisect
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
-from srl_plugin.results import Result
+from srl_plugin.server.orders import TURN_SIZE, Order, take_turn
 from srl_plugin.streaming.labeller import StreamingLabeller
 
-# A batch takes no further request once its bodies are this long, so that none waits for much.
-_BATCH_BYTES = 16_000
+# An order lets a shorter one pass that comes within this long for each byte of the difference.
+# It is many times what a byte takes to label, and yet no order is passed for ever.
+_PATIENCE_SECONDS = 0.001
 
 
 class QueueFullError(Exception):
     """As many requests are waiting as the limit allows."""
 
 
-class _Order(NamedTuple):
-    inputs: Sequence[object]
-    size: int
-    # Makes the response's body, which would hold up every connection on the event loop.
-    render: Callable[[list[Result]], object]
+class _Ticket(NamedTuple):
+    due: float
+    order: Order
     answer: "asyncio.Future[object]"
 
 
 class Batcher:
-    """Labels, as one batch, whatever came while the threads were busy. None waits for others."""
+    """Labels, as one batch, whatever came while the threads were busy. Shorter orders go first.
+
+    Its methods all run on the event loop.
+    """
 
     def __init__(self, labeller: StreamingLabeller, max_waiting: int) -> None:
         self._labeller, self._max_waiting = labeller, max_waiting
-        self._waiting: queue.SimpleQueue[_Order | None] = queue.SimpleQueue()
-        # Daemons, so that a second Ctrl-C need not wait for a long text.
-        self._threads = [
-            threading.Thread(target=self._work, daemon=True) for _ in range(labeller.threads)
-        ]
+        self._threads, self._num_idle = ThreadPoolExecutor(labeller.threads), labeller.threads
+        self._waiting: list[_Ticket] = []
+        self._is_gathering = False
 
-    def start(self) -> None:
-        for thread in self._threads:
-            thread.start()
-
-    def stop(self) -> None:
-        """Each thread ends after the requests that are waiting."""
-        self._waiting.put(None)
-
-    @property
-    def is_full(self) -> bool:
-        return self._waiting.qsize() >= self._max_waiting
-
-    async def answer(
-        self, inputs: Sequence[object], size: int, render: Callable[[list[Result]], object]
-    ) -> object:
-        """What `render` makes of the results of `inputs`, which are records of JSON input."""
-        if self.is_full:
+    def submit(self, order: Order) -> "asyncio.Future[object]":
+        """The order's answer. Cancelling it drops whatever work is left."""
+        if len(self._waiting) >= self._max_waiting:
             raise QueueFullError
-        answer = asyncio.get_running_loop().create_future()
-        self._waiting.put(_Order(inputs, size, render, answer))
-        return await answer
+        loop = asyncio.get_running_loop()
+        ticket = _Ticket(loop.time() + _PATIENCE_SECONDS * order.size, order, loop.create_future())
+        ticket.answer.add_done_callback(partial(self._drop, ticket))
+        self._enqueue(ticket)
+        self._gather()
+        return ticket.answer
 
-    def _work(self) -> None:
-        while orders := self._next_batch():
-            answers = self._answers(orders)
-            loop = orders[0].answer.get_loop()
-            if not loop.is_closed():
-                loop.call_soon_threadsafe(_deliver, orders, answers)
+    def _enqueue(self, ticket: _Ticket) -> None:
+        bisect.insort(self._waiting, ticket, key=lambda waiting: waiting.due)
 
-    def _next_batch(self) -> list[_Order]:
-        """The orders that are waiting, or none once the batcher has stopped."""
-        orders: list[_Order] = []
-        while sum(order.size for order in orders) < _BATCH_BYTES:
-            try:
-                order = self._waiting.get(block=not orders)
-            except queue.Empty:
-                break
-            if order is None:
-                self._waiting.put(None)
-                break
-            orders.append(order)
-        return orders
+    def _drop(self, ticket: _Ticket, answer: "asyncio.Future[object]") -> None:
+        if answer.cancelled() and ticket in self._waiting:
+            self._waiting.remove(ticket)
 
-    def _answers(self, orders: Sequence[_Order]) -> list[object]:
-        """One for each order. A fault is the answer of the one request that caused it."""
-        try:
-            queries = [
-                self._labeller.read_json(value) for order in orders for value in order.inputs
-            ]
-            results = iter(self._labeller.label(queries))
-            return [order.render(list(islice(results, len(order.inputs)))) for order in orders]
-        except Exception as error:
-            if len(orders) == 1:
-                return [error]
-            return [answer for order in orders for answer in self._answers([order])]
+    def _gather(self) -> None:
+        if self._num_idle and not self._is_gathering:
+            self._is_gathering = True
+            asyncio.get_running_loop().call_soon(self._start_turns)
 
+    def _start_turns(self) -> None:
+        self._is_gathering = False
+        while self._num_idle and (batch := self._next_batch()):
+            self._num_idle -= 1
+            turn = asyncio.get_running_loop().run_in_executor(
+                self._threads, take_turn, self._labeller, [ticket.order for ticket in batch]
+            )
+            turn.add_done_callback(partial(self._end_turn, batch))
 
-def _deliver(orders: Sequence[_Order], answers: Sequence[object]) -> None:
-    for order, answer in zip(orders, answers, strict=True):
-        if order.answer.cancelled():
-            continue
-        if isinstance(answer, Exception):
-            order.answer.set_exception(answer)
-        else:
-            order.answer.set_result(answer)
+    def _next_batch(self) -> list[_Ticket]:
+        batch, size = [], 0
+        while self._waiting and size < TURN_SIZE:
+            batch.append(self._waiting.pop(0))
+            size += batch[-1].order.size
+        return batch
+
+    def _end_turn(self, batch: list[_Ticket], turn: "asyncio.Future[None]") -> None:
+        self._num_idle += 1
+        for ticket in batch:
+            if ticket.answer.cancelled():
+                continue
+            # A panic in a compiled library is no `Exception`, and ends the whole batch.
+            answer = turn.exception() or ticket.order.answer
+            if answer is None:
+                self._enqueue(ticket)
+            else:
+                ticket.answer.set_result(answer)
+        self._gather()

@@ -3,7 +3,7 @@
 import srl_plugin
 from srl_plugin import output_fields
 from srl_plugin.annotation.sentence import Argument, Predicate
-from srl_plugin.server.limits import Limits
+from srl_plugin.server.limits import HEADER_BYTES, Limits
 from srl_plugin.storage.records import Record
 
 
@@ -101,9 +101,12 @@ _SCHEMAS = {
 def document(limits: Limits) -> Record:
     refusals = {
         "400": "The body is not JSON in UTF-8.",
+        "403": "The request comes from another site's page, or names another host.",
+        "408": f"The request took over {limits.upload_seconds:,} seconds to send.",
         "413": f"The body is over {limits.body_bytes:,} bytes.",
         "422": "The one record could not be labelled.",
-        "503": f"{limits.waiting_requests:,} requests are waiting already. Try again.",
+        "431": f"The header is over {HEADER_BYTES:,} bytes.",
+        "503": f"{limits.waiting_requests:,} requests are waiting, or being sent. Try again.",
     }
     example = {"sentence": "Ana sold her bike."}
     answer = "The answer. In an array, a record that fails has its error in its own place."

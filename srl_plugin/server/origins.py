@@ -6,6 +6,7 @@ own name at 127.0.0.1, which the Host header gives away.
 
 import ipaddress
 from collections.abc import Collection
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -17,17 +18,20 @@ class OriginGuard:
     """Middleware that answers 403 to a foreign Host or Origin, on a connection over loopback.
 
     allowed_origins: such as "https://labels.example.org", whose hosts are then allowed too.
+    advice: ends each refusal's message.
     """
 
-    def __init__(self, app: ASGIApp, allowed_origins: Collection[str] = ()) -> None:
-        self._app = app
+    def __init__(
+        self, app: ASGIApp, allowed_origins: Collection[str] = (), advice: str = ""
+    ) -> None:
+        self._app, self._advice = app, advice
         self._origins = {origin.lower().rstrip("/") for origin in allowed_origins}
         self._hosts = {urlsplit(origin).netloc for origin in self._origins}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_guarded = scope["type"] == "http" and is_loopback(scope["server"][0])
         refusal = self._refusal(Headers(scope=scope)) if is_guarded else None
-        answer = JSONResponse({"error": refusal}, 403) if refusal else self._app
+        answer = JSONResponse({"error": refusal + self._advice}, 403) if refusal else self._app
         await answer(scope, receive, send)
 
     def _refusal(self, headers: Headers) -> str | None:
@@ -40,6 +44,7 @@ class OriginGuard:
         return None
 
 
+@lru_cache(maxsize=16)
 def is_loopback(name: str) -> bool:
     try:
         return ipaddress.ip_address(name).is_loopback

@@ -28,5 +28,5 @@ def serving():
 
 @pytest.fixture(scope="session")
 def server():
-    with _serving("--max-body", 5000) as (url, _):
+    with _serving("--max-body", 5000, "--allow-origin", "https://Labels.example:443/") as (url, _):
         yield url

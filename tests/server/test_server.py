@@ -1,7 +1,5 @@
-import asyncio
 import json
 import signal
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -9,8 +7,8 @@ import jsonschema
 import pytest
 
 import srl_plugin
-from srl_plugin.server.app import create_app
-from srl_plugin.server.limits import Limits
+from srl_plugin.server import orders
+from srl_plugin.streaming import sections
 from tests.support import FIXTURES, without_scores
 
 TINY = FIXTURES / "released/export-1.tar.gz"
@@ -66,35 +64,58 @@ def test_each_of_many_clients_gets_its_own_answer(server):
         assert [answer["sentence"] for answer in answers] == texts
 
 
-def test_waiting_requests_are_batched_and_the_queue_is_bounded(caplog):
-    labeller, sizes = srl_plugin.load(TINY, threads=1), []
-    is_busy, may_go_on, label = threading.Event(), threading.Event(), labeller.label
+def test_a_long_text_that_is_labelled_in_turns_has_the_answer_of_a_whole_one(monkeypatch):
+    monkeypatch.setattr(orders, "TURN_SIZE", 60)
+    monkeypatch.setattr(sections, "_SHORTEST_SECTION", 1)
+    text = (
+        'Jo said: "The bank closed. We sold it.\n\n"Prices fell. Nobody came."\n\n'
+        "Do not:\n- sell the bike\n- call the bank\n\n他来了。She <b>left</b>.\r\nDogs bark. "
+    )
+    inputs = [
+        *({"id": [number], "text": text * number} for number in (3, 1)),
+        *RECORDS,
+        *({"text": text, **more} for more in ({"sentence": "Go."}, {"heads": [1]}, {"id": 1e999})),
+        {"text": text, "words": ["Go"]},
+        {"text": text + "\ud83d"},
+        {"text": " " * 100},
+        {"text": "Go. " + "x" * 100_001},
+    ]
+    labeller = srl_plugin.load()
+    order, num_turns = orders.Order(labeller, inputs, 0, list), 0
+    while order.answer is None:
+        orders.take_turn(labeller, [order])
+        num_turns += 1
+    whole = labeller.label(list(map(labeller.read_json, inputs)))
+    assert num_turns > 8 and {verb.source for verb in whole[0].verbs} > {None}
+    for in_turns, expected in zip(order.answer, whole, strict=True):
+        assert without_scores(in_turns.to_json()) == without_scores(expected.to_json())
 
-    def held_up(queries):
-        sizes.append(len(queries))
-        is_busy.set()
-        assert may_go_on.wait(60)
-        if any(query.fields.get("id") == "faulty" for query in queries):
-            raise RuntimeError(SOLD["sentence"])
-        return label(queries)
 
-    labeller.label = held_up
-    app = create_app(labeller, Limits(waiting_requests=3))
+@pytest.mark.parametrize(
+    "headers", [{"Origin": "https://other.example"}, {"Host": "other.example"}], ids=str
+)
+def test_another_site_is_refused(server, headers):
+    with client(server) as http:
+        response = http.post("/label", json=SOLD, headers=headers)
+    assert response.status_code == 403 and "--allow-origin" in response.json()["error"]
 
-    async def statuses():
-        http = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://test")
-        async with app.router.lifespan_context(app), http:
-            first = asyncio.create_task(http.post("/label", json=SOLD))
-            await asyncio.to_thread(is_busy.wait, 60)
-            records = [SOLD, {**SOLD, "id": "faulty"}, SOLD, SOLD]
-            later = [asyncio.create_task(http.post("/label", json=own)) for own in records]
-            await asyncio.wait(later, return_when=asyncio.FIRST_COMPLETED)
-            may_go_on.set()
-            return [response.status_code for response in await asyncio.gather(first, *later)]
 
-    assert asyncio.run(statuses()) == [200, 200, 500, 200, 503]
-    assert sizes[:2] == [1, 3]
-    assert "RuntimeError" in caplog.text and "her bike" not in caplog.text
+def test_a_page_of_an_allowed_origin_may_send_json_and_read_the_answer(server):
+    origin = {"Origin": "https://labels.example"}
+    asked = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "x-id"}
+    with client(server) as http:
+        preflight = http.options("/label", headers=origin | asked)
+        answer = http.post("/label", json=SOLD, headers=origin)
+    for response in (preflight, answer):
+        assert response.status_code == 200
+        assert response.headers["access-control-allow-origin"] == origin["Origin"]
+
+
+@pytest.mark.parametrize("origin", ["*", "labels.example", "https://labels.example/page"])
+def test_what_is_no_origin_is_reported(srl, capsys, origin):
+    with pytest.raises(SystemExit):
+        srl("serve", "--allow-origin", origin)
+    assert "is no origin" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

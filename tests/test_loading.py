@@ -111,9 +111,10 @@ def test_a_pickle_needs_no_file(labeller, exported, tmp_path):
     assert pickle.loads(pickle.dumps(exported_labeller))(TEXT) == exported_labeller(TEXT)
 
 
-def test_labelling_needs_neither_torch_nor_allennlp():
+def test_labelling_needs_neither_torch_nor_allennlp_nor_spacy():
     code = (
         "import sys; sys.modules.update(torch=None, allennlp=None, transformers=None, onnx=None);"
+        "sys.modules.update(spacy=None);"
         "import srl_plugin; print(srl_plugin.load()('Ana sold her bike.').verbs[0].sense)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "sell.01\n"

@@ -5,10 +5,8 @@ for `python -m benchmarks.segmenting held-out`.
 """
 
 import argparse
-import gzip
-import json
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 from sklearn.feature_extraction.text import CountVectorizer
@@ -21,9 +19,9 @@ from recipes.splitter.examples import (
     speech_examples,
     with_rare_stops,
 )
+from recipes.splitter.saving import save
 from recipes.splitter.texts import ewt_documents, silver_sentences
 from recipes.splitter.word_lists import compounds, english_words, foreign_words
-from srl_plugin.language import learned
 
 
 def fit(examples: Iterable[Example], strength: float) -> dict[str, int]:
@@ -42,12 +40,6 @@ def fit(examples: Iterable[Example], strength: float) -> dict[str, int]:
     weights = (100 * model.fit(matrix, answers).coef_[0]).round().astype(int).tolist()
     pairs = zip(vectorizer.get_feature_names_out(), weights, strict=True)
     return {feature: weight for feature, weight in pairs if weight}
-
-
-def save(name: str, table: Mapping[str, object]) -> None:
-    content = json.dumps(table, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
-    (learned.FOLDER / f"{name}.json.gz").write_bytes(gzip.compress(content.encode(), mtime=0))
-    print(f"{name}: {len(table):,} entries", flush=True)
 
 
 def main() -> None:

@@ -65,11 +65,14 @@ _SOURCE = (
 )
 _REPORTER = "[记記]者|通[讯訊][员員]|[编編][辑輯]|[报報][道導导]"
 _BYLINE = rf"[（(【][^（()）【】]{{0,30}}(?:{_REPORTER})[^（()）【】]{{0,40}}[）)】]"
-_DATELINE = re.compile(
+# It is slow to compile, so that waits for text that may need it.
+_CHINESE_DATELINE = (
     rf"(?:[【（(](?:{_SOURCE})[】）)]|{_SOURCE})(?:\s*(?:{_BYLINE}|[（(][{HAN}、 ]{{2,12}}[）)]"
     rf"|[记記]者[{HAN}、 ]{{2,12}}[报報][道導导](?=[：:\s])))?[，：:]?|{_BYLINE}"
-    # "LONDON, May 3 (Reuters) -" and "OSLO —".
-    r"|[A-Z][A-Z.'’ -]{2,30}(?:, [A-Z][\w. ]{1,20}){0,2}(?: ?\([A-Z][\w /]{1,30}\) ?(?:--?|[–—:])"
+)
+# "LONDON, May 3 (Reuters) -" and "OSLO —".
+_ENGLISH_DATELINE = re.compile(
+    r"[A-Z][A-Z.'’ -]{2,30}(?:, [A-Z][\w. ]{1,20}){0,2}(?: ?\([A-Z][\w /]{1,30}\) ?(?:--?|[–—:])"
     r"| ?(?:--|—)| [–-])(?= ?[\"“]?[A-Z])"
 )
 
@@ -84,7 +87,8 @@ def label_end(text: str) -> int:
 
 def dateline_end(text: str, start: int = 0) -> int | None:
     """Where a report's source and byline end, as in 本报讯（记者李明）, if they are at `start`."""
-    dateline = _DATELINE.match(text, start)
+    dateline = None if text.isascii() else re.compile(_CHINESE_DATELINE).match(text, start)
+    dateline = dateline or _ENGLISH_DATELINE.match(text, start)
     return dateline.end() if dateline else None
 
 

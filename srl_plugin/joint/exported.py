@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from typing import Any
 
@@ -83,6 +84,14 @@ class ExportedModel:
     def __init__(self, contents: Mapping[str, bytes], place: str) -> None:
         try:
             settings = _settings(contents, place)
+            # ONNX Runtime builds its sessions without Python's lock, while the labels are read.
+            builder = ThreadPoolExecutor(1)
+            graphs = {
+                name: builder.submit(Graph, contents[name + GRAPH_ENDING])
+                for name in ("words", "roles", "senses", "frames")
+                if name + GRAPH_ENDING in contents
+            }
+            builder.shutdown(wait=False)
             labels = Labels.from_json(contents[LABELS])
             self.reads_characters = settings.get("characters", False)
             self.task = task_for(
@@ -101,9 +110,7 @@ class ExportedModel:
                 settings.get("marks_capitals", False),
             )
             heads = ["senses", "frames"] if labels.frame_counts else ["senses"]
-            self._graphs = {
-                name: Graph(contents[name + GRAPH_ENDING]) for name in ("words", "roles", *heads)
-            }
+            self._graphs = {name: graphs[name].result() for name in ("words", "roles", *heads)}
         except (SrlError, ImportError, MemoryError):
             raise
         # ONNX Runtime and tokenizers raise plain exceptions.

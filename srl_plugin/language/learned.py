@@ -1,4 +1,4 @@
-"""The tables that recipes/splitter/ learns from text."""
+"""The tables that recipes/splitter/ learns from text, or saves from spaCy."""
 
 import gzip
 import json

@@ -7,7 +7,7 @@ from functools import cache
 
 from srl_plugin.annotation.text import Script, script_of
 from srl_plugin.errors import SrlError
-from srl_plugin.language import english_forms, learned, lemmas
+from srl_plugin.language import english_forms, english_tokens, learned, lemmas
 from srl_plugin.language.tokenizing import Splitter, jieba_words, spacy_splitter
 
 _ENGLISH_SAMPLES = (
@@ -82,7 +82,7 @@ ENGLISH = Language(
     "en",
     "English",
     Script.LATIN,
-    spacy_splitter("blank:en"),
+    english_tokens.tokens_of,
     word_list="en",
     stems=english_forms.stems,
     has_english_stops=True,

@@ -19,8 +19,8 @@ _LONG_RUN = re.compile(
 )
 # Any other text goes to them in stretches, which end between words wherever they can.
 _STRETCH = re.compile(r".{1,1000}(?:\Z|(?<=[\s。，]))|.{1000}", re.DOTALL)
-# spaCy does not split "café." if the accent is a character of its own, and it fails on the mark
-# of a byte that was not text. So a letter stands in for both.
+# spaCy's rules do not split "café." if the accent is a character of its own, and spaCy fails on
+# the mark of a byte that was not text. So a letter stands in for both.
 _NEEDS_STAND_IN = re.compile("[\u0300-\u036f\ud800-\udfff]")
 # Tokenisers leave these in a word: "paused;--then", "-who", "boats-", "waved;we".
 _GLUE = re.compile(

@@ -22,6 +22,7 @@ _TO_AMERICAN = [
         (r"^manoeuvr(?:e|$)", "maneuver"),
     )
 ]
+_MAYBE_BRITISH = re.compile("|".join(pattern.pattern for pattern, _ in _TO_AMERICAN))
 
 
 def american(word: str) -> str:
@@ -30,6 +31,8 @@ def american(word: str) -> str:
     >>> american("criticise"), american("colour"), american("run")
     ('criticize', 'color', 'run')
     """
+    if not _MAYBE_BRITISH.search(word):
+        return word
     for pattern, replacement in reversed(_TO_AMERICAN):
         respelled, count = pattern.subn(replacement, word)
         if count:

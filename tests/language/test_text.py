@@ -47,8 +47,8 @@ def test_a_pipeline_that_has_seen_many_strings_is_replaced(monkeypatch):
     monkeypatch.setattr(pipelines, "MAX_NEW_STRINGS", 500)
     sizes = []
     for first in range(0, 2000, 200):
-        list(tokenize(" ".join(f"id{n}" for n in range(first, first + 200)), named("en").split))
-        sizes.append(len(pipelines.load_pipeline("blank:en").vocab.strings))
+        list(tokenize(" ".join(f"id{n}" for n in range(first, first + 200)), named("de").split))
+        sizes.append(len(pipelines.load_pipeline("blank:de").vocab.strings))
     assert max(sizes) - min(sizes) <= 500
 
 

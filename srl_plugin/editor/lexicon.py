@@ -1,5 +1,6 @@
 """What a model knows of senses, frames and roles: the choices, and their meanings."""
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
@@ -9,7 +10,7 @@ import numpy as np
 from srl_plugin.annotation.roles import MODIFIER_MEANINGS, VERB, base_role, long_spelling
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 from srl_plugin.backends.jobs import Job
-from srl_plugin.joint.frame_links import FEATURE_WEIGHTS
+from srl_plugin.joint.frame_links import FEATURE_WEIGHTS, NO_FRAME
 from srl_plugin.joint.propbank import NUMBERED, PropBankTask
 from srl_plugin.joint.spans import SpanTask
 from srl_plugin.joint.task import Options, Task
@@ -17,7 +18,8 @@ from srl_plugin.pages import legend
 from srl_plugin.senses import word_classes
 from srl_plugin.senses.inventory import form_at
 
-NO_FRAME = "none"
+# A continuation, a reference, or an argument that is direct speech.
+_RARE_ROLE = re.compile(r"^[CR]-|\d-DSP")
 
 
 class Choice(NamedTuple):
@@ -129,7 +131,7 @@ class Lexicon:
             Choice(
                 span.role,
                 span.meaning or span.element or legend.gloss(span.role) or "",
-                self.takes(predicate.sense, span.role) and span.role[:2] not in ("C-", "R-"),
+                self.takes(predicate.sense, span.role) and not _RARE_ROLE.search(span.role),
             )
             for span in self.described(probe).arguments
         ]

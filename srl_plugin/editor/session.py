@@ -13,9 +13,10 @@ from srl_plugin.annotation.sentence import STATUSES, Argument, Predicate, Senten
 from srl_plugin.editor import edits
 from srl_plugin.editor.adviser import Adviser
 from srl_plugin.editor.labels_file import ChangedOnDiskError, LabelsFile
-from srl_plugin.editor.lexicon import NO_FRAME, Choice, Lexicon
+from srl_plugin.editor.lexicon import Choice, Lexicon
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import reviewed
+from srl_plugin.joint.frame_links import NO_FRAME
 from srl_plugin.loading import load
 from srl_plugin.pages import drawing, viewer
 from srl_plugin.storage import records

@@ -25,6 +25,8 @@ from srl_plugin.senses.word_classes import VERB
 FEATURE_WEIGHTS = (2.0, 1.0, 1.0, 0.5)
 # A predicate that the model found gets no frame that is less likely than this.
 _LEAST_PROBABILITY = 0.6
+# As a frame in training data, this says that none fits. It can be chosen, and is not reported.
+NO_FRAME = "none"
 
 
 def link_keys(predicate: Predicate) -> tuple[str, str]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import starmap
 from typing import NamedTuple
 
@@ -64,7 +63,7 @@ def _mapped(
         start, end = span_of(argument.start, argument.end)
         heads = dict.fromkeys(span_of(head, head + 1)[1] - 1 for head in argument.heads)
         entities = argument.entities and tuple(dict.fromkeys(starmap(span_of, argument.entities)))
-        return replace(argument, start=start, end=end, heads=tuple(heads), entities=entities)
+        return argument.changed(start=start, end=end, heads=tuple(heads), entities=entities)
 
     index, _ = span_of(predicate.index, predicate.index + 1)
     arguments = tuple(map(mapped, predicate.arguments))

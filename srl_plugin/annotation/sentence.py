@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property, lru_cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from srl_plugin.annotation import trees
 from srl_plugin.annotation.fields import Kind, output
@@ -75,11 +75,22 @@ class Argument:
         if self.heads and not self.start <= min(self.heads) <= max(self.heads) < self.end:
             raise SrlError(f"a head of {self.role} is outside its span [{self.start}, {self.end})")
 
-    def with_element(self, element: str | None) -> Argument:
-        """`dataclasses.replace` is slow on a frozen class."""
-        argument = object.__new__(Argument)
-        object.__setattr__(argument, "__dict__", vars(self) | {"element": element})
-        return argument
+    def changed(self, **fields: Any) -> Argument:
+        """A copy with other values."""
+        return _changed(Argument, vars(self), fields)
+
+
+_Frozen = TypeVar("_Frozen", "Argument", "Predicate")
+
+
+def _changed(kind: type[_Frozen], values: dict[str, Any], changes: dict[str, Any]) -> _Frozen:
+    """`dataclasses.replace` is slow on a frozen class."""
+    copy, new_values = object.__new__(kind), values | changes
+    if len(new_values) > len(values):
+        raise TypeError(f"{kind.__name__} has no field {min(changes.keys() - values)!r}")
+    object.__setattr__(copy, "__dict__", new_values)
+    copy.__post_init__()
+    return copy
 
 
 @lru_cache(maxsize=20_000)
@@ -151,13 +162,8 @@ class Predicate:
             object.__setattr__(self, "arguments", tuple(sorted(self.arguments, key=_outer_first)))
 
     def changed(self, **fields: Any) -> Predicate:
-        """A copy with other values. `dataclasses.replace` is slow on a frozen class."""
-        predicate, values = object.__new__(Predicate), vars(self) | fields
-        if len(values) > len(vars(self)):
-            raise TypeError(f"a Predicate has no field {min(fields.keys() - vars(self))!r}")
-        object.__setattr__(predicate, "__dict__", values)
-        predicate.__post_init__()
-        return predicate
+        """A copy with other values."""
+        return _changed(Predicate, vars(self), fields)
 
     @property
     def word_indices(self) -> list[int]:

@@ -19,9 +19,12 @@ from srl_plugin.annotation.roles import MODIFIER_MEANINGS, base_role
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.annotation.text import characters_of
 from srl_plugin.backends.jobs import Job, Predicates
+from srl_plugin.decoding import Constraints
 from srl_plugin.decoding.tag_set import OUTSIDE
 from srl_plugin.decoding.viterbi import Scores
+from srl_plugin.joint.event_fields import FIRST_OF_ENTITY, NO_ENTITY
 from srl_plugin.joint.network import Head, Network, RoleScores
+from srl_plugin.joint.potential_complements import with_potential_complement
 from srl_plugin.joint.spans import SpanTask
 from srl_plugin.joint.task import LATER, NOTHING, START
 from srl_plugin.joint.word_pieces import Indices
@@ -44,6 +47,12 @@ class CharacterTask(SpanTask):
     def given(self, predicate: Predicate) -> Predicate:
         """In a corpus of characters, a predicate's later pieces are the rest of its word."""
         return predicate.unlabelled()
+
+    def decode(
+        self, jobs: Sequence[Job], scores: Sequence[RoleScores], constraints: Constraints
+    ) -> list[Predicate]:
+        predicates = super().decode(jobs, scores, constraints)
+        return list(map(with_potential_complement, predicates, (job.sentence for job in jobs)))
 
     def _meaning_of(self, sense: str | None, role: str) -> str | None:
         return super()._meaning_of(sense, role) or MODIFIER_MEANINGS.get(base_role(role))
@@ -185,6 +194,8 @@ def _grouped(sentence: Sentence, alignment: Alignment) -> Sentence:
             "".join(sentence.words[start:end]) for start, end in zip(*alignment, strict=True)
         ),
         predicates=tuple(map(alignment.from_source, sentence.predicates)),
+        # A word may have been joined across a space, and so not be in the text.
+        text="",
         left_out=(),
     )
 
@@ -205,4 +216,8 @@ def _pooled(scores: RoleScores, edges: Indices, predicate: int) -> RoleScores:
         return roles
     statuses, negation, sources, entities = events
     sources = np.logaddexp.reduceat(sources, starts, axis=1)
-    return *roles, statuses, negation, sources, entities[starts]
+    # A word is in an entity if any of its characters is.
+    word_entities = entities[starts]
+    word_entities[:, NO_ENTITY] = np.minimum.reduceat(entities[:, NO_ENTITY], starts)
+    word_entities[:, FIRST_OF_ENTITY] = np.maximum.reduceat(entities[:, FIRST_OF_ENTITY], starts)
+    return *roles, statuses, negation, sources, word_entities

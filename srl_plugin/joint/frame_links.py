@@ -1,7 +1,8 @@
 """A FrameNet frame for a PropBank predicate, and an element for each of its roles.
 
 The network chooses among the frames that training had for the predicate's sense or for its lexical
-unit. Elements come from a table.
+unit. Elements come from a table. In a model with no senses, the lemma stands for the sense, and an
+element is its role's meaning too.
 """
 
 import math
@@ -12,7 +13,7 @@ from functools import lru_cache
 import numpy as np
 
 from srl_plugin import errors, language
-from srl_plugin.annotation.roles import base_role
+from srl_plugin.annotation.roles import base_role, is_core
 from srl_plugin.annotation.sense_names import split_sense
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.decoding.viterbi import Scores
@@ -30,7 +31,7 @@ NO_FRAME = "none"
 
 
 def link_keys(predicate: Predicate) -> tuple[str, str]:
-    """What frames are counted under: "buy.01" and "buy.v". With no sense, the unit is both."""
+    """What frames are counted under: "buy.01" and "buy.v". With no sense, "buy" and "buy.v"."""
     return _keys(predicate.sense, predicate.lemma, predicate.pos)
 
 
@@ -38,7 +39,7 @@ def link_keys(predicate: Predicate) -> tuple[str, str]:
 def _keys(sense: str | None, lemma: str | None, pos: str | None) -> tuple[str, str]:
     of_sense = split_sense(sense).lemma
     unit = f"{of_sense if '_' in of_sense and pos == VERB else lemma}.{(pos or '')[:1]}"
-    return sense or unit, unit
+    return sense or lemma or "", unit
 
 
 def _linked(sentences: Iterable[Sentence]) -> Iterator[Predicate]:
@@ -135,17 +136,19 @@ class FrameLinks:
         return Options(names, ids, features)
 
     def with_frame(self, predicate: Predicate, options: Options, logits: Scores) -> Predicate:
-        values = logits.tolist()
-        best = max(values)
-        probability = 1 / sum(math.exp(value - best) for value in values)
-        if probability < _LEAST_PROBABILITY and predicate.score != 1:
+        """A predicate that was given gets its best frame, however unlikely that is."""
+        frame, probability = options.best(logits, NO_FRAME)
+        if frame == NO_FRAME or (probability < _LEAST_PROBABILITY and predicate.score != 1):
             return predicate
-        frame, sense = options.names[values.index(best)], link_keys(predicate)[0]
-        arguments = tuple(
-            argument.with_element(self._element(sense, frame, argument.role))
-            for argument in predicate.arguments
-        )
-        return predicate.changed(frame=frame, frame_score=probability, arguments=arguments)
+        sense = link_keys(predicate)[0]
+        arguments = []
+        for argument in predicate.arguments:
+            element = self._element(sense, frame, argument.role)
+            meaning = argument.meaning
+            if element and not predicate.sense and is_core(argument.role):
+                meaning = element.replace("_", " ").lower()
+            arguments.append(argument.changed(element=element, meaning=meaning))
+        return predicate.changed(frame=frame, frame_score=probability, arguments=tuple(arguments))
 
     def _element_of(self, sense: str, frame: str, role: str) -> str | None:
         """An entry with no sense is for any."""

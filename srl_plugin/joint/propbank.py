@@ -1,6 +1,5 @@
 """PropBank's senses and roles. A predicate is found by one word, and tagging adds its particles."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -95,12 +94,7 @@ class PropBankTask(Task):
         return Options(names, ids, features), needed
 
     def with_sense(self, job: Job, options: Options, logits: Scores) -> Predicate:
-        sense, sense_score = None, None
-        if self.sense_ids:
-            values = logits.tolist()
-            best = max(values)
-            sense = options.names[values.index(best)]
-            sense_score = 1 / sum(math.exp(value - best) for value in values)
+        sense, sense_score = options.best(logits) if self.sense_ids else (None, None)
         told = job.predicate
         return Predicate(
             told.index,

@@ -1,5 +1,6 @@
 """Predicates -> the inputs of the network's heads, and its scores -> predicates."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -34,6 +35,16 @@ class Options(NamedTuple):
     features: NDArray[np.float32]
     # The lexical unit of each of the first options, where those are chosen too.
     units: Sequence[str] = ()
+
+    def best(self, logits: Scores, last_resort: str | None = None) -> tuple[str, float]:
+        """The likeliest and its probability. `last_resort` is chosen only if there is no other."""
+        values = logits.tolist()
+        largest = max(values)
+        weights = [math.exp(value - largest) for value in values]
+        number = values.index(largest)
+        if self.names[number] == last_resort and len(values) > 1:
+            number = values.index(sorted(values)[-2])
+        return self.names[number], weights[number] / sum(weights)
 
 
 class TaggerInputs(NamedTuple):

@@ -9,6 +9,7 @@ from srl_plugin import Predicate, Sentence, formats
 from srl_plugin.backends.jobs import jobs_of
 from srl_plugin.joint import characters
 from srl_plugin.joint.characters import INSIDE, WordNetwork
+from srl_plugin.joint.potential_complements import with_potential_complement
 from srl_plugin.joint.task import LATER, NOTHING, START
 from tests.support import CORPORA, predicate
 
@@ -71,3 +72,25 @@ def test_a_trained_model_finds_the_words_and_roles_of_raw_text(trained, exported
         [answer] = labeller({"sentence": gold.text}).sentences
         assert answer.words == gold.words
         assert tuple(replace(own, lemma=None) for own in answer.predicates) == gold.predicates
+
+
+def test_words_that_are_joined_across_a_space_have_offsets():
+    sentence = Sentence(("交", "给", "他"), text="交 给他")
+    [grouped] = WordNetwork(RandomNetwork([START, LATER, NOTHING]), [sentence]).sentences
+    assert [grouped.text[start:end] for start, end in grouped.offsets] == ["交给", "他"]
+
+
+@pytest.mark.parametrize(
+    ("words", "spans", "lemma"),
+    [
+        ("我 看 不 懂", [("ARGM-NEG", 2, 3)], "看懂"),
+        ("我 看 得 懂", [], "看懂"),
+        ("我 受 不 了", [], "受"),
+        ("它 好 不 好", [], "好"),
+        ("我 睡 得 好", [("ARGM-EXT", 3, 4)], "睡"),
+    ],
+)
+def test_a_potential_complement_is_part_of_its_verb(words, spans, lemma):
+    sentence = Sentence(tuple(words.split()))
+    verb = with_potential_complement(predicate(1, *spans, lemma=sentence.words[1]), sentence)
+    assert verb.lemma == "".join(sentence.words[index] for index in verb.word_indices) == lemma

@@ -17,15 +17,15 @@ def warn_of_negation(sentences: Iterable[Sentence]) -> None:
 
 
 def warn_of_frames(sentences: Iterable[Sentence]) -> None:
-    """A frame is linked with a predicate's sense, or with its lemma and part of speech."""
+    """A frame is linked with a predicate's sense, or with its lemma."""
     places = [
         sentence.place
         for sentence in sentences
         for verb in sentence.predicates
-        if verb.frame and not verb.sense and not (verb.lemma and verb.pos)
+        if verb.frame and not verb.sense and not verb.lemma
     ]
     if places:
         errors.warn(
-            f'{places[0]}: a "frame" is learned only beside a "sense", or a "lemma" and a "pos"; '
-            f"verbs that lack those: {len(places):,}"
+            f'{places[0]}: a "frame" is learned only beside a "sense" or a "lemma"; '
+            f"verbs that lack both: {len(places):,}"
         )

@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import traceback
-from collections.abc import Callable, Sequence
-from typing import cast
+from operator import itemgetter
+from typing import Any, cast
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -49,19 +49,24 @@ class _Service:
 
     async def label(self, request: Request) -> Response:
         value, size = await self._read(request)
-        if isinstance(value, list):
-            return await self._answer(request, value, size, _array)
-        return await self._answer(request, [value], size, _one_record)
+        inputs, render = (value, _array) if isinstance(value, list) else ([value], _one_record)
+        order = Order(self._labeller, inputs, size, render)
+        return cast(Response, await self._answer(request, order))
 
     async def demo(self, request: Request) -> Response:
         value, size = await self._read(request)
-        return await self._answer(request, [value], size, _for_the_demo)
+        text = value.get("text") if isinstance(value, dict) else None
+        if not isinstance(text, str):
+            raise HTTPException(400, 'expected an object with a "text"')
+        order = Order(self._labeller, [{"text": text}], size, itemgetter(0))
+        return demo.response(text, order, asyncio.create_task(self._answer(request, order)))
 
     async def health(self, request: Request) -> Response:
         return _json({"status": "ok", "version": srl_plugin.__version__})
 
     async def demo_page(self, request: Request) -> Response:
-        return HTMLResponse(viewer.template("demo.html").render(examples=demo.EXAMPLES))
+        page = viewer.template("demo.html")
+        return HTMLResponse(page.render(examples=demo.EXAMPLES, body_bytes=self._limits.body_bytes))
 
     async def docs_page(self, request: Request) -> Response:
         return HTMLResponse(viewer.template("api.html").render(api=openapi.document(self._limits)))
@@ -89,16 +94,11 @@ class _Service:
         except SrlError as error:
             raise HTTPException(400, str(error)) from None
 
-    async def _answer(
-        self,
-        request: Request,
-        inputs: Sequence[object],
-        size: int,
-        render: Callable[[list[Result]], Response],
-    ) -> Response:
-        batcher = self._short if size <= SHORT_BYTES else self._long
+    async def _answer(self, request: Request, order: Order) -> Any:
+        """What the order renders."""
+        batcher = self._short if order.size <= SHORT_BYTES else self._long
         try:
-            pending = batcher.submit(Order(self._labeller, inputs, size, render))
+            pending = batcher.submit(order)
         except QueueFullError:
             message = f"{self._limits.waiting_requests:,} requests are waiting already: try again"
             raise HTTPException(503, message, _RETRY) from None
@@ -115,7 +115,7 @@ class _Service:
             frames = "".join(traceback.format_tb(answer.__traceback__))
             logging.getLogger(__name__).error("%s in:\n%s", type(answer).__name__, frames)
             raise HTTPException(500, "the server failed; its log says where")
-        return cast(Response, answer)
+        return answer
 
 
 def _json(value: object, status: int = 200) -> Response:
@@ -130,10 +130,6 @@ def _one_record(results: list[Result]) -> Response:
     record = results[0].to_json()
     has_failed = results[0].errors and not results[0].sentences
     return _json({**record, "error": results[0].errors[0]}, 422) if has_failed else _json(record)
-
-
-def _for_the_demo(results: list[Result]) -> Response:
-    return _json(demo.views_of(results[0]))
 
 
 async def _refusal(request: Request, error: Exception) -> Response:

@@ -51,7 +51,10 @@ _SCHEMAS = {
         id={"description": "Any value. It is copied to the answer."},
         text=_field("string", "Running text, which is split into sentences."),
         sentence=_field("string", "One sentence."),
-        targets=_list_of(_list_of(_INTEGER), "With sentence: each predicate's [start, end]."),
+        targets=_list_of(
+            _list_of(_INTEGER),
+            "With sentence: each predicate's [start, end]. These count characters, and not words.",
+        ),
         words=_list_of(_STRING, "One sentence's words, which come back unchanged."),
         predicates=_list_of({}, "With words: each predicate's index, or its list of indices."),
         **_SYNTAX,

@@ -49,6 +49,12 @@ class Order:
         # What `render` made, or the error that ended the work. None until then.
         self.answer: object = None
 
+    @property
+    def num_characters_done(self) -> int:
+        """How far into a long text the last turn got."""
+        sentences = self._placed[-1].result.sentences if self._placed else ()
+        return sentences[-1].char_end if sentences else 0
+
     def read_turn(self) -> list[Query]:
         """The queries of the next turn."""
         queries, size = [], 0

@@ -12,6 +12,7 @@ from srl_plugin.decoding import Constraints
 from srl_plugin.errors import SrlError
 from srl_plugin.garbage import rare_collections
 from srl_plugin.joint.exported import ExportedModel, is_export
+from srl_plugin.labelling.name_lists import NameSource
 from srl_plugin.storage import archives
 from srl_plugin.streaming.labeller import StreamingLabeller
 from srl_plugin.streaming.workers import default_threads
@@ -27,6 +28,7 @@ def load(
     *,
     auxiliaries: bool = False,
     verbs_only: bool = False,
+    names: NameSource | None = None,
     constraints: Penalties | None = None,
     threads: int | None = None,
     workers: int | None = None,
@@ -39,6 +41,7 @@ def load(
 
     auxiliaries: also report found predicates such as "is" in "is walking".
     verbs_only: leave out found predicates that are nouns or adjectives.
+    names: names that are one word and never a predicate. A lone string is the path of their file.
     constraints: penalties that override the model's, such as {"reference": "hard"}.
     threads: how many `pipe` uses. By default, one more than the processor has cores, up to 6.
     workers: how many processes take over from those threads once an input proves long. By default,
@@ -65,7 +68,12 @@ def load(
     if threads is None:
         threads = 1 if is_on_pytorch else default_threads()
     return StreamingLabeller(
-        *backends, auxiliaries=auxiliaries, verbs_only=verbs_only, threads=threads, workers=workers
+        *backends,
+        auxiliaries=auxiliaries,
+        verbs_only=verbs_only,
+        names=names,
+        threads=threads,
+        workers=workers,
     )
 
 

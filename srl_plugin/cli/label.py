@@ -21,15 +21,17 @@ from srl_plugin.cli.label_formats import PLAIN, SPREADSHEET
 from srl_plugin.documents.transcripts import CUT_WARNING
 from srl_plugin.errors import SrlError, printable
 from srl_plugin.garbage import rare_collections
+from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.results import Diagnostic, Result
 from srl_plugin.storage import files, outputs, records
 from srl_plugin.storage.records import Record
 from srl_plugin.streaming import chunks, resuming
 
-# No result depends on these options. The input and the model count by their content.
+# No result depends on these options. The input, the model and names count by their content.
 _NOT_OF_THE_JOB = {
     "input",
     "model",
+    "names",
     "output",
     "resume",
     "lossy",
@@ -84,7 +86,9 @@ def run(options: argparse.Namespace) -> int:
     paths = label_formats.input_files(
         options.input, options.source, options.text_column, options.encoding
     )
-    outputs.check(output, [*paths, *pretrained.files_of(options.model)])
+    outputs.check(
+        output, [*paths, *pretrained.files_of(options.model), *filter(None, [options.names])]
+    )
     if options.resume and outputs.is_stream(output):
         raise SrlError("--resume needs the interrupted run's -o FILE")
 
@@ -105,7 +109,7 @@ def run(options: argparse.Namespace) -> int:
         return int(watch.has_failed)
 
     with (
-        resuming.PartialOutput(output, _job(options, paths), options.resume) as kept,
+        resuming.PartialOutput(output, _job(options, paths, labeller), options.resume) as kept,
         closing(labeller.in_order(inputs, finish, kept.num_kept)) as stream,
     ):
         if is_json:
@@ -163,7 +167,7 @@ def _settle(options: argparse.Namespace, on_terminal: bool) -> None:
     options.auxiliaries |= not formats.marks_left_out(options.target)
 
 
-def _job(options: argparse.Namespace, paths: Sequence[str]) -> Record:
+def _job(options: argparse.Namespace, paths: Sequence[str], labeller: Labeller) -> Record:
     digests = resuming.digests(paths)
     models = [
         file for path in pretrained.files_of(options.model) for file in files.expand(path, [""])
@@ -172,6 +176,7 @@ def _job(options: argparse.Namespace, paths: Sequence[str]) -> Record:
         # Among several files, the names are in the output.
         "input": digests and [*digests, *(paths if len(paths) > 1 else ())],
         "model": resuming.digests(models),
+        "names": labeller.router.names.digest(),
         "options": {
             key: value for key, value in vars(options).items() if key not in _NOT_OF_THE_JOB
         },

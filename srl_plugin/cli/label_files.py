@@ -54,7 +54,8 @@ def _sections(
             parts = binary.checked_text(parts, path)
             parts = label_formats.checked_prose(parts, path) if options.guesses_source else parts
         source = passages.blocks_of(parts)
-    yield from sections.sections(source, document, labeller.router.default.language, watched)
+    router = labeller.router
+    yield from sections.sections(source, document, router.default.language, watched, router.names)
 
 
 def _blocks(document: Parsed, path: str) -> Iterator[Block]:

@@ -19,6 +19,7 @@ def add_to(parser: argparse.ArgumentParser) -> None:
     )
     add("--auxiliaries", action="store_true", help='also report "is" in "is walking", and the like')
     add("--verbs-only", action="store_true", help="leave out noun and adjective predicates")
+    add("--names", metavar="FILE", help="names, one to a line, that are one word and no predicate")
     add("--constraints", metavar="JSON", default="{}", help='such as {"reference": "hard"}')
     add(
         "--confidence",
@@ -41,6 +42,7 @@ def labeller_of(options: argparse.Namespace, workers: int | None = 1) -> Streami
         options.model,
         auxiliaries=options.auxiliaries,
         verbs_only=options.verbs_only,
+        names=options.names,
         constraints=constraints,
         threads=options.threads,
         workers=workers,

@@ -13,6 +13,7 @@ from srl_plugin.documents import cleaning, layout, lists, markup, segmenting
 from srl_plugin.documents.blocks import Block, Nesting, Parsed, Start, of_paragraphs
 from srl_plugin.documents.cleaned import Cleaned
 from srl_plugin.language import Language
+from srl_plugin.language.names import NO_NAMES, Names
 
 # The longest sentence.
 MAX_CHARACTERS = 100_000
@@ -63,12 +64,14 @@ def blocks_in(document: Parsed) -> Iterator[Block]:
     return blocks_of(iter(partial(io.StringIO(document.text).readline, _STRIDE), ""))
 
 
-def of_blocks(blocks: Iterable[Block], language: Language, start: Start) -> Iterator[Passage]:
-    return _with_lists(_sentences(blocks, language, start))
+def of_blocks(
+    blocks: Iterable[Block], language: Language, start: Start, names: Names = NO_NAMES
+) -> Iterator[Passage]:
+    return _with_lists(_sentences(blocks, language, start, names))
 
 
-def of_text(text: str, language: Language) -> Iterator[Passage]:
-    return of_blocks(blocks_in(Parsed(text)), language, Start())
+def of_text(text: str, language: Language, names: Names = NO_NAMES) -> Iterator[Passage]:
+    return of_blocks(blocks_in(Parsed(text)), language, Start(), names)
 
 
 def is_no_item(block: Block, language: Language) -> bool:
@@ -147,7 +150,9 @@ class _Source:
         return text, line
 
 
-def _sentences(blocks: Iterable[Block], language: Language, origin: Start) -> Iterator[Passage]:
+def _sentences(
+    blocks: Iterable[Block], language: Language, origin: Start, names: Names = NO_NAMES
+) -> Iterator[Passage]:
     source, held, gap = _Source(origin), _NOTHING, ""
     nesting = Nesting()
     for block in blocks:
@@ -159,7 +164,7 @@ def _sentences(blocks: Iterable[Block], language: Language, origin: Start) -> It
             cleaned = cleaning.clean(block.text, language.is_one_word, source.end)
         held = Cleaned.joined([held, cleaned])
         source.add(block.text)
-        spans = segmenting.split_sentences(held.text, language)
+        spans = segmenting.split_sentences(held.text, language, names)
         # What comes next could still change where the last two sentences end.
         unsettled = [] if block.ends_a_sentence else spans[-2:]
         while unsettled and source.end - held.starts[unsettled[0][0]] > MAX_CHARACTERS + _STRIDE:

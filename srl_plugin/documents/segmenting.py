@@ -10,6 +10,7 @@ from srl_plugin.documents.boundaries import Chunk
 from srl_plugin.documents.markup import BREAK
 from srl_plugin.language import abbreviations, learned
 from srl_plugin.language.identifying import is_chinese
+from srl_plugin.language.names import NO_NAMES, Names
 from srl_plugin.language.table import Language
 
 _CLOSERS = "\"')\\]}”’»」』）》"
@@ -40,15 +41,39 @@ _LINE_OPENING = re.compile(r"(?:[^\n\r。！？.!?]|[.!?](?=\w)){0,200}.?")
 # As in "如下：1.买书".
 _NUMBER_AND_STOP = re.compile(r"(?<![\dA-Za-z.])(\d\d?)\.\Z")
 _SHORTEST_WRAPPED_LINE, _SHORTEST_WRAPPED_CHINESE = 45, 13
+# In characters. A shorter name across the end of a heading is likely to be there by chance.
+_SHORTEST_WRAPPED_NAME = 4
 # The log odds that end a sentence: at a stop, and then at each kind of gap that has none.
 _AT_STOP = -0.5
 _NO_STOP, _INSIDE_A_NAME, _AFTER_HEADING = 0.0, 1.0, -4.5
 
 
-def split_sentences(text: str, language: Language) -> list[transcripts.Piece]:
+def split_sentences(
+    text: str, language: Language, names: Names = NO_NAMES
+) -> list[transcripts.Piece]:
     """Between them, the sentences have every character but white space."""
     found = _Splitting(text, language).sentences()
-    return [piece for sentence in found for piece in transcripts.pieces(text, *sentence)]
+    pieces = [piece for sentence in found for piece in transcripts.pieces(text, *sentence)]
+    return _joined_over(names, pieces, text) if names and len(pieces) > 1 else pieces
+
+
+def _joined_over(
+    names: Names, pieces: Sequence[transcripts.Piece], text: str
+) -> list[transcripts.Piece]:
+    """No sentence ends inside a name such as "Yahoo! Finance", unless its paragraph does."""
+    inner: set[int] = set()
+    for start, end in names.find(text):
+        name = text[start:end]
+        line_breaks = len(_LINE_BREAK.findall(name))
+        is_wrapped = line_breaks == 1 and len("".join(name.split())) >= _SHORTEST_WRAPPED_NAME
+        if BREAK not in name and (is_wrapped or not line_breaks):
+            inner.update(range(start + 1, end))
+    joined = [pieces[0]]
+    for piece in pieces[1:]:
+        if piece.start in inner:
+            piece = piece._replace(start=joined.pop().start)
+        joined.append(piece)
+    return joined
 
 
 def ends_surely(line: str) -> bool:

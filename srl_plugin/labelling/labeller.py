@@ -15,10 +15,12 @@ from srl_plugin.backends.requests import MAX_WORDS, Answer, Request, check_lengt
 from srl_plugin.errors import SrlError
 from srl_plugin.events import sources
 from srl_plugin.events.paragraphs import Position
-from srl_plugin.labelling import merging, queries, reporting
+from srl_plugin.labelling import merging, name_lists, queries, reporting
+from srl_plugin.labelling.name_lists import NameSource
 from srl_plugin.labelling.queries import Input, Query
 from srl_plugin.labelling.readings import Prepared
 from srl_plugin.labelling.routing import Route, Router
+from srl_plugin.labelling.stand_ins import Substitution
 from srl_plugin.language import identifying, parsing
 from srl_plugin.results import Failure, LabelledSentence, Result
 from srl_plugin.senses import word_classes
@@ -37,17 +39,22 @@ class Labeller:
     """
 
     def __init__(
-        self, *backends: Backend, auxiliaries: bool = False, verbs_only: bool = False
+        self,
+        *backends: Backend,
+        auxiliaries: bool = False,
+        verbs_only: bool = False,
+        names: NameSource | None = None,
     ) -> None:
         """
         backends: one for each language. With several, no predicates are found in text that is
             certainly in none of their languages.
         auxiliaries: also report found predicates such as "is" in "is walking".
         verbs_only: leave out found predicates that are nouns or adjectives.
+        names: names that are one word and never a predicate, or the path of a file of them.
         """
         if verbs_only and not all(backend.gives_pos for backend in backends):
             raise SrlError("this model gives no parts of speech, so it cannot report verbs only")
-        self.router = Router([Route.to(backend) for backend in backends])
+        self.router = Router([Route.to(backend) for backend in backends], name_lists.read(names))
         self.reports_auxiliaries, self._verbs_only = auxiliaries, verbs_only
 
     @property
@@ -108,11 +115,15 @@ class Labeller:
         """One for each sentence, put together from the answers to its readings."""
         route = self.router.routes[batch[0][0].language]
         asked = [self._requests_and_warning(prepared, route) for prepared, _ in batch]
-        all_requests = [request for requests, _ in asked for request in requests]
+        all_requests = [part.request for parts, _ in asked for part in parts]
         remaining = iter(self._answers(route.backend, all_requests))
-        for (prepared, query), (requests, warning) in zip(batch, asked, strict=True):
-            outcomes = [next(remaining) for _ in requests]
-            answers = [outcome for outcome in outcomes if isinstance(outcome, Answer)]
+        for (prepared, query), (parts, warning) in zip(batch, asked, strict=True):
+            outcomes = [next(remaining) for _ in parts]
+            answers = [
+                part.restored(outcome)
+                for part, outcome in zip(parts, outcomes, strict=True)
+                if isinstance(outcome, Answer)
+            ]
             failures = [outcome for outcome in outcomes if isinstance(outcome, Failure)]
             if failures:
                 yield Failure.of(prepared.sentence, failures[0].message)
@@ -122,13 +133,16 @@ class Labeller:
 
     def _requests_and_warning(
         self, prepared: Prepared, route: Route
-    ) -> tuple[list[Request], str | None]:
-        requests = prepared.requests()
-        words = [word for request in requests for word in request.sentence.words]
+    ) -> tuple[list[Substitution], str | None]:
+        parts = [
+            Substitution.of(request, names, prepared.language)
+            for request, names in zip(prepared.requests(), prepared.names_by_request(), strict=True)
+        ]
+        words = [word for part in parts for word in part.request.sentence.words]
         mismatch = identifying.mismatch_of(words, route.language, prepared.sentence.text)
         if mismatch and mismatch.is_certain and self.router.has_choice and prepared.find_predicates:
             return [], f"{mismatch.reason}; to label it anyway, name the model"
-        return requests, mismatch.reason if mismatch else prepared.warning
+        return parts, mismatch.reason if mismatch else prepared.warning
 
     def _answers(self, backend: Backend, requests: Sequence[Request]) -> list[Answer | Failure]:
         """One for each request. A request that fails takes nothing else with it."""

@@ -85,4 +85,7 @@ def _part(
         Reading(words, Alignment.of_indices([places[index] for index in alignment.starts]))
         for words, alignment in readings
     )
-    return prepared._replace(sentence=sentence, readings=moved)
+    names = tuple(
+        (places[start], places[end - 1] + 1) for start, end in prepared.names if start in places
+    )
+    return prepared._replace(sentence=sentence, readings=moved, names=names)

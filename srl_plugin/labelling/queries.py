@@ -163,8 +163,10 @@ def _are_sentences(words: Sequence[str]) -> bool:
 
 def prepare_words(sentence: Sentence, router: Router) -> Prepared:
     """Find predicates in the user's own words. A corpus's, or any with syntax, are all read."""
-    read = readings.of_words(sentence, keeps_all=sentence.from_corpus or has_syntax(sentence))
-    return Prepared(sentence, True, router.route_of(" ".join(sentence.words)).language.code, read)
+    keeps_all = sentence.from_corpus or has_syntax(sentence)
+    read, names = readings.of_words(sentence, router.names, keeps_all)
+    language = router.route_of(" ".join(sentence.words)).language
+    return Prepared(sentence, True, language.code, read, names=names)
 
 
 def _indices(entry: object) -> list[int]:
@@ -206,7 +208,7 @@ def prepare_sentence(text: str, router: Router, cuts: Sequence[int] = ()) -> Pre
 
 def from_text(text: str, router: Router) -> Query:
     parts, positions = [], []
-    for passage in passages.of_text(text, router.default.language):
+    for passage in passages.of_text(text, router.default.language, router.names):
         for part in prepare_parts(passage, router):
             parts.append(part)
             positions.append(Position.of(passage))
@@ -231,9 +233,11 @@ def _prepare_raw(
     text: str, origin: int | None, cleaned: Cleaned, router: Router, cuts: Sequence[int] = ()
 ) -> Prepared:
     route = router.route_of(cleaned.text)
-    words, read = readings.of_text(text, origin or 0, cleaned, route.split, cuts)
+    words, read, names = readings.of_text(
+        text, origin or 0, cleaned, route.split, router.names, cuts
+    )
     sentence = Sentence(words, text=text, origin=origin)
-    return Prepared(sentence, True, route.language.code, read, is_raw=True)
+    return Prepared(sentence, True, route.language.code, read, is_raw=True, names=names)
 
 
 def _check_count(predicates: Sequence[object]) -> None:

@@ -18,9 +18,11 @@ from srl_plugin.documents import cleaning, layout, lists
 from srl_plugin.documents.cleaned import Cleaned
 from srl_plugin.documents.segmenting import without_footnote
 from srl_plugin.language import abbreviations, learned
+from srl_plugin.language.names import NO_NAMES, Names
 from srl_plugin.language.tokenizing import Splitter, tokenize
 
 _MARKUP_WORD = re.compile(r"\S+")
+_NO_LETTER = re.compile(r"\W")
 _FINAL_LETTER = re.compile(r"(?<=\s[A-Z])\.\Z")
 
 
@@ -45,6 +47,8 @@ class Prepared(NamedTuple):
     is_raw: bool = False
     # A reason to doubt where it starts or ends.
     warning: str | None = None
+    # The words of each of the user's names.
+    names: tuple[Span, ...] = ()
 
     @property
     def is_word_for_word(self) -> bool:
@@ -60,7 +64,16 @@ class Prepared(NamedTuple):
         given = {index for verb in self.sentence.predicates for index in verb.word_indices}
         if not self.readings or given <= read:
             return self
-        return self._replace(readings=of_words(self.sentence, keeps_all=True))
+        return self._replace(readings=of_words(self.sentence, NO_NAMES, keeps_all=True)[0])
+
+    def names_by_request(self) -> list[Sequence[Span]]:
+        """The names among the words of each of its `requests`."""
+        if not self.readings:
+            return [self.names]
+        return [
+            [alignment.span_over(*name) for name in self.names if alignment.covers(name[0])]
+            for _, alignment in self.readings
+        ]
 
     def requests(self) -> list[Request]:
         """What the model is asked: a request for each reading."""
@@ -82,22 +95,30 @@ class Prepared(NamedTuple):
 
 
 def of_text(
-    text: str, origin: int, cleaned: Cleaned, split: Splitter, cuts: Iterable[int] = ()
-) -> tuple[tuple[str, ...], tuple[Reading, ...]]:
-    """The words of a sentence, and its readings.
+    text: str, origin: int, cleaned: Cleaned, split: Splitter, names: Names, cuts: Iterable[int]
+) -> tuple[tuple[str, ...], tuple[Reading, ...], tuple[Span, ...]]:
+    """The words of a sentence, its readings, and its names, each of which is one word.
 
     origin: where `text` starts in the text that `cleaned` maps to.
     cuts: places in `text` where a word must end.
     """
     cleaned = cleaning.unwrapped(cleaned)
-    clauses = _clauses(cleaned.text)
-    spans = _word_spans(cleaned.text, clauses, split)
     cleaned_cuts = [bisect_left(cleaned.starts, origin + cut) for cut in cuts]
+    found = names.find(
+        cleaned.text, lambda start, end: not any(start < cut < end for cut in cleaned_cuts)
+    )
+    masked = _masked(cleaned.text, found)
+    clauses = _clauses(masked)
+    spans = _word_spans(masked, clauses, split)
+    if found:
+        spans = _with_whole(spans, found)
     if cleaned_cuts:
         spans = split_at(spans, cleaned_cuts)
+    named = [bisect_left(spans, name) for name in found]
     if cleaned.text == text:
         words = tuple(text[start:end] for start, end in spans)
-        return words, _readings(words, words, spans, range(len(words)), clauses)
+        read = _readings(words, words, spans, range(len(words)), clauses)
+        return words, read, tuple((at, at + 1) for at in named)
 
     user_words: list[str] = []
     indices, position = [], 0
@@ -112,11 +133,14 @@ def of_text(
         position = end
     words = (*user_words, *_MARKUP_WORD.findall(text, position))
     read_words = [cleaned.text[start:end] for start, end in spans]
-    return words, _readings(words, read_words, spans, indices, clauses)
+    read = _readings(words, read_words, spans, indices, clauses)
+    return words, read, tuple((indices[at], indices[at] + 1) for at in named)
 
 
-def of_words(sentence: Sentence, keeps_all: bool) -> tuple[Reading, ...]:
-    """The readings of words that the user split.
+def of_words(
+    sentence: Sentence, names: Names, keeps_all: bool
+) -> tuple[tuple[Reading, ...], tuple[Span, ...]]:
+    """The readings of words that the user split, and the names that lie on their edges.
 
     keeps_all: only clean each word, since a corpus or a tree says how they fit together.
     """
@@ -124,11 +148,16 @@ def of_words(sentence: Sentence, keeps_all: bool) -> tuple[Reading, ...]:
     read_words = [cleaning.clean_word(word) for word in words]
     if keeps_all:
         whole = tuple(read or word for read, word in zip(read_words, words, strict=True))
-        return () if whole == words else (Reading(whole, Alignment.of_indices(range(len(words)))),)
+        reading = Reading(whole, Alignment.of_indices(range(len(words))))
+        named = _names_among(Sentence(whole), names) if names else ()
+        return () if whole == words else (reading,), named
     indices = [index for index, word in enumerate(read_words) if word]
     kept_words = tuple(read_words[index] for index in indices)
     kept = sentence if kept_words == words else Sentence(kept_words)
-    return _readings(words, kept.words, kept.offsets, indices, _clauses(kept.text))
+    named = _names_among(kept, names) if names else ()
+    clauses = _clauses(_masked(kept.text, [kept.characters(*name) for name in named]))
+    read = _readings(words, kept.words, kept.offsets, indices, clauses)
+    return read, tuple((indices[start], indices[end - 1] + 1) for start, end in named)
 
 
 def stretches(readings: Sequence[Reading]) -> list[list[Span]]:
@@ -137,6 +166,31 @@ def stretches(readings: Sequence[Reading]) -> list[list[Span]]:
     ranks = {index: rank for rank, index in enumerate(read)}
     ranked = (runs(ranks[index] for index in reading.alignment.starts) for reading in readings)
     return [[(read[start], read[end - 1] + 1) for start, end in spans] for spans in ranked]
+
+
+def _names_among(sentence: Sentence, names: Names) -> tuple[Span, ...]:
+    starts = {start: index for index, (start, _) in enumerate(sentence.offsets)}
+    ends = {end: index for index, (_, end) in enumerate(sentence.offsets, 1)}
+    found = names.find(sentence.text, lambda start, end: start in starts and end in ends)
+    return tuple((starts[start], ends[end]) for start, end in found)
+
+
+def _masked(text: str, names: Sequence[Span]) -> str:
+    """With a letter for each space or mark in a name, so that "Re: Store" begins with no label."""
+    parts, position = [], 0
+    for start, end in names:
+        parts += [text[position:start], _NO_LETTER.sub("x", text[start:end])]
+        position = end
+    return "".join([*parts, text[position:]])
+
+
+def _with_whole(words: Sequence[Span], names: Sequence[Span]) -> list[Span]:
+    """Each name takes the place of the words, or the parts of words, that it covers."""
+    covered = {character for name in names for character in range(*name)}
+    outside: list[Span] = []
+    for start, end in words:
+        outside += runs(set(range(start, end)) - covered)
+    return sorted([*outside, *names])
 
 
 def _clauses(text: str) -> list[lists.Clause]:

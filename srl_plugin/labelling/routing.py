@@ -6,6 +6,7 @@ from typing import NamedTuple
 from srl_plugin.annotation.text import characters_of
 from srl_plugin.backends.protocol import Backend
 from srl_plugin.language import Language, identifying, named
+from srl_plugin.language.names import NO_NAMES, Names
 from srl_plugin.language.tokenizing import Splitter
 
 
@@ -24,9 +25,13 @@ class Route(NamedTuple):
 
 
 class Router:
-    """The first route takes whatever no other does, and its language splits running text."""
+    """The first route takes whatever no other does, and its language splits running text.
 
-    def __init__(self, routes: Sequence[Route]) -> None:
+    names: the user's, which are kept whole on every route.
+    """
+
+    def __init__(self, routes: Sequence[Route], names: Names = NO_NAMES) -> None:
+        self.names = names
         self.default = routes[0]
         self.routes = {route.language.code: route for route in routes}
         self.has_choice = len(routes) > 1

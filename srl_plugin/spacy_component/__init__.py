@@ -167,6 +167,7 @@ class SrlComponent:
         "model": None,
         "auxiliaries": False,
         "verbs_only": False,
+        "names": None,
         "threads": None,
         "device": None,
     },
@@ -177,17 +178,19 @@ def make_component(
     model: str | None,
     auxiliaries: bool,
     verbs_only: bool,
+    names: str | list[str] | None,
     threads: int | None,
     device: str | int | None,
 ) -> SrlComponent:
     options = {
         "auxiliaries": auxiliaries,
         "verbs_only": verbs_only,
+        "names": names,
         "threads": threads,
         "device": device,
     }
     component = SrlComponent(model, options, nlp.meta, name)
-    if model and not _is_loading_a_pipeline():
+    if (model or names) and not _is_loading_a_pipeline():
         component.open_model()
     # spaCy passes a handler only to the components that are there when it is set.
     if nlp.default_error_handler is not raise_error:

@@ -32,7 +32,7 @@ def queries_of(doc: Doc, router: Router) -> Iterator[Query]:
         found = list(_passages_of_sents(doc, router))
         openings = [span.start_char for span in doc.sents]
     else:
-        found = list(passages.of_text(doc.text, router.default.language))
+        found = list(passages.of_text(doc.text, router.default.language, router.names))
         openings = [passage.start for passage in found[1:]]
     chinese = (part for part in found if router.route_of(part.cleaned.text).language is CHINESE)
     if (doc.lang_ != CHINESE.code and _split_clauses(doc, chinese)) or not has_sentences:

@@ -33,7 +33,7 @@ class StreamingLabeller(Labeller):
     """
 
     def __init__(
-        self, *backends: Backend, threads: int = 1, workers: int | None = 1, **options: bool
+        self, *backends: Backend, threads: int = 1, workers: int | None = 1, **options: Any
     ) -> None:
         super().__init__(*backends, **options)
         self.threads, self._workers = threads, workers

@@ -15,6 +15,7 @@ from srl_plugin.events.paragraphs import Position
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query, prepare_parts
 from srl_plugin.language import Language
+from srl_plugin.language.names import NO_NAMES, Names
 from srl_plugin.results import Failure
 from srl_plugin.storage import files
 from srl_plugin.streaming.chunks import Unread, size_of
@@ -42,6 +43,7 @@ def sections(
     document: Document,
     language: Language,
     watched: Callable[[Iterable[Any]], Iterator[Any]] = iter,
+    names: Names = NO_NAMES,
 ) -> Iterator[Unread | None]:
     """Cut a text where its sentences can be found without what comes before or after.
 
@@ -64,7 +66,7 @@ def sections(
         length += len(block.readable_text)
         if length > _LONGEST_SECTION:
             # This text has no safe places, so its sentences are found here, one after another.
-            rest = passages.of_blocks(chain(held, filter(None, blocks)), language, start)
+            rest = passages.of_blocks(chain(held, filter(None, blocks)), language, start, names)
             yield from watched(
                 Unread(_read_passage, (document, passage), size_of(passage.text))
                 for passage in rest
@@ -87,7 +89,8 @@ def _can_end(
 def _read_section(
     labeller: Labeller, document: Document, blocks: Sequence[Block], start: Start
 ) -> Iterator[Query]:
-    for passage in passages.of_blocks(blocks, labeller.router.default.language, start):
+    router = labeller.router
+    for passage in passages.of_blocks(blocks, router.default.language, start, router.names):
         yield from _read_passage(labeller, document, passage)
 
 

@@ -84,6 +84,13 @@ def test_a_resumed_corpus_keeps_the_columns_that_json_lacks(label, write, tmp_pa
     assert resumed.read_text() == whole.read_text() and " Ana * " in whole.read_text()
 
 
+def test_a_run_is_resumed_only_with_the_same_names(label, write, tmp_path):
+    command = (write("a.txt", TEXT), "-o", tmp_path / "out.jsonl", "--names")
+    label(*command, write("names.txt", "Ana\n"), stop=5)
+    assert "the names changed" in label(*command, write("names.txt", "Jo\n"), "--resume")[2]
+    assert label(*command, write("moved.txt", "Ana\r\n"), "--resume")[0] == 0
+
+
 def test_nothing_is_resumed_or_replaced_after_a_change(label, write, tmp_path):
     source, output = write("a.txt", TEXT), tmp_path / "out.jsonl"
     label(source, "-o", output, stop=5)

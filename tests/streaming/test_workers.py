@@ -47,6 +47,12 @@ def test_workers_give_what_threads_give_in_the_same_order(eager, monkeypatch):
     assert together == alone and not multiprocessing.active_children()
 
 
+def test_workers_have_the_users_names(eager):
+    label = srl_plugin.load(TINY, names=["Dogs bark"], workers=2)
+    words = {result.sentences[1].words for result in label.pipe(TEXTS)}
+    assert words == {("Dogs bark", ".")}
+
+
 def test_parsed_files_give_the_same_bytes_with_workers(eager, srl, write, tmp_path):
     write("in/a.md", "Do ~~so~~ not:\n" + "- sell the *old* red bike\n" * 70)
     write("in/b.pdf", pdf(["Ana sold it. Jo did not"], ["leave. Dogs bark."]))

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from srl_plugin.annotation.sentence import Span
 from srl_plugin.annotation.text import HAN
 from srl_plugin.language import learned
+from srl_plugin.language.chance_matches import is_by_chance
 
 _LETTERS = rf"(?:[^\W{HAN}\u3040-\u30ff]|[\u0300-\u036f])+"
 # In "Amazon.com", "1,360" and "Don't", but not before the 's of "Target's".
@@ -78,7 +79,9 @@ class Names:
             end = first + 1
             while (spellings := self._spellings.get(key)) is not None:
                 is_name = any(_has_case_of(name, typed[first:end]) for name in spellings)
-                if is_name and not _is_command(typed, first, end):
+                if is_name and not (
+                    _is_command(typed, first, end) or is_by_chance(typed, first, end)
+                ):
                     yield tokens[first].start(), tokens[end - 1].end()
                 if end == len(keys):
                     break

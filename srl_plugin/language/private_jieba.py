@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from functools import cache
 from importlib import util
 from typing import Any
 
@@ -10,7 +11,8 @@ from srl_plugin.errors import SetupError
 _NAME = "_srl_plugin_jieba"
 
 
-def new_tokenizer() -> Any:
+@cache
+def shared_tokenizer() -> Any:
     """A tokenizer from a fresh import, since jieba keeps a program's deleted words in a global."""
     installed = util.find_spec("jieba")
     spec = installed and util.spec_from_file_location(_NAME, installed.origin)

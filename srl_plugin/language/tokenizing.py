@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import partial
 from itertools import chain
 
 from srl_plugin.annotation.sentence import Span
@@ -41,12 +41,7 @@ def _spacy_words(pipeline: str, text: str) -> list[str]:
 
 
 def jieba_words(text: str) -> Iterable[str]:
-    return _jieba_splitter()(text)
-
-
-@cache
-def _jieba_splitter() -> Splitter:
-    return private_jieba.new_tokenizer().cut
+    return private_jieba.shared_tokenizer().cut(text)
 
 
 def has_glue(token: str) -> bool:

@@ -26,13 +26,19 @@ def found(names, text):
         ("TCL科技", "tcl科技和ATCL科技", ["tcl科技"]),
         ("ＴＣＬ（中国）", "TCL(中国)", ["TCL(中国)"]),
         ("海天", "上海 天津", []),
+        ("海天", "上海天气很好，海天涨价了", ["海天"]),
+        ("罗斯", "俄罗斯", []),
+        ("联合", "联合国开会", []),
+        ("华为", "华为公司起诉了它", ["华为"]),
+        ("王小明", "王小明说他会来", ["王小明"]),
+        ("海天气象", "上海天气象征", ["海天气象"]),
     ],
 )
 def test_a_name_matches_on_word_edges_and_by_its_capitals(name, text, expected):
     assert found([name], text) == expected
 
 
-@given(st.lists(st.text("甲乙丙", min_size=1, max_size=4)), st.text("甲乙丙", max_size=12))
+@given(st.lists(st.text("あいう", min_size=1, max_size=4)), st.text("あいう", max_size=12))
 def test_the_longest_match_wins_as_by_brute_force(names, text):
     expected, rest = [], text
     for length in (4, 3, 2, 1):

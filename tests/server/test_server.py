@@ -32,6 +32,13 @@ def test_it_gives_the_json_of_srl_label_which_the_schema_describes(server, srl, 
     jsonschema.validate(answers, {**schema["schema"], "components": api["components"]})
 
 
+def test_it_keeps_the_users_names_whole(serving, write):
+    names = write("names.txt", "Dogs bark\n")
+    with serving("--model", TINY, "--names", names) as (url, _), client(url) as http:
+        answer = http.post("/label", json={"sentence": "Dogs bark won."}).json()
+    assert answer["words"] == ["Dogs bark", "won", "."]
+
+
 def test_it_is_bound_to_loopback(server):
     assert server.startswith("http://127.0.0.1:")
     with client(server) as http:

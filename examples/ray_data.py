@@ -2,11 +2,20 @@
 
 IN is a file or folder of JSON lines that each have a "text", and OUT is a new folder.
 Lines travel as text, since Ray's own JSON reader and writer alter dates and large numbers.
+It joins the cluster that RAY_ADDRESS names. Without one it runs here, and sends nothing.
 """
 
 import json
+import os
 import sys
 from pathlib import Path
+from unittest import mock
+
+# Ray reads these as it is imported.
+os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+if not os.environ.get("RAY_ADDRESS"):
+    # On any system, this keeps Ray on loopback. It would open a socket to a public DNS server.
+    os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
 
 import ray
 from ray.data.datasource import BlockBasedFileDatasink
@@ -37,11 +46,21 @@ class Lines(BlockBasedFileDatasink):
             file.write(line.encode() + b"\n")
 
 
-if __name__ == "__main__":
-    source, output = sys.argv[1:]
+def start_ray() -> None:
+    if os.environ.get("RAY_ADDRESS"):
+        ray.init()
+        return
+    # With no dashboard and no usage reports, Ray still starts their server, which queries clouds'
+    # metadata addresses. No option turns it off. Finding a TPU would query them too.
+    with mock.patch("ray._private.node.Node.start_api_server"):
+        ray.init("local", include_dashboard=False, resources={"TPU": 0})
+
+
+def main(source: str, output: str) -> None:
     # Ray would add its files to those of an earlier run.
     if Path(output).exists() and any(Path(output).iterdir()):
         sys.exit(f"{output} is not empty; name a new folder")
+    start_ray()
     ray.data.read_binary_files(source).flat_map(lines_of).map_batches(
         Label,
         # Ray pickles the labeller for each worker, and gives each one core.
@@ -50,3 +69,7 @@ if __name__ == "__main__":
         num_cpus=1,
         batch_size=512,
     ).write_datasink(Lines(output, file_format="json"))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

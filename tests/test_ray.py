@@ -1,7 +1,8 @@
 import json
 import os
 import runpy
-import sys
+from functools import partial
+from unittest import mock
 
 import pytest
 
@@ -9,32 +10,31 @@ from tests.support import ROOT
 
 
 @pytest.fixture
-def local_ray(monkeypatch):
-    """A Ray that talks to no other machine."""
-    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-    # Otherwise it finds its own address by opening a socket to a public DNS server.
-    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
-    import ray
+def example(monkeypatch):
+    """The example's `main`. Whatever would make Ray reach another machine fails the test first."""
+    monkeypatch.delenv("RAY_ADDRESS", raising=False)
+    with mock.patch.dict(os.environ):
+        names = runpy.run_path(ROOT / "examples/ray_data.py")
+        ray = names["ray"]
+        assert not ray._common.usage.usage_lib.usage_stats_enabled()
+        assert not ray._private.ray_constants.ENABLE_RAY_CLUSTER
+        for name in ("start_api_server", "node_ip_address_from_perspective"):
+            tripwire = mock.Mock(side_effect=pytest.fail.Exception(f"Ray called {name}"))
+            monkeypatch.setattr(ray._private.services, name, tripwire)
+        monkeypatch.setattr(ray, "init", partial(ray.init, num_cpus=3, object_store_memory=10**8))
+        yield names["main"]
+        ray.shutdown()
 
-    # Even with no dashboard and no statistics, this server queries clouds' metadata addresses.
-    monkeypatch.setattr("ray._private.node.Node.start_api_server", lambda *_, **__: None)
-    ray.init("local", num_cpus=3, include_dashboard=False, object_store_memory=100 << 20)
-    yield
-    ray.shutdown()
 
-
-def test_the_example_adds_labels_changes_nothing_and_never_appends(
-    local_ray, write, tmp_path, monkeypatch
-):
+def test_the_example_sends_nothing_adds_labels_and_never_appends(example, write, tmp_path):
     rows = [
         {"id": 2**64 + n, "day": "2020-01-02", "note": "a\u2028b", "text": f"Ana sold {n} bikes."}
         for n in range(2, 12)
     ]
     source = write("corpus.jsonl", "\n".join(json.dumps(row, ensure_ascii=False) for row in rows))
-    monkeypatch.setattr(sys, "argv", ["ray_data.py", source, os.fspath(tmp_path / "out")])
-    runpy.run_path(ROOT / "examples/ray_data.py", run_name="__main__")
+    example(source, str(tmp_path / "out"))
     with pytest.raises(SystemExit, match="not empty"):
-        runpy.run_path(ROOT / "examples/ray_data.py", run_name="__main__")
+        example(source, str(tmp_path / "out"))
 
     written = [json.loads(line) for path in (tmp_path / "out").iterdir() for line in path.open()]
     written.sort(key=lambda row: row["id"])

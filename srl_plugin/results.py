@@ -206,7 +206,7 @@ class Result:
         return viewer.fragment(self.sentences, self.errors)
 
     def __str__(self) -> str:
-        labelled = "".join(table.write(self.sentences)).rstrip()
+        labelled = "".join(map(table.render, self.sentences)).rstrip()
         return labelled + "".join(f"\nerror: {message}" for message in self.errors)
 
     def __repr__(self) -> str:

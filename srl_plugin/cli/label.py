@@ -2,11 +2,11 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import srl_plugin
 from srl_plugin import formats, pretrained
@@ -95,9 +95,12 @@ def run(options: argparse.Namespace) -> int:
     labeller = labeller_options.labeller_of(options, options.workers)
     inputs = label_files.read(labeller, paths, options)
     is_json = options.target == "srl_jsonl"
-    finish = partial(
-        _finished, as_line=is_json or not outputs.is_stream(output), as_result=not is_json
+    writer = formats.checked_writer(options.target, output, options.lossy)
+    parts_of = partial(
+        label_files.parts_of, render=writer.render, source=options.source, target=options.target
     )
+    as_line = is_json or not outputs.is_stream(output)
+    finish = partial(_finished, as_line=as_line, parts_of=None if is_json else parts_of)
     watch = _Watch(shows_progress=sys.stderr.isatty() and not on_terminal)
 
     if outputs.is_stream(output):
@@ -105,7 +108,7 @@ def run(options: argparse.Namespace) -> int:
             if is_json:
                 outputs.write_chunks((answer.line for answer in watch.over(stream)), output)
             else:
-                label_files.write(_results(watch.over(stream)), options)
+                label_files.write(_parts(watch.over(stream)), writer, output)
         return int(watch.has_failed)
 
     with (
@@ -119,7 +122,9 @@ def run(options: argparse.Namespace) -> int:
         else:
             again = filter(None, label_files.read(labeller, paths, options))
             earlier = kept.kept_results(chunks.queries_in(again, labeller))
-            label_files.write(chain(earlier, _results(watch.over(stream), kept)), options)
+            earlier_parts = chain.from_iterable(map(parts_of, earlier))
+            parts = chain(earlier_parts, _parts(watch.over(stream), kept))
+            label_files.write(parts, writer, output)
     return int(watch.has_failed or kept.has_kept_errors)
 
 
@@ -127,24 +132,26 @@ class _Answer(NamedTuple):
     """As much of a result as the command needs, since a worker has to send it."""
 
     line: bytes
-    result: Result | None
+    # Of any other format than JSON lines.
+    parts: list[Any]
     problems: tuple[Diagnostic, ...]
     num_sentences: int
 
 
-def _finished(result: Result, as_line: bool, as_result: bool) -> _Answer:
+def _finished(
+    result: Result, as_line: bool, parts_of: Callable[[Result], list[Any]] | None
+) -> _Answer:
     line = records.dump(result.to_json()).encode() + b"\n" if as_line else b""
-    return _Answer(line, result if as_result else None, result.problems, len(result.outcomes))
+    return _Answer(
+        line, parts_of(result) if parts_of else [], result.problems, len(result.outcomes)
+    )
 
 
-def _results(
-    answers: Iterable[_Answer], kept: resuming.PartialOutput | None = None
-) -> Iterator[Result]:
+def _parts(answers: Iterable[_Answer], kept: resuming.PartialOutput | None = None) -> Iterator[Any]:
     for answer in answers:
         if kept:
             kept.keep(answer.line)
-        assert answer.result is not None
-        yield answer.result
+        yield from answer.parts
 
 
 def _settle(options: argparse.Namespace, on_terminal: bool) -> None:

@@ -1,7 +1,7 @@
 """`srl label`'s files: input as queries, and results in a format other than JSON lines."""
 
 import argparse
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -17,6 +17,7 @@ from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Query
 from srl_plugin.results import Failure, Result
 from srl_plugin.storage import binary, files, outputs, records, tables
+from srl_plugin.storage.writers import Writer
 from srl_plugin.streaming import chunks, sections
 from srl_plugin.streaming.chunks import Unread, size_of
 from srl_plugin.streaming.sections import Document
@@ -116,24 +117,35 @@ def _read_line(labeller: Labeller, line: str | SrlError, place: str, id: str | N
     return query if id is None else replace(query, fields={"id": id})
 
 
-def write(results: Iterable[Result], options: argparse.Namespace) -> None:
-    sheet = spreadsheet.SHEETS.get(options.target)
-    if sheet and options.source == SPREADSHEET:
-        with_cells = (
-            (result.fields, sentence)
-            for result in results
-            for sentence in [*_numbered(result)] or [Sentence(())]
-        )
-        written = spreadsheet.write_after_own_cells(sheet, with_cells, options.output)
-        outputs.write_chunks(written, options.output)
-        return
-    if options.target in ("csv", "html"):
-        sentences = (sentence for result in results for sentence in _numbered(result))
+def parts_of(
+    result: Result, render: Callable[[Sentence], Any], source: str, target: str
+) -> list[Any]:
+    """A result's parts of the output. An `SrlError` among them is for `write` to raise in turn."""
+    keeps_cells = source == SPREADSHEET and target in spreadsheet.SHEETS
+    if keeps_cells:
+        sentences = [*_numbered(result)] or [Sentence(())]
+    elif target in ("csv", "html"):
+        sentences = [*_numbered(result)]
     else:
-        sentences = (
-            sentence for result in results for sentence in result.sentences if sentence.words
-        )
-    formats.write(sentences, options.output, options.target, lossy=options.lossy)
+        sentences = [sentence for sentence in result.sentences if sentence.words]
+    parts = []
+    for sentence in sentences:
+        try:
+            part = render(sentence)
+        except SrlError as error:
+            return [*parts, error]
+        parts.append(part._replace(cells=result.fields) if keeps_cells else part)
+    return parts
+
+
+def write(parts: Iterable[Any], writer: Writer[Any], path: str) -> None:
+    outputs.write_chunks(writer.join(map(_unless_error, parts)), path)
+
+
+def _unless_error(part: Any) -> Any:
+    if isinstance(part, SrlError):
+        raise part
+    return part
 
 
 def _numbered(result: Result) -> Iterator[Sentence]:

@@ -27,11 +27,13 @@ from srl_plugin.formats import (
 )
 from srl_plugin.pages import viewer
 from srl_plugin.storage import files, outputs
+from srl_plugin.storage.writers import Writer
 
 
 @dataclass(frozen=True)
 class Format:
     read: Callable[..., Iterator[Sentence]] | None
+    # If it is a `Writer`, worker processes do most of its work.
     write: Callable[[Iterable[Sentence]], Iterable[str | bytes]] | None
     # File endings that name the format.
     endings: tuple[str, ...]
@@ -48,7 +50,7 @@ class Format:
 FORMATS = {
     "conll2005": Format(
         conll2005.read,
-        conll2005.write,
+        Writer(conll2005.render, iter),
         (".conll2005", ".conll05", ".props", ".words", ".targets"),
         (".txt", ".conll", "-set", "-wsj", "-brown"),
         conll2005.select,
@@ -57,7 +59,7 @@ FORMATS = {
     ),
     "conll2012": Format(
         conll2012.read,
-        conll2012.write,
+        Writer(conll2012.render, conll2012.join),
         ("_conll", ".conll2012", "_skel"),
         (),
         conll2012.select,
@@ -65,34 +67,39 @@ FORMATS = {
     ),
     "conll2009": Format(
         conll2009.read,
-        conll2009.write,
+        Writer(conll2009.render, iter),
         (".conll2009", ".conll09"),
         (".txt", ".conll"),
         capacity=conll2009.CAPACITY,
     ),
     "conllu_srl": Format(
-        conllu.read, conllu.write, (".conllu", ".conllup"), capacity=conllu.VERSION_1
+        conllu.read, Writer(conllu.render, iter), (".conllu", ".conllup"), capacity=conllu.VERSION_1
     ),
     "ltp": Format(ltp.read, None, (), (".txt",), ltp.select),
     "deep_srl": Format(deep_srl.read, None, (), (".txt",)),
-    "cfn": Format(cfn.read, cfn.write, (".json",), (), cfn.select, cfn.CAPACITY),
+    "cfn": Format(cfn.read, Writer(cfn.render, cfn.join), (".json",), (), cfn.select, cfn.CAPACITY),
     "framenet": Format(framenet.read, None, (".xml",), (), framenet.select),
     "srl_jsonl": Format(
         srl_jsonl.read,
-        srl_jsonl.write,
+        Writer(srl_jsonl.render, iter),
         (".jsonl", ".ndjson"),
         (".json",),
         capacity=losses.Capacity(losses.ALL_FIELDS),
     ),
-    "ccl": Format(None, ccl.write, (".zip",)),
-    "ccl_b": Format(None, partial(ccl.write, round_name="B"), ()),
-    "csv": Format(None, spreadsheet.write, (".csv",)),
-    "events": Format(None, partial(spreadsheet.write_with_ids, "events"), ()),
-    "triples": Format(None, partial(spreadsheet.write_with_ids, "triples"), ()),
-    "html": Format(None, viewer.write, (".html", ".htm")),
-    "table": Format(None, table.write, ()),
+    "ccl": Format(None, Writer(ccl.render, ccl.join), (".zip",)),
+    "ccl_b": Format(None, Writer(ccl.render, partial(ccl.join, round_name="B")), ()),
+    "csv": Format(None, spreadsheet.writer("csv"), (".csv",)),
+    "events": Format(None, spreadsheet.writer("events"), ()),
+    "triples": Format(None, spreadsheet.writer("triples"), ()),
+    "html": Format(None, Writer(viewer.render, viewer.join), (".html", ".htm")),
+    "table": Format(None, Writer(table.render, iter), ()),
 }
-_CONLLUP = Format(conllu.read, conllu.write_version_2, (".conllup",), capacity=conllu.VERSION_2)
+_CONLLUP = Format(
+    conllu.read,
+    Writer(conllu.render_version_2, conllu.join_version_2),
+    (".conllup",),
+    capacity=conllu.VERSION_2,
+)
 NOT_CORPORA = ("readme.", "license.")
 READABLE = [name for name, form in FORMATS.items() if form.read]
 WRITABLE = [name for name, form in FORMATS.items() if form.write]
@@ -150,16 +157,26 @@ def read(path: str | os.PathLike[str], name: str, **options: Any) -> Iterator[Se
 
 def _written_as(path: str, name: str) -> Format:
     if name in ("events", "triples"):
-        return Format(None, partial(spreadsheet.write_with_ids, name, path=path), ())
+        return Format(None, spreadsheet.writer(name, path), ())
     is_version_2 = name == "conllu_srl" and files.plain_name(path).endswith(_CONLLUP.endings)
     return _CONLLUP if is_version_2 else FORMATS[name]
 
 
-def writer(name: str, path: str = "") -> Callable[[Iterable[Sentence]], Iterable[str | bytes]]:
+def writer(name: str, path: str = "") -> Writer[Any]:
     write_file = _written_as(path, name).write
     if write_file is None:
         raise SrlError(f"{name} can be read, but not written")
-    return write_file
+    return write_file if isinstance(write_file, Writer) else Writer(_unchanged, write_file)
+
+
+def _unchanged(sentence: Sentence) -> Sentence:
+    return sentence
+
+
+def checked_writer(name: str, path: str, lossy: bool) -> Writer[Any]:
+    """The writer that `write` uses."""
+    unchecked, capacity = writer(name, path), _written_as(path, name).capacity
+    return losses.checked(unchecked, capacity, name, lossy) if capacity else unchecked
 
 
 def write(
@@ -170,7 +187,4 @@ def write(
     lossy: drop the annotation that the format cannot hold, where that is otherwise refused.
     """
     path = os.fspath(path)
-    write_file = writer(name, path)
-    if capacity := _written_as(path, name).capacity:
-        sentences = losses.checked(sentences, capacity, name, lossy)
-    outputs.write_chunks(write_file(sentences), path)
+    outputs.write_chunks(checked_writer(name, path, lossy)(sentences), path)

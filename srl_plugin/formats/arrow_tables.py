@@ -1,7 +1,7 @@
 """Rows as Arrow tables and as Parquet, with types that do not depend on what the rows hold."""
 
 import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from types import ModuleType
 from typing import Any, get_args
@@ -10,7 +10,8 @@ from srl_plugin.errors import SetupError
 
 # A column's name -> its Python type, such as `str | None`.
 Types = Mapping[str, Any]
-Row = Mapping[str, object]
+# Its cells, in the order of the columns.
+Row = Sequence[object]
 
 _BATCH_ROWS = 20_000
 
@@ -36,20 +37,17 @@ def _schema(types: Types) -> Any:
 
 
 def _batches(rows: Iterable[Row], schema: Any) -> Iterator[Any]:
-    remaining, from_rows = iter(rows), _pyarrow().RecordBatch.from_pylist
-    while batch := list(islice(remaining, _BATCH_ROWS)):
+    remaining, of_columns = iter(rows), _pyarrow().record_batch
+    while columns := list(zip(*islice(remaining, _BATCH_ROWS), strict=True)):
         try:
-            yield from_rows(batch, schema)
+            yield of_columns(columns, schema=schema)
         except UnicodeEncodeError:
-            yield from_rows(list(map(_encodable, batch)), schema)
+            yield of_columns([list(map(_encodable, cells)) for cells in columns], schema=schema)
 
 
-def _encodable(row: Row) -> Row:
+def _encodable(cell: object) -> object:
     """With any half of a surrogate pair escaped, as it is in the other formats."""
-    return {
-        column: cell.encode(errors="backslashreplace").decode() if isinstance(cell, str) else cell
-        for column, cell in row.items()
-    }
+    return cell.encode(errors="backslashreplace").decode() if isinstance(cell, str) else cell
 
 
 def table_of(rows: Iterable[Row], types: Types) -> Any:

@@ -1,9 +1,9 @@
 """Chinese FrameNet, as in the CCL evaluations of 2023 to 2025: one JSON record per target."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import count
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any, TypeVar
 
 from srl_plugin.annotation.sense_names import GAP
 from srl_plugin.annotation.sentence import Predicate, Sentence, Span
@@ -14,6 +14,8 @@ from srl_plugin.formats.character_spans import Element, Target, checked_range, p
 from srl_plugin.storage import records
 from srl_plugin.storage.files import UTF_8, plain_name
 from srl_plugin.storage.records import Record, label, optional_list, required, without_blanks
+
+T = TypeVar("T")
 
 LEXICON_NAME = "frame_info.json"
 
@@ -98,13 +100,14 @@ def _sentence(
     )
 
 
-def with_ids(sentences: Iterable[Sentence]) -> Iterator[tuple[Any, Sentence, Predicate]]:
-    """Each target, with its record's id, or else its sentence's, or else a running number."""
-    numbers = count(1)
-    for sentence in sentences:
-        for predicate in sentence.predicates:
-            ids = (predicate.id, sentence.id, next(numbers))
-            yield next(given for given in ids if given is not None), sentence, predicate
+def record_id(sentence: Sentence, predicate: Predicate) -> Any:
+    return sentence.id if predicate.id is None else predicate.id
+
+
+def with_ids(parts: Iterable[Sequence[tuple[Any, T]]]) -> Iterator[tuple[Any, T]]:
+    """Each target of each sentence, with a running number where its `record_id` is None."""
+    for number, (given, target) in enumerate(chain.from_iterable(parts), 1):
+        yield number if given is None else given, target
 
 
 def inclusive(characters: Span) -> dict[str, int]:
@@ -126,14 +129,22 @@ CAPACITY = losses.Capacity(
 )
 
 
-def write(sentences: Iterable[Sentence]) -> Iterator[str]:
+def render(sentence: Sentence) -> list[tuple[Any, str]]:
+    """For each target, its id and the rest of its record."""
+    return [
+        (record_id(sentence, predicate), records.dump(_record(sentence, predicate)))
+        for predicate in sentence.predicates
+    ]
+
+
+def join(parts: Iterable[Sequence[tuple[Any, str]]]) -> Iterator[str]:
     yield "["
-    for number, target in enumerate(with_ids(sentences)):
-        yield (",\n" if number else "\n") + records.dump(_record(*target))
+    for number, (sentence_id, rest) in enumerate(with_ids(parts)):
+        yield (",\n" if number else "\n") + records.dump_before({"sentence_id": sentence_id}, rest)
     yield "\n]\n"
 
 
-def _record(record_id: Any, sentence: Sentence, predicate: Predicate) -> Record:
+def _record(sentence: Sentence, predicate: Predicate) -> Record:
     tags = sentence.pos or ("",) * len(sentence.words)
     piece_tags = predicate.piece_pos
     if len(piece_tags) != len(predicate.pieces):
@@ -151,7 +162,6 @@ def _record(record_id: Any, sentence: Sentence, predicate: Predicate) -> Record:
         for argument in predicate.arguments
     ]
     return without_blanks(
-        sentence_id=record_id,
         text=sentence.text,
         frame=predicate.sense,
         target=pieces if len(pieces) > 1 or predicate.target_is_list else pieces[0],

@@ -1,7 +1,7 @@
 """CoNLL-2005, however its files were pasted together, or as parallel words and props files."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -124,11 +124,10 @@ def _sentence(table: Table, may_lack_words: bool = False) -> Sentence:
     return blind.marked(sentence, len(role_columns))
 
 
-def write(sentences: Iterable[Sentence]) -> Iterator[str]:
-    for sentence in sentences:
-        size = len(sentence.words)
-        with located(sentence.place):
-            lemmas, senses, *predicates = brackets.predicate_columns(sentence, short_spelling)
-            entities = sentence.extras.get("entities", ["*"] * size)
-            syntax = [sentence.pos or ["XX"] * size, brackets.tree_column(sentence), entities]
-            yield format_table([sentence.words, *syntax, senses, lemmas, *predicates])
+def render(sentence: Sentence) -> str:
+    size = len(sentence.words)
+    with located(sentence.place):
+        lemmas, senses, *predicates = brackets.predicate_columns(sentence, short_spelling)
+        entities = sentence.extras.get("entities", ["*"] * size)
+        syntax = [sentence.pos or ["XX"] * size, brackets.tree_column(sentence), entities]
+        return format_table([sentence.words, *syntax, senses, lemmas, *predicates])

@@ -1,6 +1,6 @@
 """CoNLL-2009, which LTP 3's training files also follow."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from srl_plugin.annotation.roles import short_spelling
@@ -82,25 +82,24 @@ def _sentence(table: Table, use_predicted: bool) -> Sentence:
     return head_columns.with_role_columns(sentence, table, targets, columns[_PRED + 1 :])
 
 
-def write(sentences: Iterable[Sentence]) -> Iterator[str]:
-    for sentence in sentences:
-        size = len(sentence.words)
-        blank = ["_"] * size
-        with located(sentence.place):
-            predicates = predicates_by_row(sentence)
-            tree = head_columns.tree_columns(sentence)
-            if size and known(tree[1]) is None:
-                raise SrlError("CoNLL-2009 needs dependency relations, and these are blank")
-            syntax = [sentence.lemmas or blank, sentence.pos or blank, blank, *tree]
-            columns = [
-                [str(row + 1) for row in range(size)],
-                sentence.words,
-                *(sentence.extras.get(name, syntax[n // 2]) for n, name in enumerate(_SYNTAX)),
-                ["Y" if row in predicates else "_" for row in range(size)],
-                head_columns.sense_column(sentence),
-                *(
-                    head_columns.role_column(sentence, verb, short_spelling, marks_verb=False)
-                    for verb in predicates.values()
-                ),
-            ]
-            yield format_table(columns, "\t")
+def render(sentence: Sentence) -> str:
+    size = len(sentence.words)
+    blank = ["_"] * size
+    with located(sentence.place):
+        predicates = predicates_by_row(sentence)
+        tree = head_columns.tree_columns(sentence)
+        if size and known(tree[1]) is None:
+            raise SrlError("CoNLL-2009 needs dependency relations, and these are blank")
+        syntax = [sentence.lemmas or blank, sentence.pos or blank, blank, *tree]
+        columns = [
+            [str(row + 1) for row in range(size)],
+            sentence.words,
+            *(sentence.extras.get(name, syntax[n // 2]) for n, name in enumerate(_SYNTAX)),
+            ["Y" if row in predicates else "_" for row in range(size)],
+            head_columns.sense_column(sentence),
+            *(
+                head_columns.role_column(sentence, verb, short_spelling, marks_verb=False)
+                for verb in predicates.values()
+            ),
+        ]
+        return format_table(columns, "\t")

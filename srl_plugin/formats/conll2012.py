@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
 from srl_plugin.annotation.roles import long_spelling
 from srl_plugin.annotation.sentence import Sentence
@@ -147,35 +149,35 @@ def _sentence(table: Table) -> Sentence:
     return blind.marked(sentence, len(predicate_columns))
 
 
-def write(sentences: Iterable[Sentence]) -> Iterator[str]:
-    current = None
-    for sentence in sentences:
-        document = sentence.document or "-"
-        if current != (document, sentence.part):
-            if current is not None:
-                yield "#end document\n"
-            current = (document, sentence.part)
-            yield f"#begin document ({document}); part {sentence.part:03}\n"
-        size = len(sentence.words)
-        with located(sentence.place):
-            lemmas, senses, *predicates = brackets.predicate_columns(sentence, long_spelling)
-            extras = sentence.extras
-            for row, lemma in enumerate(extras.get("other lemmas", ())):
-                if lemmas[row] == "-":
-                    lemmas[row] = lemma
-            yield format_table(
-                [
-                    [document] * size,
-                    [str(sentence.part)] * size,
-                    extras.get("word numbers", [str(number) for number in range(size)]),
-                    sentence.words,
-                    sentence.pos or ["XX"] * size,
-                    brackets.tree_column(sentence),
-                    *(lemmas, senses),
-                    *(extras.get(name, [cell] * size) for name, cell in _LEADING_EXTRAS.items()),
-                    *predicates,
-                    extras.get("coreference", ["-"] * size),
-                ]
-            )
-    if current is not None:
+def render(sentence: Sentence) -> tuple[str, str]:
+    """The line that opens the sentence's document, and its rows."""
+    document = sentence.document or "-"
+    size = len(sentence.words)
+    with located(sentence.place):
+        lemmas, senses, *predicates = brackets.predicate_columns(sentence, long_spelling)
+        extras = sentence.extras
+        for row, lemma in enumerate(extras.get("other lemmas", ())):
+            if lemmas[row] == "-":
+                lemmas[row] = lemma
+        table = format_table(
+            [
+                [document] * size,
+                [str(sentence.part)] * size,
+                extras.get("word numbers", [str(number) for number in range(size)]),
+                sentence.words,
+                sentence.pos or ["XX"] * size,
+                brackets.tree_column(sentence),
+                *(lemmas, senses),
+                *(extras.get(name, [cell] * size) for name, cell in _LEADING_EXTRAS.items()),
+                *predicates,
+                extras.get("coreference", ["-"] * size),
+            ]
+        )
+    return f"#begin document ({document}); part {sentence.part:03}\n", table
+
+
+def join(parts: Iterable[tuple[str, str]]) -> Iterator[str]:
+    for opening, document in groupby(parts, key=itemgetter(0)):
+        yield opening
+        yield from (table for _, table in document)
         yield "#end document\n"

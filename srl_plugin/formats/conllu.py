@@ -178,14 +178,18 @@ def _with_listed_roles(
 RoleColumns = Callable[[Sentence, dict[int, Predicate]], list[list[str]]]
 
 
-def write(sentences: Iterable[Sentence]) -> Iterator[str]:
+def render(sentence: Sentence) -> str:
     """Version 1, with a column of heads for each predicate."""
-    return (_block(sentence, _head_columns) for sentence in sentences)
+    return _block(sentence, _head_columns)
 
 
-def write_version_2(sentences: Iterable[Sentence]) -> Iterator[str]:
+def render_version_2(sentence: Sentence) -> str:
+    return _block(sentence, _list_columns)
+
+
+def join_version_2(blocks: Iterable[str]) -> Iterator[str]:
     yield f"# global.columns = {' '.join(_CONLLU + _LISTS)}\n"
-    yield from (_block(sentence, _list_columns) for sentence in sentences)
+    yield from blocks
 
 
 def _head_columns(sentence: Sentence, predicates: dict[int, Predicate]) -> list[list[str]]:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any, Generic
 
 from srl_plugin import errors
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.annotation.text import join_words
 from srl_plugin.errors import SrlError
+from srl_plugin.storage.writers import Part, Writer
 
 PARTIAL = "the mark of a partly annotated sentence"
 LEFT_OUT = "the mark of predicates that were left out"
@@ -64,6 +66,10 @@ _COLUMNS: dict[str, Test] = {
 ALL_FIELDS = frozenset({*_ANNOTATION, *_COLUMNS})
 
 
+def _nothing(sentence: Sentence) -> Iterable[str]:
+    return ()
+
+
 @dataclass(frozen=True)
 class Capacity:
     """What a format can hold."""
@@ -71,30 +77,46 @@ class Capacity:
     # Names from the two tables above, and of `extras`.
     keeps: frozenset[str]
     # Names the annotation of a sentence that would be read back differently.
-    changes: Callable[[Sentence], Iterable[str]] = lambda sentence: ()
+    changes: Callable[[Sentence], Iterable[str]] = _nothing
 
 
-def checked(
-    sentences: Iterable[Sentence], capacity: Capacity, format_name: str, lossy: bool
-) -> Iterator[Sentence]:
-    """The sentences, up to one that would lose annotation. A warning names whatever was dropped."""
-    annotation = {name: has for name, has in _ANNOTATION.items() if name not in capacity.keeps}
-    unseen = {name: has for name, has in _COLUMNS.items() if name not in capacity.keeps}
-    dropped: set[str] = set()
-    for sentence in sentences:
-        lost = [name for name, has in annotation.items() if has(sentence)]
-        lost += capacity.changes(sentence)
-        if lost and not lossy:
+@dataclass(frozen=True)
+class _Check(Generic[Part]):
+    """The two steps of a writer that also names what each sentence loses."""
+
+    writer: Writer[Part]
+    capacity: Capacity
+    format_name: str
+    lossy: bool
+
+    def render(self, sentence: Sentence) -> tuple[Part, set[str]]:
+        keeps = self.capacity.keeps
+        lost = [name for name, has in _ANNOTATION.items() if name not in keeps and has(sentence)]
+        lost += self.capacity.changes(sentence)
+        if lost and not self.lossy:
             place = f"{sentence.place}: " if sentence.place else ""
             raise SrlError(
-                f"{place}{format_name} would lose {' and '.join(dict.fromkeys(lost))}; write "
+                f"{place}{self.format_name} would lose {' and '.join(dict.fromkeys(lost))}; write "
                 "srl_jsonl, or accept the loss with --lossy (in Python, lossy=True)"
             )
-        columns = [name for name, has in unseen.items() if has(sentence)]
-        for name in columns:
-            del unseen[name]
-        dropped.update(lost, columns, sentence.extras.keys() - capacity.keeps)
-        yield sentence
-    if dropped:
-        names = ", ".join(sorted(dropped, key=str.lower))
-        errors.warn(f"{format_name} cannot hold these, so they were dropped: {names}")
+        columns = [name for name, has in _COLUMNS.items() if name not in keeps and has(sentence)]
+        return self.writer.render(sentence), {*lost, *columns, *sentence.extras.keys() - keeps}
+
+    def join(self, checked_parts: Iterable[tuple[Part, set[str]]]) -> Iterator[str | bytes]:
+        dropped: set[str] = set()
+
+        def parts() -> Iterator[Part]:
+            for part, names in checked_parts:
+                dropped.update(names)
+                yield part
+
+        yield from self.writer.join(parts())
+        if dropped:
+            names = ", ".join(sorted(dropped, key=str.lower))
+            errors.warn(f"{self.format_name} cannot hold these, so they were dropped: {names}")
+
+
+def checked(writer: Writer[Any], capacity: Capacity, format_name: str, lossy: bool) -> Writer[Any]:
+    """A writer that refuses to lose annotation. A warning names whatever else was dropped."""
+    check = _Check(writer, capacity, format_name, lossy)
+    return Writer(check.render, check.join)

@@ -1,45 +1,63 @@
 """A row for each argument, event or triple, as CSV. The last two are also JSON lines or Parquet."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from functools import partial
+from itertools import chain, islice
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from srl_plugin import errors, events
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.formats import arrow_tables, srl_jsonl
+from srl_plugin.formats.arrow_tables import Row
 from srl_plugin.storage import files, records
 from srl_plugin.storage.records import Record
+from srl_plugin.storage.writers import Writer
 
 PARQUET = ".parquet"
 _JSON_LINES = (".jsonl", ".ndjson", ".json")
 _OF_VERB = ("verb", "index", "sense")
 _OF_ARGUMENT = ("role", "meaning", "text", "start", "end", "char_start", "char_end", "score")
 # Where a formula could start. In many countries, a semicolon starts a cell too.
-_FORMULA = re.compile(r'^(?=\s{0,99}[-=+@－＝＋＠])|(?<=[;\t\r\n])(?="?[-=+@－＝＋＠])')
+_SIGN = "[-=+@－＝＋＠]"
+_FORMULA = re.compile(rf'^(?=\s{{0,99}}{_SIGN})|(?<=[;\t\r\n])(?="?{_SIGN})')
+# A far quicker test, for a whole row with a line break before each cell.
+_MAYBE_FORMULA = re.compile(rf'[;\t\r\n][\s"]{{0,99}}{_SIGN}')
 _NUMBER = re.compile(r"[-+](?:[0-9]+(?:[.,][0-9]+)*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?%?")
 
 
 class Sheet(NamedTuple):
     columns: Sequence[str]
-    # From a sentence and its number.
-    rows_of: Callable[[Sentence, int], Iterable[Iterable[object]]]
+    rows_of: Callable[[Sentence], list[Row]]
     types: arrow_tables.Types | None = None
 
 
-def _argument_rows(sentence: Sentence, number: int) -> Iterator[Sequence[object]]:
-    """A row for each argument, and one for a predicate that has none."""
+class Rows(NamedTuple):
+    """One sentence's part of a file."""
+
+    # The user's own, which go before each row. The first sentence's name the columns.
+    cells: Record
+    encoded: list[Any]
+
+
+def _argument_rows(sentence: Sentence) -> list[Row]:
+    """A row for each argument, and one for a predicate that has none. They lack their number."""
+    rows: list[Row] = []
     for verb in srl_jsonl.to_json(sentence)["verbs"]:
-        opening = (verb.get("id", sentence.id), number, sentence.text, *map(verb.get, _OF_VERB))
-        for argument in verb["arguments"] or [{}]:
-            yield (*opening, *map(argument.get, _OF_ARGUMENT))
+        opening = (verb.get("id", sentence.id), sentence.text, *map(verb.get, _OF_VERB))
+        rows += [(*opening, *map(role.get, _OF_ARGUMENT)) for role in verb["arguments"] or [{}]]
+    return rows
 
 
-def _typed_sheet(row_type: type, rows_of: Callable[[Sentence], Iterable[Any]]) -> Sheet:
+def _typed_rows(dicts_of: Callable[[Sentence], Iterable[Any]], sentence: Sentence) -> list[Row]:
+    return [tuple(row.values()) for row in dicts_of(sentence)]
+
+
+def _typed_sheet(row_type: type, dicts_of: Callable[[Sentence], Iterable[Any]]) -> Sheet:
     types = row_type.__annotations__
-    return Sheet(tuple(types), lambda sentence, _: map(dict.values, rows_of(sentence)), types)
+    return Sheet(tuple(types), partial(_typed_rows, dicts_of), types)
 
 
 # By the name of their format.
@@ -50,74 +68,102 @@ SHEETS = {
 }
 
 
-def write(sentences: Iterable[Sentence]) -> Iterator[str | bytes]:
-    return write_after_own_cells(SHEETS["csv"], (({}, sentence) for sentence in sentences))
+def writer(name: str, path: str = "") -> Writer[Rows]:
+    """For the sheet of this name. If that has types, the path's ending chooses the encoding."""
+    sheet, file_name = SHEETS[name], files.plain_name(path)
+    if not sheet.types:
+        return Writer(_render_arguments, partial(_join_csv, sheet))
+    if file_name.endswith(PARQUET):
+        return Writer(partial(_render, list, name), partial(_join_parquet, sheet))
+    if file_name.endswith(_JSON_LINES):
+        return Writer(partial(_render, partial(_json_objects, name), name), _join_json_lines)
+    return Writer(partial(_render, _unnumbered_lines, name), partial(_join_csv, sheet))
 
 
-def write_with_ids(
-    name: str, sentences: Iterable[Sentence], path: str = ""
-) -> Iterator[str | bytes]:
-    """The sheet of this name. Sentences that have ids get a first column for them."""
-    with_ids = ((records.without_blanks(id=sentence.id), sentence) for sentence in sentences)
-    return write_after_own_cells(SHEETS[name], with_ids, path)
+def _render(encode: Callable[[list[Row]], list[Any]], name: str, sentence: Sentence) -> Rows:
+    """Sentences that have ids get a first column for them."""
+    return Rows(records.without_blanks(id=sentence.id), encode(SHEETS[name].rows_of(sentence)))
 
 
-def write_after_own_cells(
-    sheet: Sheet, sentences: Iterable[tuple[Record, Sentence]], path: str = ""
-) -> Iterator[str | bytes]:
-    """Write each sentence's rows after the user's cells. The first sentence's name the columns.
-
-    path: its ending chooses JSON lines or Parquet for a sheet that has types.
-    """
-    remaining = iter(sentences)
-    opening = [first] if (first := next(remaining, None)) else []
-    user_columns = [name for cells, _ in opening for name in cells]
-    columns = (*user_columns, *sheet.columns)
-    groups = _rows(sheet, chain(opening, remaining), user_columns)
-    name = files.plain_name(path) if sheet.types else ""
-    if name.endswith(PARQUET):
-        count = len(user_columns)
-        rows = ((*map(_text, row[:count]), *row[count:]) for group in groups for row in group)
-        types = {**dict.fromkeys(user_columns, str), **(sheet.types or {})}
-        yield from arrow_tables.as_parquet((_record(columns, row) for row in rows), types)
-    elif name.endswith(_JSON_LINES):
-        for group in groups:
-            yield "".join(records.dump(_record(columns, row)) + "\n" for row in group)
-    else:
-        # Excel takes a file for UTF-8 only if it has the byte order mark.
-        yield "\ufeff" + _lines([columns])
-        yield from map(_lines, groups)
+def _render_arguments(sentence: Sentence) -> Rows:
+    """Each line in two pieces: before the sentence's number, and after it."""
+    rows = _argument_rows(sentence)
+    lines = _lines(row[1:] for row in rows)
+    pieces = zip(rows, lines, strict=True)
+    return Rows({}, [(_opening(row[:1]), "," + line) for row, line in pieces])
 
 
-def _rows(
-    sheet: Sheet, sentences: Iterable[tuple[Record, Sentence]], user_columns: Sequence[str]
-) -> Iterator[list[tuple[object, ...]]]:
-    """Each sentence's rows."""
-    has_warned = False
-    for number, (cells, sentence) in enumerate(sentences, 1):
-        if len(cells) > len(user_columns) and not has_warned:
-            errors.warn('the table has no column for "id", as the first sentence has none')
-            has_warned = True
-        user_cells = [cells.get(name) for name in user_columns]
-        yield [(*user_cells, *row) for row in sheet.rows_of(sentence, number)]
+def _unnumbered_lines(rows: list[Row]) -> list[tuple[str]]:
+    return [(line,) for line in _lines(rows)]
 
 
-def _record(columns: Sequence[str], row: Sequence[object]) -> Record:
-    return dict(zip(columns, row, strict=True))
+def _json_objects(name: str, rows: list[Row]) -> list[str]:
+    return [records.dump(dict(zip(SHEETS[name].columns, row, strict=True))) for row in rows]
+
+
+def _join_csv(sheet: Sheet, parts: Iterable[Rows]) -> Iterator[str]:
+    user_columns, parts = _with_same_columns(parts)
+    # Excel takes a file for UTF-8 only if it has the byte order mark.
+    yield "\ufeff" + _opening(user_columns) + "".join(_lines([sheet.columns]))
+    for number, (cells, lines) in enumerate(parts, 1):
+        opening = _opening([*cells.values()])
+        yield "".join([opening + str(number).join(pieces) for pieces in lines])
+
+
+def _join_json_lines(parts: Iterable[Rows]) -> Iterator[str]:
+    _, parts = _with_same_columns(parts)
+    for cells, objects in parts:
+        yield "".join(records.dump_before(cells, dumped) + "\n" for dumped in objects)
+
+
+def _join_parquet(sheet: Sheet, parts: Iterable[Rows]) -> Iterator[bytes]:
+    user_columns, parts = _with_same_columns(parts)
+    rows = ((*map(_text, cells.values()), *row) for cells, encoded in parts for row in encoded)
+    types = {**dict.fromkeys(user_columns, str), **(sheet.types or {})}
+    yield from arrow_tables.as_parquet(rows, types)
+
+
+def _with_same_columns(parts: Iterable[Rows]) -> tuple[list[str], Iterator[Rows]]:
+    """The names of the first part's cells, and every part with just those."""
+    remaining = iter(parts)
+    first = list(islice(remaining, 1))
+    columns = [name for cells, _ in first for name in cells]
+
+    def fitted() -> Iterator[Rows]:
+        has_warned = False
+        for cells, encoded in chain(first, remaining):
+            if len(cells) > len(columns) and not has_warned:
+                errors.warn('the table has no column for "id", as the first sentence has none')
+                has_warned = True
+            yield Rows({name: cells.get(name) for name in columns}, encoded)
+
+    return columns, fitted()
 
 
 def _text(value: object) -> str | None:
     return value if value is None or isinstance(value, str) else records.dump(value)
 
 
-def _lines(rows: Iterable[Iterable[object]]) -> str:
-    buffer = io.StringIO()
-    csv.writer(buffer).writerows([_cell(value) for value in row] for row in rows)
-    return buffer.getvalue()
+def _opening(cells: Row) -> str:
+    """Cells of any type as the start of a CSV line, with a comma after each."""
+    if not cells:
+        return ""
+    plain = [cell if isinstance(cell, int | float) else _text(cell) for cell in cells]
+    [line] = _lines([[*plain, None]])
+    return line.removesuffix("\r\n")
 
 
-def _cell(value: object) -> object:
-    if value is None or isinstance(value, int | float):
-        return value
-    text = _text(value) or ""
-    return text if _NUMBER.fullmatch(text) else _FORMULA.sub("'", text)
+def _lines(rows: Iterable[Row]) -> list[str]:
+    """A CSV line for each row of strings, numbers and None."""
+    lines: list[str] = []
+    csv.writer(SimpleNamespace(write=lines.append)).writerows(map(_without_formulas, rows))
+    return lines
+
+
+def _without_formulas(row: Row) -> Row:
+    if not _MAYBE_FORMULA.search("\n" + "\n".join([cell for cell in row if isinstance(cell, str)])):
+        return row
+    return [
+        _FORMULA.sub("'", cell) if isinstance(cell, str) and not _NUMBER.fullmatch(cell) else cell
+        for cell in row
+    ]

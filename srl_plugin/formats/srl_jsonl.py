@@ -37,9 +37,12 @@ def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
         yield from sentences
 
 
+def render(sentence: Sentence) -> str:
+    return records.dump(to_json(sentence)) + "\n"
+
+
 def write(sentences: Iterable[Sentence]) -> Iterator[str]:
-    for sentence in sentences:
-        yield records.dump(to_json(sentence)) + "\n"
+    return map(render, sentences)
 
 
 def _text(record: Record) -> str:

@@ -1,19 +1,16 @@
 """Roles laid out for reading on a terminal."""
 
-from collections.abc import Iterable, Iterator
-
 from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
 
 
-def write(sentences: Iterable[Sentence]) -> Iterator[str]:
-    for sentence in sentences:
-        yield _quote(sentence, 0, len(sentence.words)) + "\n" if sentence.words else ""
-        for predicate in sentence.predicates:
-            yield f"  {_heading(sentence, predicate)}\n"
-            for argument in predicate.arguments:
-                text = _quote(sentence, argument.start, argument.end)
-                yield f"    {argument.role:<10} {text}{_entities(sentence, argument)}\n"
-        yield "\n"
+def render(sentence: Sentence) -> str:
+    lines = [_quote(sentence, 0, len(sentence.words))] if sentence.words else []
+    for predicate in sentence.predicates:
+        lines.append(f"  {_heading(sentence, predicate)}")
+        for argument in predicate.arguments:
+            text = _quote(sentence, argument.start, argument.end)
+            lines.append(f"    {argument.role:<10} {text}{_entities(sentence, argument)}")
+    return "".join(line + "\n" for line in lines) + "\n"
 
 
 def _heading(sentence: Sentence, predicate: Predicate) -> str:
@@ -44,6 +41,7 @@ def _quote(sentence: Sentence, start: int, end: int) -> str:
 
 def _plain(text: str) -> str:
     """One line, with nothing that a terminal would obey."""
-    return "".join(
-        char if char.isprintable() else ascii(char)[1:-1] for char in " ".join(text.split())
-    )
+    line = " ".join(text.split())
+    if line.isprintable():
+        return line
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line)

@@ -68,8 +68,12 @@ class Layout(NamedTuple):
 
 def names_of(sentence: Sentence, number: int) -> list[str]:
     """What every page calls a sentence: its number from 1, its id, and where it was read."""
+    return [f"#{number}", *own_names(sentence)]
+
+
+def own_names(sentence: Sentence) -> list[str]:
     # A page is for sharing, so it names files and not the folders that they are in.
-    names = (f"#{number}", sentence.id, os.path.basename(sentence.place))
+    names = (sentence.id, os.path.basename(sentence.place))
     return [str(name) for name in names if name not in (None, "")]
 
 

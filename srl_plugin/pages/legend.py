@@ -48,6 +48,10 @@ class Legend:
             self._roles.update(span.role for span in spans)
             self._has_elements |= predicate.is_frame_target and bool(predicate.arguments)
 
+    def update(self, other: "Legend") -> None:
+        self._roles |= other._roles
+        self._has_elements |= other._has_elements
+
     def entries(self) -> list[Entry]:
         # A page may spell ARG0 as A0.
         spellings = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.annotation.text import Script, script_of
@@ -40,8 +40,23 @@ def template(name: str) -> "Template":
     return environment.get_template(name)
 
 
-def write(sentences: Iterable[Sentence]) -> Iterator[str]:
-    return template("viewer.html").generate(sentences=sentences)
+class Drawn(NamedTuple):
+    """A sentence's part of the viewer, which lacks only its number."""
+
+    text: str
+    names: list[str]
+    html: str
+    legend: Legend
+
+
+def render(sentence: Sentence) -> Drawn:
+    macros: Any = template("drawing.html").module
+    html, names = macros.labels(sentence), drawing.own_names(sentence)
+    return Drawn(sentence.text, names, html, Legend(sentence.predicates))
+
+
+def join(parts: Iterable[Drawn]) -> Iterator[str]:
+    return template("viewer.html").generate(parts=parts)
 
 
 def fragment(sentences: Iterable[Sentence], errors: Iterable[str] = ()) -> str:

@@ -107,7 +107,7 @@ def _views(text: str, result: Result) -> Iterator[str]:
     )
     files = {
         "roles.json": records.dump(result.to_json()) + "\n",
-        "events.csv": "".join(map(str, spreadsheet.write_with_ids("events", result.sentences))),
+        "events.csv": "".join(map(str, spreadsheet.writer("events")(result.sentences))),
     }
     yield _line(overview=overview, files=files)
 

@@ -54,6 +54,11 @@ def dump(value: Any) -> str:
     return line
 
 
+def dump_before(record: Record, dumped: str) -> str:
+    """Put a record's fields before those of an object that `dump` has written."""
+    return f"{dump(record)[:-1]}, {dumped[1:]}" if record else dumped
+
+
 def is_finite(value: Any) -> bool:
     """Whether a value has no NaN or infinity, which Python reads though JSON lacks them."""
     try:

@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.backends.protocol import Backend
 from srl_plugin.errors import SrlError
-from srl_plugin.events import Event, Triple
-from srl_plugin.formats import arrow_tables
+from srl_plugin.formats import arrow_tables, spreadsheet
+from srl_plugin.formats.arrow_tables import Row
 from srl_plugin.labelling import reporting
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Input, Query
-from srl_plugin.results import Result
+from srl_plugin.results import Diagnostic, Result
 from srl_plugin.streaming import following
 from srl_plugin.streaming.chunks import Chunk, Unread, chunks_of, queries_in
 from srl_plugin.streaming.following import Answers, Placed
@@ -40,13 +40,8 @@ class StreamingLabeller(Labeller):
 
     def pipe(self, texts: Iterable[Input], *, find_predicates: bool = False) -> Iterator[Result]:
         """One result for each input, in order. A failure is in its `errors`, with a warning."""
-        if isinstance(texts, str | Mapping | Sentence):
-            raise TypeError("pipe takes many inputs; call the labeller itself on one")
-        unread = (
-            Unread.of(text, f"input {number}", find_predicates)
-            for number, text in enumerate(_items_of(texts))
-        )
-        return (reporting.report(result, reporting.warn) for result in self.stream(unread))
+        results = self.stream(_unread(texts, find_predicates))
+        return (reporting.report(result, reporting.warn) for result in results)
 
     def table(self, texts: Iterable[Input], rows: str = "events") -> Any:
         """The "events" or the "triples" of many inputs, as a `pyarrow.Table`.
@@ -55,13 +50,9 @@ class StreamingLabeller(Labeller):
         """
         if rows not in ("events", "triples"):
             raise SrlError(f'a table has "events" or "triples", and not {rows!r}')
-        numbered = (
-            {"input": number, **row}
-            for number, result in enumerate(self.pipe(texts))
-            for row in (result.events() if rows == "events" else result.triples())
-        )
-        row_type = Event if rows == "events" else Triple
-        return arrow_tables.table_of(numbered, {"input": int, **row_type.__annotations__})
+        sheet = spreadsheet.SHEETS[rows]
+        answers = self.in_order(_unread(texts), partial(_rows_and_problems, sheet.rows_of))
+        return arrow_tables.table_of(_numbered(answers), {"input": int, **(sheet.types or {})})
 
     def stream(self, inputs: Iterable[Query | Unread | None]) -> Iterator[Result]:
         """`label` for any number of inputs. None among them means that no more are ready yet."""
@@ -113,6 +104,28 @@ def _answers(
     queries = list(queries_in(chunk, labeller))
     placed = map(Placed, labeller.label(queries), (query.position for query in queries))
     return Answers(list(placed)[skip:], finish)
+
+
+def _unread(texts: Iterable[Input], find_predicates: bool = False) -> Iterator[Unread]:
+    if isinstance(texts, str | Mapping | Sentence):
+        raise TypeError("pipe takes many inputs; call the labeller itself on one")
+    return (
+        Unread.of(text, f"input {number}", find_predicates)
+        for number, text in enumerate(_items_of(texts))
+    )
+
+
+def _rows_and_problems(
+    rows_of: Callable[[Sentence], list[Row]], result: Result
+) -> tuple[list[Row], tuple[Diagnostic, ...]]:
+    return [row for sentence in result.sentences for row in rows_of(sentence)], result.problems
+
+
+def _numbered(answers: Iterable[tuple[list[Row], tuple[Diagnostic, ...]]]) -> Iterator[Row]:
+    for number, (rows, problems) in enumerate(answers):
+        for problem in problems:
+            reporting.warn(problem)
+        yield from ((number, *row) for row in rows)
 
 
 def _unchanged(result: Result) -> Result:

@@ -114,7 +114,7 @@ def test_a_corpus_converts_to_parquet(srl, write, tmp_path):
 
 
 def test_the_terminal_shows_status_source_frame_and_entities():
-    assert "".join(table.write([SOLD])).splitlines()[1:4] == [
+    assert table.render(SOLD).splitlines()[1:4] == [
         "  sold (sell.01, Commerce_sell)  possible, negated, source: police",
         "    ARG0       Ana and Mr Li  [Ana | Mr Li]",
         "    ARG1       the bike",

@@ -1,15 +1,19 @@
+import json
 import multiprocessing
 import os
+import pickle
 import signal
 import subprocess
 import sys
 import threading
+import warnings
 from types import SimpleNamespace
 
 import pytest
 
 import srl_plugin
-from srl_plugin.errors import SetupError
+from srl_plugin import Argument, Predicate, Sentence, formats
+from srl_plugin.errors import SetupError, SrlWarning
 from srl_plugin.streaming import workers
 from tests.documents.test_pdf_and_word import pdf
 from tests.support import FIXTURES
@@ -70,12 +74,42 @@ def test_the_command_gives_the_same_bytes_with_workers(eager, srl, write, monkey
         return sent[-1]
 
     path = write("in.txt", "\n".join(TEXTS))
-    for target in ("srl_jsonl", "events"):
+    for target in ("srl_jsonl", "events", "csv", "html"):
         alone = srl("label", path, "--model", TINY, "--to", target, "--workers", 1)
         with monkeypatch.context() as patch:
             patch.setattr(workers.Workers, "submit", noting)
             assert srl("label", path, "--model", TINY, "--to", target, "--workers", 2) == alone
     assert sent and all(sent)
+
+
+@pytest.mark.parametrize(
+    "name, path",
+    [
+        *((name, "") for name in formats.WRITABLE),
+        ("conllu_srl", "out.conllup"),
+        ("events", "out.jsonl"),
+        ("triples", "out.parquet"),
+    ],
+)
+def test_every_format_can_be_made_in_a_worker(name, path):
+    sold = Predicate(1, (Argument("ARG0", 0, 1, (0,)),), sense="sell.01")
+    tree = {"heads": (1, -1), "deps": ("nsubj", "root")}
+    sentences = [Sentence(("Ana", "sold"), (sold,), id=key, **tree) for key in ("a", None)]
+    writer = formats.checked_writer(name, path, lossy=True)
+    render = pickle.loads(pickle.dumps(writer.render))
+    sent = pickle.dumps(list(map(render, sentences)))
+    assert b"Sentence" not in sent
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", SrlWarning)
+        assert list(writer.join(pickle.loads(sent))) == list(writer(sentences))
+
+
+def test_a_sentence_that_cannot_be_written_is_refused_in_its_turn(srl, write):
+    tree = {"words": ["Dogs", "bark"], "heads": [1, -1], "deps": ["nsubj", "root"]}
+    lines = [tree, {"words": ["Cats", "purr"]}, {"words": ["Cows", "moo"]}]
+    path = write("in.jsonl", "\n".join(map(json.dumps, lines)))
+    status, output, messages = srl("label", path, "--model", TINY, "--to", "conll2009", "--lossy")
+    assert status == 1 and "Dogs" in output and "in.jsonl:2" in messages
 
 
 def test_a_dead_worker_is_reported(eager):

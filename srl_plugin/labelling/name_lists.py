@@ -32,7 +32,9 @@ def read(source: NameSource | None) -> Names:
     if isinstance(source, str | os.PathLike):
         path = os.path.expanduser(source)
         return Names(_checked(map(_name_on, _lines(path)), f"{path}:", first=1))
-    if isinstance(source, bytes) or not isinstance(source, Iterable) or hasattr(source, "columns"):
+    # Iterating over a data frame gives its columns' titles.
+    is_table = hasattr(source, "columns")
+    if is_table or isinstance(source, bytes) or not isinstance(source, Iterable):
         raise SrlError(f"names is a list of strings or a file's path, not {source!r:.40}")
     return Names(_checked(source, "names, item ", first=0))
 

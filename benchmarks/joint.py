@@ -78,7 +78,7 @@ def english(name: str, tags: bool) -> None:
 def framenet() -> None:
     """It starts from the weights of `joint`, since PropBank teaches where arguments lie."""
     train, dev, test = map(frames.framenet_split, ("train", "dev", "test"))
-    start = {"model.initializer": {"archive": str(on_ewt("joint", tags=True) / "model.tar.gz")}}
+    start = {"model.initializer": {"archive": str(on_ewt("joint") / "model.tar.gz")}}
     start |= {"model.network.spans": False, "model.network.num_layers": 2}
     params = harness.config("joint_framenet", train, dev, start, SRL_LEXICON_PATH=frames.FRAMENET)
     folder = harness.trained("joint_framenet", params)
@@ -136,13 +136,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=("small", "base", "framenet", "cfn", "ensemble"))
     parser.add_argument("--overrides", default="", help="for the ensemble's members")
-    parser.add_argument("--tags", action="store_true", help="for small and base: BIO tags")
+    parser.add_argument("--tags", action="store_true", help="for small: BIO tags")
     parser.add_argument("--start", metavar="ARCHIVE", help="for cfn: a Chinese model of roles")
     parser.add_argument("--folds", type=int, default=5)
     options = parser.parse_args()
     parts = {
         "small": lambda: english("joint_small", options.tags),
-        "base": lambda: english("joint", options.tags),
+        "base": lambda: english("joint", tags=False),
         "framenet": framenet,
         "cfn": lambda: cfn(options.start),
         "ensemble": lambda: ensemble(options.overrides, options.folds),

@@ -19,7 +19,7 @@
   data_loader+: { batch_sampler+: { max_pieces: 512 } },
   model: {
     type: 'joint_srl',
-    network: { pretrained_file: config.encoder, hidden_size: 256, spans: true, num_layers: 1 },
+    network: { pretrained_file: config.encoder, hidden_size: 256, spans: false, num_layers: 2 },
   },
   trainer+: {
     num_epochs: 6,
@@ -32,6 +32,7 @@
         [['layer_logits', 'feature_weights'], { lr: config.mixing_rate, weight_decay: 0 }],
       ],
     },
+    // Only a model with `spans` is calibrated.
     callbacks: ['calibrate'],
     no_grad: config.frozen,
     learning_rate_scheduler: { type: 'slanted_triangular', cut_frac: 0.06, ratio: 100 },

@@ -6,7 +6,7 @@
   frozen:: ['transformer\\.embeddings\\.', 'transformer\\..*layers?\\.[0-5]\\.'],
   lexicon:: std.extVar('SRL_LEXICON_PATH'),
   data_loader+: { batch_sampler+: { max_pieces: 384 } },
-  model+: { network+: { frames: true }, syntax_weight: 0 },
+  model+: { network+: { frames: true, spans: true, num_layers: 1 }, syntax_weight: 0 },
   trainer+: {
     num_epochs: 3,
     // Most frames are rare, so what they share through their names learns faster than their own rows.

@@ -4,6 +4,6 @@
   encoder_rate:: 7e-5,
   head_rate:: 2e-3,
   frozen:: ['transformer\\.embeddings\\.', 'transformer\\..*layers?\\.[0-8]\\.'],
-  model+: { network+: { encoder_layers: 17, spans: false, num_layers: 2 } },
+  model+: { network+: { encoder_layers: 17 } },
   trainer+: { num_epochs: 3 },
 }

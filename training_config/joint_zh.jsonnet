@@ -4,6 +4,6 @@
   encoder:: 'google-bert/bert-base-chinese',
   vocabulary+: { language: 'zh' },
   data_loader+: { batch_sampler+: { max_pieces: 384 } },
-  model+: { network+: { encoder_layers: 10, characters: true } },
+  model+: { network+: { encoder_layers: 10, characters: true, spans: true, num_layers: 1 } },
   trainer+: { num_epochs: 4 },
 }

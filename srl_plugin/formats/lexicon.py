@@ -98,7 +98,7 @@ def _propbank(folder: str) -> Lexicon:
         try:
             frameset = parse_xml(file, "frameset")
         except SrlError as error:
-            # PropBank 3.4 was published with malformed files.
+            # PropBank's main branch has had malformed files.
             errors.warn(f"{error}. Its rolesets are left out")
             continue
         for roleset in frameset.iterfind(".//roleset[@id]"):

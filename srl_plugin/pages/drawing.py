@@ -100,7 +100,8 @@ def layout(sentence: Sentence, rows: Sequence[Row], with_meanings: bool = False)
     for span in sorted(spans, key=lambda span: span.argument.end - span.argument.start):
         start, end = span.argument.start, span.argument.end
         # If a word at either end can hold the label, no line break cuts it in every piece.
-        roomier = max(start, end - 1, key=widths.__getitem__)
+        # In a tie the last grows, since a gap after the first could fall inside a Chinese word.
+        roomier = max(end - 1, start, key=widths.__getitem__)
         widths[roomier] = max(widths[roomier], min(_room_for(span.label), _WIDEST_WORD))
         if with_meanings and span.argument.meaning:
             needed = min(_room_for(span.argument.meaning), _WIDEST_MEANING)

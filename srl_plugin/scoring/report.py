@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
+from srl_plugin.annotation import bio
+from srl_plugin.annotation.roles import VERB
 from srl_plugin.annotation.sentence import Argument, Predicate
 from srl_plugin.pages.drawing import Row
 from srl_plugin.pages.legend import Legend
@@ -103,11 +105,14 @@ def _errors(mistake: Mistake, confused: Collection[str]) -> list[dict[str, objec
 def _rows(mistake: Mistake, analysis: Analysis) -> list[Row]:
     def marked(shown: Predicate | None, other: Predicate | None) -> list[Argument]:
         right = set(analysis.spans(other))
-        return [
+        wrong = [
             argument
             for argument in (shown.arguments if shown else ())
             if not right.issuperset(analysis.spans(Predicate(0, (argument,))))
         ]
+        if shown and (WRONG_SENSE, VERB) in mistake.errors:
+            wrong += bio.verb_spans(shown)
+        return wrong
 
     gold, predicted = mistake.gold, mistake.predicted
     return [

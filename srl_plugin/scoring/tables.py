@@ -56,8 +56,10 @@ def _print_tallies(heading: str, *sections: Mapping[str, Tally]) -> None:
 
 
 def _print_roles(scorer: RoleScorer) -> None:
-    _print_tallies(task_of_scorer(scorer), scorer.views(), scorer.roles())
-    print(f"Predicates that are wholly right: {percent(scorer.perfect.recall)}%")
+    task = task_of_scorer(scorer)
+    _print_tallies(task, scorer.views(), scorer.roles())
+    counted = "all their roles" if task == "spans" else "their sense and all their roles"
+    print(f"Predicates with {counted} right: {percent(scorer.perfect.recall)}%")
     if events := scorer.events.views():
         _print_tallies("events", events)
 

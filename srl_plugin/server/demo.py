@@ -26,7 +26,7 @@ EXAMPLES = (
 # The columns of an event that are shown. The drawing has the rest, and the downloads have all.
 _COLUMNS = {
     "lemma": "the predicate, as a dictionary has it",
-    "status": "how the text presents the event",
+    "status": "whether it happened, or is only wanted, possible and so on",
     "source": "who says so",
     "frame": "the kind of event, in FrameNet",
     "negated": "its own clause is negative",
@@ -123,9 +123,12 @@ def _entry(number: int, outcome: LabelledSentence | Failure, text: str) -> Entry
 def _in_the_demos_terms(warning: str) -> str:
     """After its semicolon, a warning advises options that the page does not have."""
     cause, _, advice = warning.partition("; ")
+    # The cause names one model's language, and the server has both.
+    if "label it anyway" in advice:
+        return "Not labelled: this does not look like English or Chinese. Translate it first."
     if warning == CUT_WARNING:
         return f"Doubtful: {cause}. Add its punctuation."
-    return f"Not labelled: {cause}." if "label it anyway" in advice else f"Doubtful: {cause}."
+    return f"Doubtful: {cause}."
 
 
 def _pages(entries: Sequence[Entry]) -> Iterator[list[Entry]]:

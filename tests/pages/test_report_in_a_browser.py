@@ -45,6 +45,7 @@ def test_the_kinds_are_listed_by_count_and_the_share_agrees_with_the_list(page, 
     expect(page.locator("#wholly-right")).to_contain_text("20.0%, or 1 of 5")
     expect(page.locator("body")).to_contain_text("whatever their sense: 40.0%")
     expect(shown(page)).to_have_text(["#3", "#4", "#5", "#6"])
+    expect(page.locator(".mistake").last.locator(".wrong")).to_have_text(["sell.01", "sell.02"])
     page.get_by_role("link", name="missed argument").click()
     expect(shown(page)).to_have_text(["#3", "#5"])
     page.select_option("#role", "ARG0")

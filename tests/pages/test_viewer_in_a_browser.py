@@ -7,11 +7,12 @@ from tests.support import fits_its_window, predicate
 
 FLED = predicate(3, ("ARG0", 2, 3), status="happened", source="Police", frame="Fleeing")
 WILL_END = predicate(3, ("ARG1", 0, 2), sense="end.01", status="future", frame="Process_end")
+OPENED = predicate(1, ("ARG1", 0, 1), source="当地警方")
 SENTENCES = [
     Sentence(("The", "heat", "will", "end"), (WILL_END,), id="a-1"),
     Sentence(("We", "send", "the", "attack"), (predicate(1, sense="send.01"),), id="a-12"),
-    Sentence(("I", "do", "n't", "see", "a", "future"), (predicate(3, ("R-ARG1", 4, 6)),)),
-    Sentence(("大门", "开", "了", "12", "次"), (predicate(1, ("ARG1", 0, 1)),)),
+    Sentence(("I", "do", "n't", "see", "a", "future", "."), (predicate(3, ("R-ARG1", 4, 6)),)),
+    Sentence(("大门", "开", "了", "12", "次"), (OPENED,)),
     Sentence(("Police", "say", "he", "fled", "12.5", "km"), (FLED,)),
     Sentence(("It", "can", "not", "go", "a", "long", "way"), text="It cannot go a long way"),
 ]
@@ -52,6 +53,10 @@ def test_a_term_matches_whole_and_is_highlighted(page, view):
         ("status: future", [1], ["future"]),
         ("process_end", [1], ["Process_end"]),
         ("source:police frame:fleeing", [5], ["Police", "Fleeing"]),
+        ("source：警方", [4], ["当地警方"]),
+        ("source:大门", [], []),
+        ("source:pol", [], []),
+        ("a future.", [3], ["a", "future", "."]),
         ("(.*", [], []),
     ):
         page.fill("#search", terms)
@@ -74,9 +79,9 @@ def test_the_search_box_and_the_list_agree_after_back_and_a_reload(page, view):
 
 def test_the_viewer_and_a_notebook_show_status_source_and_frame(page, view):
     facts = ["fled status: happened, source: Police, frame: Fleeing"]
-    view(SENTENCES[3:])
+    view(SENTENCES[4:])
     expect(page.locator(".facts li")).to_have_text(facts)
-    result = Result(tuple(LabelledSentence.of(plain, None, "", None) for plain in SENTENCES[3:]))
+    result = Result(tuple(LabelledSentence.of(plain, None, "", None) for plain in SENTENCES[4:]))
     page.set_content(result._repr_html_())
     expect(page.locator(".facts li")).to_have_text(facts)
     expect(page.get_by_label("Legend")).to_contain_text("ARG0")

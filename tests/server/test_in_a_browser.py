@@ -8,6 +8,7 @@ from srl_plugin.events import COLUMNS
 from tests.support import fits_its_window
 
 SOLD = "Ana sold her old bike to a neighbour on Friday."
+GERMAN = "Der Hund hat den Mann gestern im Park gebissen und ist weggelaufen."
 
 
 @pytest.fixture
@@ -96,8 +97,9 @@ def test_a_stalled_server_is_named_and_can_be_cancelled(demo):
 
 def test_a_long_text_is_paged_and_its_warnings_are_grouped_and_lead_to_their_sentences(demo):
     sentences = [f"Ana sold {number} bikes." for number in range(1, 61)]
-    for number in (2, 30, 40, 55):
+    for number in (2, 30, 40):
         sentences[number - 1] = "Это совсем другой язык."
+    sentences[54] = GERMAN
     label(demo, "\n\n".join(sentences))
     names = demo.locator("#result .name")
     expect(names).to_have_text([f"#{number}" for number in range(1, 26)])
@@ -105,11 +107,11 @@ def test_a_long_text_is_paged_and_its_warnings_are_grouped_and_lead_to_their_sen
     expect(names.first).to_have_text("#26")
     expect(names.first).to_be_in_viewport()
     [warning] = demo.locator(".warning").all_text_contents()
-    assert "Not labelled: this text is mostly in another script" in warning
+    assert "Not labelled: this does not look like English or Chinese" in warning
     assert "#2 Это совсем" in warning and "name the model" not in warning
     demo.get_by_text("1 more sentence").click()
     demo.get_by_role("link", name="#55").click()
-    expect(demo.locator("[data-number='55']")).to_be_in_viewport()
+    expect(demo.get_by_text(GERMAN)).to_be_in_viewport()
     assert len(json.loads(downloaded(demo, "JSON"))["sentences"]) == 60
 
 

@@ -2,8 +2,8 @@
 const search = document.getElementById("search");
 const HAN = /\p{Script=Han}/u;
 const BESIDE_HAN = /(?<=\p{Script=Han})|(?=\p{Script=Han})/uy;
-// What a corpus splits from its neighbour, and nobody types apart: "do n't", "e - mail".
-const ATTACHED = /^(n't|'\w+|-)$/;
+// What a corpus splits from its neighbour, and nobody types apart: "do n't", "e - mail", "end .".
+const ATTACHED = /^(n't|'\w+|[-.,;:!?])$/;
 let sentences;
 let highlighted = [];
 
@@ -53,9 +53,16 @@ function isBesideHan(text, position) {
   return BESIDE_HAN.test(text);
 }
 
+// A Chinese source has no spaces, so any part of it will do.
+function namesMatching(term, names) {
+  if (!term.startsWith("source:") || !HAN.test(term)) return [term];
+  const part = term.slice("source:".length);
+  return [...names.keys()].filter((name) => name.startsWith("source:") && name.includes(part));
+}
+
 // A term starts and ends where words do, except in Chinese, whose words a reader cannot see.
 function matchesOf(term, { text, words, names }) {
-  const matches = [...(names.get(term) ?? [])];
+  const matches = namesMatching(term, names).flatMap((name) => names.get(name) ?? []);
   for (let start = text.indexOf(term); start >= 0; start = text.indexOf(term, start + 1)) {
     const end = start + term.length;
     const touched = words.filter((word) => word.start < end && start < word.end);
@@ -67,7 +74,7 @@ function matchesOf(term, { text, words, names }) {
 }
 
 function filter() {
-  const terms = partsOf(search.value.replace(/\b(status|source|frame):\s+/gi, "$1:"));
+  const terms = partsOf(search.value.replace(/\b(status|source|frame)[:：]\s*/gi, "$1:"));
   if (!terms.length && !sentences) return;
   sentences ??= [...document.querySelectorAll(".sentence")].map((element) => ({
     element,

@@ -4,10 +4,15 @@ import io
 import json
 import os
 import sys
+import threading
 import zipfile
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from unittest import mock
+from urllib.error import HTTPError
 
 import pytest
 import torch
+import transformers
 from allennlp.common import Params
 from allennlp.data import DatasetReader, Vocabulary
 from allennlp.models import Model, load_archive
@@ -21,6 +26,7 @@ from srl_plugin.storage import archives
 from tests.support import CORPORA, FIXTURES
 
 RELEASED = FIXTURES / "released"
+STORED_PART = {"_pretrained": {"archive_file": "URL/a", "module_path": "a"}}
 
 
 @pytest.fixture
@@ -159,3 +165,108 @@ def test_a_joint_archive_with_position_ids_opens(altered):
     weights = saved({**state, name: torch.arange(positions)[None]})
     labeller = srl_plugin.load(altered("joint", {"weights.th": weights}))
     assert labeller("Ana sold her bike.").verbs[0].sense == "sell.01"
+
+
+@pytest.fixture
+def web(monkeypatch, tmp_path):
+    """A server on loopback that has no files. Gives its URL, and the paths that were asked for."""
+    asked = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.append(self.path)
+            self.send_error(404)
+
+        do_HEAD = do_GET
+
+        def log_message(self, *_):
+            pass
+
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setenv("TORCH_HOME", str(tmp_path / "cache"))
+    monkeypatch.setattr("allennlp.common.file_utils.CACHE_DIRECTORY", str(tmp_path / "cache"))
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}", asked
+        server.shutdown()
+
+
+def reader_with(**indexer):
+    return {"type": "conll2012", "token_indexers": {"tokens": indexer}}
+
+
+def model_with_embedder(**embedder):
+    embedders = {"token_embedders": {"tokens": embedder}}
+    return {"type": "basic_classifier", "text_field_embedder": embedders, "seq2vec_encoder": "boe"}
+
+
+@pytest.mark.parametrize(
+    "sections",
+    [
+        {
+            "model": model_with_embedder(
+                type="elmo_token_embedder", options_file="URL/a", weight_file="URL/b"
+            )
+        },
+        {"model": {"type": "from_archive", "archive_file": "URL/a"}},
+        {"dataset_reader": reader_with(type="pretrained_transformer", model_name="URL/a")},
+        {"dataset_reader": {"type": "conll2012", "token_indexers": {"initializer": STORED_PART}}},
+        {"validation_data_loader": {"batch_sampler": STORED_PART}},
+        {"evaluation": {"batch_serializer": STORED_PART}},
+    ],
+)
+def test_a_url_in_a_config_is_not_fetched(srl, altered, web, sections):
+    url, asked = web
+    model = altered("deep_bilstm", **json.loads(json.dumps(sections).replace("URL", url)))
+    status, _, message = srl("evaluate", model, CORPORA / "english.gold_conll")
+    assert asked == []
+    assert status == 1 and f"the model asks to download from {url}/a" in message
+
+
+def test_a_url_that_only_training_read_is_no_obstacle(altered, web):
+    url, asked = web
+    config = json.loads(dict(archives.members(str(altered("deep_bilstm"))))["config.json"])
+    config["model"]["text_field_embedder"]["token_embedders"]["tokens"]["pretrained_file"] = url
+    model = altered("deep_bilstm", model=config["model"], train_data_path=url)
+    assert srl_plugin.load(model)("Dogs bark.").verbs and asked == []
+
+
+def test_a_component_downloads_nothing_from_an_address_of_its_own(altered, web, monkeypatch):
+    url, asked = web
+
+    class Downloading(DatasetReader):
+        def __init__(self):
+            torch.hub.load_state_dict_from_url(f"{url}/weights.pth")
+
+    monkeypatch.setitem(DatasetReader._registry[DatasetReader], "downloading", (Downloading, None))
+    with pytest.raises(SrlError, match="asks to download"):
+        load_archive(altered("deep_bilstm", dataset_reader={"type": "downloading"}))
+    assert asked == []
+    with pytest.raises(HTTPError):
+        Downloading()
+    assert asked == ["/weights.pth"]
+
+
+def test_an_encoder_may_come_from_the_hub_but_not_through_the_models_own_proxy(
+    altered, web, monkeypatch, tmp_path
+):
+    (tmp_path / "vocab.txt").write_text("\n".join("[PAD] [UNK] [CLS] [SEP] [MASK] a b 1 2".split()))
+    hub = mock.Mock(return_value=transformers.BertTokenizerFast(str(tmp_path / "vocab.txt")))
+    monkeypatch.setattr(transformers.AutoTokenizer, "from_pretrained", hub)
+    indexer = {"type": "pretrained_transformer", "model_name": "someone/encoder"}
+    load_archive(altered("deep_bilstm", dataset_reader=reader_with(**indexer)))
+    assert hub.call_args.args == ("someone/encoder",)
+    indexer["tokenizer_kwargs"] = {"proxies": {"https": web[0].removeprefix("http://")}}
+    with pytest.raises(SrlError, match="tokenizer_kwargs.proxies"):
+        load_archive(altered("deep_bilstm", dataset_reader=reader_with(**indexer)))
+
+
+def test_the_user_may_name_a_url_or_replace_the_models(altered, web):
+    url, asked = web
+    model = altered("deep_bilstm", model={"type": "from_archive", "archive_file": f"{url}/theirs"})
+    with pytest.raises(OSError):
+        load_archive(f"{url}/named")
+    with pytest.raises(OSError):
+        load_archive(model, overrides={"model.archive_file": f"{url}/overridden"})
+    assert load_archive(model, overrides={"model.archive_file": f"{RELEASED}/deep_bilstm.tar.gz"})
+    assert set(asked) == {"/named", "/overridden"}

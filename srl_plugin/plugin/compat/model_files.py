@@ -26,12 +26,10 @@ from transformers import dynamic_module_utils
 from srl_plugin import errors
 from srl_plugin.errors import SrlError
 from srl_plugin.language import pipelines
-from srl_plugin.plugin.compat import configs, keys, tensors
+from srl_plugin.plugin.compat import configs, downloads, keys, tensors
 from srl_plugin.storage import archives, runs
 
 _REMOTE_CODE_OPTIONS = ("trust_remote_code", "auto_map")
-# Where training took its first weights from. AllenNLP drops these keys too, but not inside lists.
-_TRAINING_SOURCES = ("pretrained_file", "initializer")
 
 _is_loading = ContextVar("is_loading", default=False)
 # Every string with a dot in the configs of model files. `evaluate` builds parts of such a config
@@ -80,17 +78,21 @@ class StoredParams(Params):
                 reader.pop("leave_out", None)
         # Nothing builds the trainer of a stored config.
         _inspect([section for name, section in config.items() if name != "trainer"])
-        return Params(keys.overridden(config, configs.parsed_overrides(overrides)))
+        changes = configs.parsed_overrides(overrides)
+        config = keys.overridden(config, changes)
+        downloads.check(config, changes)
+        return Params(config)
 
 
 def _without_training_sources(value: Any, is_in_list: bool = False) -> Any:
+    """AllenNLP drops these keys too, but not inside lists."""
     if isinstance(value, list):
         return [_without_training_sources(item, is_in_list=True) for item in value]
     if isinstance(value, dict):
         return {
             key: _without_training_sources(item, is_in_list)
             for key, item in value.items()
-            if not (is_in_list and key in _TRAINING_SOURCES)
+            if not (is_in_list and key in downloads.TRAINING_SOURCES)
         }
     return value
 
@@ -173,5 +175,9 @@ def patch() -> None:
     # A config can name further weights, which AllenNLP and transformers read with `torch.load`.
     torch.load = _while_loading(tensors.load, torch.load)
     spacy.load = _while_loading(_load_spacy_pipeline, spacy.load)
+    # AllenNLP's image models fetch their weights through this.
+    torch.hub.download_url_to_file = _while_loading(
+        downloads.refuse, torch.hub.download_url_to_file
+    )
     # With time to wait, transformers asks on standard input whether to run a repository's code.
     dynamic_module_utils.TIME_OUT_REMOTE_CODE = 0

@@ -1,15 +1,16 @@
 """`srl corpus` and `srl configs`: what a first training run needs."""
 
 import argparse
-import tempfile
+import shutil
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from importlib import resources
 from pathlib import Path
 
 from srl_plugin import errors
 from srl_plugin.cli import Commands
-from srl_plugin.corpus.table import CORPORA
+from srl_plugin.corpus.built import Built
+from srl_plugin.corpus.table import CORPORA, Corpus
 from srl_plugin.errors import SrlError
 from srl_plugin.storage import outputs
 
@@ -39,10 +40,10 @@ def corpus(options: argparse.Namespace) -> None:
     chosen = CORPORA[options.name]
     if options.folder.exists() and not options.folder.is_dir():
         raise SrlError(f"{options.folder}: this is a file; name a folder")
-    with tempfile.TemporaryDirectory() as scratch:
-        if not options.sources:
-            chosen.fetch(Path(scratch))
-        built = chosen.build(options.sources or Path(scratch))
+    if options.sources:
+        built = chosen.build(options.sources)
+    else:
+        built = _downloaded(chosen, options.folder / f"{options.name}-sources.partial")
     if chosen.digest and built.digest() != chosen.digest:
         difference = "the sources are not the pinned versions, so the corpus is not the usual one"
         if not options.sources:
@@ -54,6 +55,23 @@ def corpus(options: argparse.Namespace) -> None:
     if built.lexicon:
         lexicon = (options.folder / next(iter(built.lexicon))).parent
         print(f"{lexicon}: {len(built.lexicon):,} files of the lexicon")
+
+
+def _downloaded(chosen: Corpus, sources: Path) -> Built:
+    """Fetch and join the sources. Those of an unfinished download stay, for the next try."""
+    is_new_folder, is_fetched = not sources.parent.exists(), False
+    try:
+        chosen.fetch(sources)
+        is_fetched = True
+        return chosen.build(sources)
+    finally:
+        if not is_fetched and any(path.is_file() for path in sources.rglob("*")):
+            errors.warn(f"what was fetched is kept in {sources}, and the same command goes on")
+        elif sources.exists():
+            shutil.rmtree(sources)
+            if is_new_folder:
+                with suppress(OSError):
+                    sources.parent.rmdir()
 
 
 def configs(options: argparse.Namespace) -> None:

@@ -3,6 +3,7 @@ import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -44,7 +45,11 @@ def faults(tmp_path, monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             content, fault = (tmp_path / self.path[1:]).read_bytes(), pending and pending.pop(0)
-            self.send_response(fault if isinstance(fault, int) else 200)
+            if isinstance(fault, tuple):
+                self.send_response(fault[0])
+                self.send_header("Retry-After", fault[1])
+            else:
+                self.send_response(fault if isinstance(fault, int) else 200)
             if fault != "cut with no length":
                 self.send_header("Content-Length", str(len(content)))
             self.end_headers()
@@ -83,6 +88,36 @@ def test_a_failed_download_writes_nothing(srl, faults, tmp_path, spoiled):
     faults += spoiled
     status, _, message = srl("corpus", "ewt", tmp_path / "out")
     assert status == 1 and "the download failed" in message and not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    "fault, seconds",
+    [
+        (429, 60),
+        ((429, "7"), 7),
+        ((429, "soon"), 60),
+        ((403, "7"), 7),
+        ((503, "Thu, 01 Jan 1970 00:02:00 GMT"), 20),
+    ],
+)
+def test_a_busy_server_is_given_the_time_that_it_asks_for(
+    srl, faults, tmp_path, monkeypatch, fault, seconds
+):
+    waits = []
+    monkeypatch.setattr(download, "time", SimpleNamespace(sleep=waits.append, time=lambda: 100))
+    faults.append(fault)
+    status, _, message = srl("corpus", "ewt", tmp_path / "out")
+    assert (status, waits) == (0, [seconds]) and f"trying again in {seconds} s" in message
+
+
+def test_a_second_try_fetches_only_what_the_first_did_not(srl, faults, tmp_path):
+    faults += ["", "", (429, "3600")]
+    status, _, message = srl("corpus", "ewt", tmp_path / "out")
+    assert status == 1 and "try again in 3,600 s" in message and "is kept in" in message
+    faults += ["", 404]
+    assert srl("corpus", "ewt", tmp_path / "out")[0] == 0 and faults == [404]
+    assert (tmp_path / "out/test.gold_conll").read_text() == BUILT
+    assert not list((tmp_path / "out").glob("*.partial"))
 
 
 def test_a_download_that_is_not_the_pinned_one_is_refused(srl, faults, tmp_path, monkeypatch):

@@ -180,6 +180,15 @@ def test_a_failed_download_writes_nothing(srl, server, tmp_path, faults):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_second_try_keeps_the_whole_files_and_not_the_cut_one(srl, server, tmp_path):
+    server.faults += [None, "cut", "cut", "cut"]
+    assert srl("corpus", "zh", tmp_path / "out")[0] == 1
+    [fetched] = [path for path in server.files if path.endswith("zho-CN.txt")]
+    del server.files[fetched]
+    assert srl("corpus", "zh", tmp_path / "out")[0] == 0
+    assert_is_the_corpus(tmp_path / "out")
+
+
 def test_a_result_with_another_checksum_is_refused(srl, server, tmp_path):
     joining.LABELS.write_text(joining.LABELS.read_text().replace("ARG1", "ARG2"))
     status, _, message = srl("corpus", "zh", tmp_path / "out")

@@ -25,6 +25,8 @@ _SIGN = "[-=+@－＝＋＠]"
 _FORMULA = re.compile(rf'^(?=\s{{0,99}}{_SIGN})|(?<=[;\t\r\n])(?="?{_SIGN})')
 # A far quicker test, for a whole row with a line break before each cell.
 _MAYBE_FORMULA = re.compile(rf'[;\t\r\n][\s"]{{0,99}}{_SIGN}')
+# No text has this pair, which any decoder would have joined.
+_NUL_STAND_IN = "\ud800\udc00"
 _NUMBER = re.compile(r"[-+](?:[0-9]+(?:[.,][0-9]+)*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?%?")
 
 
@@ -156,7 +158,16 @@ def _opening(cells: Row) -> str:
 def _lines(rows: Iterable[Row]) -> list[str]:
     """A CSV line for each row of strings, numbers and None."""
     lines: list[str] = []
-    csv.writer(SimpleNamespace(write=lines.append)).writerows(map(_without_formulas, rows))
+    writer = csv.writer(SimpleNamespace(write=lines.append))
+    for row in map(_without_formulas, rows):
+        try:
+            writer.writerow(row)
+        # Python 3.10 refuses a NUL.
+        except csv.Error:
+            writer.writerow(
+                cell.replace("\0", _NUL_STAND_IN) if isinstance(cell, str) else cell for cell in row
+            )
+            lines[-1] = lines[-1].replace(_NUL_STAND_IN, "\0")
     return lines
 
 

@@ -1,15 +1,19 @@
 """Tables as people save them, in each format."""
 
+import csv
 import datetime
 import io
 import json
+from types import SimpleNamespace
 
 import openpyxl
 import pyarrow
 import pyarrow.parquet
 import pytest
 
+from srl_plugin import Predicate, Sentence
 from srl_plugin.errors import SrlError
+from srl_plugin.formats import spreadsheet
 from srl_plugin.storage import tables
 
 ROWS = [("Jo, Al left.", {"id": "1"}), ("Ana ran.", {"id": "2"})]
@@ -17,6 +21,23 @@ ROWS = [("Jo, Al left.", {"id": "1"}), ("Ana ran.", {"id": "2"})]
 
 def read(path, column="text"):
     return [row[1:] for row in tables.read(path, column, "utf-8", ())]
+
+
+@pytest.fixture
+def old_csv(monkeypatch):
+    """The csv module as in Python 3.10, which neither reads nor writes a NUL."""
+    reader, writer = csv.reader, csv.writer
+
+    def checked(line):
+        if "\0" in line:
+            raise csv.Error("line contains NUL")
+        return line
+
+    def old_writer(file):
+        return writer(SimpleNamespace(write=lambda line: file.write(checked(line))))
+
+    monkeypatch.setattr(csv, "reader", lambda lines, **kw: reader(map(checked, lines), **kw))
+    monkeypatch.setattr(csv, "writer", old_writer)
 
 
 def workbook(**sheets):
@@ -140,3 +161,20 @@ def test_a_folder_of_tables_is_read_whole(srl, write, tmp_path):
     status, output, messages = srl("label", tmp_path, "--text-column=body", "--to=srl_jsonl")
     assert [json.loads(line)["id"] for line in output.splitlines()] == ["1", "2", "3"]
     assert status == 0 and all(f"{path}: skipped" in messages for path in skipped)
+
+
+@pytest.mark.parametrize("row", ["Jo\0 left.,1", '"Jo" le\0ft.,1'])
+@pytest.mark.parametrize("header", ["text,id", "text"])
+def test_a_nul_fails_only_its_row_even_with_the_csv_of_python_3_10(write, old_csv, header, row):
+    [(failure, _), (text, _)] = read(write("a.csv", f"{header}\n{row}\nAna ran.\n"))
+    assert "not UTF-8 text" in str(failure) and text == "Ana ran."
+
+
+def test_a_nul_in_the_header_is_named_even_with_the_csv_of_python_3_10(write, old_csv):
+    with pytest.raises(SrlError, match="a.csv:1: this is not UTF-8 text"):
+        read(write("a.csv", "text,i\0d\nAna ran.,1\n"))
+
+
+def test_a_nul_is_written_even_with_the_csv_of_python_3_10(old_csv):
+    sentence = Sentence(("Go",), (Predicate(0),), id="a\0b")
+    assert "a\0b," in "".join(map(str, spreadsheet.write_with_ids("events", [sentence])))

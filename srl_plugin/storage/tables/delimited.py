@@ -55,7 +55,9 @@ def rows(path: str, text_column: str, encoding: str) -> Rows:
     csv.field_size_limit(records.MAX_LINE)
     binary.check_text(path, encoding)
     with files.open_text(path, "surrogateescape", encoding, newline="") as stream:
-        lines, opening = _opening(binary.checked_text(stream, path), text_column)
+        # Python 3.10's reader refuses a NUL. An undecodable byte marks the row as no text too.
+        unread = (line.replace("\0", "\udc80") for line in binary.checked_text(stream, path))
+        lines, opening = _opening(unread, text_column)
         num_above = opening.line_counts[opening.names_index]
         place, names = f"{path}:{num_above + 1}", opening.rows[opening.names_index]
         if not files.is_text("".join(names)):
@@ -67,7 +69,7 @@ def rows(path: str, text_column: str, encoding: str) -> Rows:
         header = "".join(lines[num_above : num_above + 1])
         is_spaced = 0 < header.count(delimiter + " ") == header.count(delimiter)
         dialect = {"delimiter": delimiter, "skipinitialspace": is_spaced}
-        remaining = chain(lines[num_above:] or ["\n"], stream)
+        remaining = chain(lines[num_above:] or ["\n"], unread)
         found = _rows(remaining, dialect, len(names), path, num_above + 1)
         yield next(found)
         # In a table of one column, a blank line is an empty cell.

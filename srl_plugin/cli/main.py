@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import os
 import signal
 import sys
@@ -36,6 +37,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     if is_program and arguments[:1] in (["label"], ["serve"], ["edit"]):
         extras.hide_pytorch()
+    if is_program and isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected on Windows, it has the system's code page, which may lack a path's characters.
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     signals: list[int] = []
     try:
         with _unwinding_on_signals(signals), _plain_warnings():

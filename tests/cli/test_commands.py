@@ -174,3 +174,9 @@ def test_train_imports_the_users_package_and_leaves_argv_alone(srl, write, tmp_p
     options = ["-s", tmp_path / "run", "--dry-run", "--include-package", "argv_witness"]
     assert srl("train", config, *options)[0] == 0
     assert sys.argv == sys.modules.pop("argv_witness").SEEN
+
+
+def test_a_chinese_path_is_printed_where_standard_output_has_a_western_code_page(tmp_path):
+    environment = {**os.environ, "PYTHONIOENCODING": "cp1252"}
+    result = run_installed("srl", "configs", tmp_path / "配置", env=environment)
+    assert result.stdout.decode("utf-8").rstrip().endswith("配置")

@@ -133,3 +133,11 @@ def test_a_tree_model_uses_the_docs_parse():
     )
     [bark] = nlp(doc)._.srl
     assert [(role.span.label_, role.head) for role in bark.arguments] == [("A0", doc[0])]
+
+
+def test_the_factory_declares_what_it_changes():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("srl")
+    declared = nlp.analyze_pipes()["summary"]["srl"]
+    assert len(nlp("他喜欢音乐")) > len(nlp.make_doc("他喜欢音乐")) and declared["retokenizes"]
+    assert "doc._.srl" in declared["assigns"]

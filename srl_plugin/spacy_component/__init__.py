@@ -163,6 +163,9 @@ class SrlComponent:
 
 @Language.factory(
     "srl",
+    assigns=["doc._.srl", "doc._.srl_errors", "doc.spans", "token.is_sent_start"],
+    # It splits a Chinese clause that another language's tokeniser left whole.
+    retokenizes=True,
     default_config={
         "model": None,
         "auxiliaries": False,

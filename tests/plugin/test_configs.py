@@ -4,17 +4,22 @@ import json
 import os
 import re
 from pathlib import Path
+from unittest import mock
 
+import psutil
 import pytest
+from allennlp.commands.train import TrainModel
 from allennlp.common import Params
 
 import srl_plugin.plugin  # noqa: F401
 from srl_plugin.errors import SrlWarning
+from srl_plugin.plugin.compat import keys
 from srl_plugin.plugin.compat.configs import SHIPPED_SETTINGS
 from tests.support import FIXTURES, ROOT
 
 NAMES = ("TRAIN_DATA", "VALIDATION_DATA", "VECTORS", "LEXICON", "ARCHIVE")
 VARIABLES = {f"SRL_{name}_PATH": "given" for name in NAMES}
+CONFIGS = sorted(path.stem for path in (ROOT / "training_config").glob("*.jsonnet"))
 
 
 def read(name, overrides=""):
@@ -39,9 +44,7 @@ def test_settings_are_overridden_beside_ordinary_keys():
         assert "token_indexers" in reader
 
 
-@pytest.mark.parametrize(
-    "name", sorted(path.stem for path in (ROOT / "training_config").glob("*.jsonnet"))
-)
+@pytest.mark.parametrize("name", CONFIGS)
 def test_each_config_takes_a_format_and_warns_of_nothing(name, recwarn):
     assert read(name, {"format": "ltp"})["validation_dataset_reader"]["type"] == "ltp"
     assert not [warning for warning in recwarn if warning.category is SrlWarning]
@@ -118,7 +121,63 @@ def test_a_mistake_is_named_and_does_not_block_the_corrected_command(
     assert srl("train", user_config(write, "joint", ""), "-s", run, "--dry-run")[0] == 0
 
 
+@pytest.mark.parametrize(
+    "fixture, overrides, message",
+    [
+        ("joint", {"model.dropuot": 0}, "model.dropuot; did you mean dropout?"),
+        ("joint", {"model.type": "joint_slr"}, "joint_slr not in acceptable choices for model."),
+        ("joint", {"model.network.windw": 9}, "model.network.windw; did you mean window?"),
+        ("joint", {"model.constraints": {"referense": "hard"}}, "referense"),
+        ("joint", {"vocabulary.lexikon": "a"}, "vocabulary.lexikon; did you mean lexicon?"),
+        ("joint", {"trainer.num_epoch": 1}, "trainer.num_epoch; did you mean num_epochs?"),
+        ("joint", {"trainer.optimizer.rate": 1}, "trainer.optimizer.rate. The keys there are: b"),
+        (
+            "joint",
+            {"trainer.callbacks": [{"type": "tensorboard", "summary_intervall": 1}]},
+            "trainer.callbacks.0.summary_intervall; did you mean summary_interval?",
+        ),
+        (
+            "deep_bilstm",
+            {"model.text_field_embedder.token_embedders.tokens.word_dropuot": 0},
+            "tokens.word_dropuot; did you mean word_dropout?",
+        ),
+    ],
+)
+def test_a_misspelt_key_is_found_before_the_data_is_read(
+    srl, tmp_path, fixture, overrides, message
+):
+    config = FIXTURES / fixture / "experiment.jsonnet"
+    overrides = json.dumps({**overrides, "train_data_path": str(tmp_path / "missing")})
+    status, _, errors = srl("train", config, "-s", tmp_path / "run", "-o", overrides)
+    assert status == 1 and message in errors
+
+
+@pytest.mark.parametrize("name", CONFIGS)
+def test_each_shipped_config_passes_the_early_check(name):
+    config = read(name)
+    with (
+        mock.patch.object(keys, "_stock_create_kwargs", side_effect=InterruptedError),
+        pytest.raises(InterruptedError),
+    ):
+        sections = {key: config[key] for key in ("vocabulary", "model", "trainer")}
+        TrainModel.from_params(Params(sections), serialization_dir="", local_rank=0)
+
+
 def test_a_failed_start_removes_nothing_that_was_there(srl, write, tmp_path):
     write("run/config.json", "mine")
     assert srl("train", user_config(write, "joint", ""), "-s", tmp_path / "run")[0] == 1
     assert (tmp_path / "run/config.json").read_text() == "mine"
+
+
+def test_a_mistake_is_named_where_an_open_file_cannot_be_deleted(srl, write, tmp_path, monkeypatch):
+    def unlink_as_on_windows(path, unlink=Path.unlink, **options):
+        if str(path) in [file.path for file in psutil.Process().open_files()]:
+            raise PermissionError(f"another process is using {path}")
+        unlink(path, **options)
+
+    monkeypatch.setattr(Path, "unlink", unlink_as_on_windows)
+    command = ("train", user_config(write, "deep_bilstm", ""), "-s", tmp_path / "run")
+    status, _, errors = srl(*command, "-o", '{"model.dropuot": 0}')
+    assert status == 1 and "did you mean dropout?" in errors
+    assert os.listdir(tmp_path / "run") == ["failed.log"]
+    assert srl(*command, "--dry-run")[0] == 0

@@ -18,14 +18,28 @@ def test_training_prints_a_line_for_each_epoch_and_a_next_command_that_works(srl
     run = tmp_path / "my run"
     overrides = {"trainer.num_epochs": 3, "trainer.enable_default_callbacks": True}
     status, output, errors = srl("train", DEEP_BILSTM, "-s", run, "-o", json.dumps(overrides))
-    lines = output.splitlines()
-    assert (status, errors, len(lines)) == (0, "", 8)
+    device, *lines = output.splitlines()
+    assert (status, errors, len(lines)) == (0, "", 8) and device.startswith("Device:")
     assert [line[:9] for line in lines[:3]] == ["epoch 1/3", "epoch 2/3", "epoch 3/3"]
     best = 100 * metrics_of(run)["best_validation_f1-measure-overall"]
     assert lines[4].startswith("Best:") and lines[4].endswith(f"f1-measure-overall {best:.2f}")
     assert "Batch inputs" in (run / "out.log").read_text()
     assert any((run / "log/validation").iterdir())
     assert srl(*shlex.split(lines[-1])[2:])[0] == 0
+
+
+def test_a_gpu_that_is_listed_but_unusable_gives_way_to_the_cpu(srl, tmp_path, monkeypatch):
+    monkeypatch.setattr("torch.cuda.device_count", lambda: 1)
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+
+    def trained_on(device):
+        overrides = json.dumps({"trainer.num_epochs": 1, "trainer.cuda_device": device})
+        return srl("train", DEEP_BILSTM, "-s", tmp_path / str(device), "-o", overrides)
+
+    status, output, errors = trained_on(None)
+    assert status == 0 and output.startswith("Device:  cpu\n") and "driver may be too old" in errors
+    status, _, errors = trained_on(0)
+    assert status == 1 and "specified a GPU but none is available" in errors
 
 
 def test_evaluate_prints_the_table_of_score(srl, trained, tmp_path):

@@ -1,4 +1,4 @@
-"""What a training run leaves behind when it fails or is stopped, and which epoch it keeps."""
+"""Where a training run runs, what it leaves if it fails or is stopped, and its best epoch."""
 
 import functools
 import logging
@@ -7,15 +7,17 @@ import shutil
 import tarfile
 import traceback
 import zipfile
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Optional
 from unittest import mock
 
+import torch
 from allennlp.commands import train
 from allennlp.common import Params
 from allennlp.common.file_utils import hardlink_or_copy
+from allennlp.common.tqdm import logger as bars_logger
 from allennlp.common.util import SigTermReceived
 from allennlp.models import archival
 from allennlp.training import GradientDescentTrainer
@@ -23,6 +25,7 @@ from allennlp.training.checkpointer import Checkpointer
 from allennlp.training.metric_tracker import MetricTracker
 from allennlp.training.trainer import Trainer, TrainerCheckpoint
 
+from srl_plugin import errors
 from srl_plugin.storage import archives, outputs, runs
 
 # The log of a run that failed before it had any weights to recover from.
@@ -40,7 +43,8 @@ def train_model(params: Params, serialization_dir: str, *arguments: Any, **optio
         (folder / _FAILED_LOG).unlink()
     is_new = options.get("force") or not (folder.exists() and os.listdir(folder))
     try:
-        return _stock_train_model(params, serialization_dir, *arguments, **options)
+        with _only_usable_gpus(params):
+            return _stock_train_model(params, serialization_dir, *arguments, **options)
     # A run that was told to stop can be recovered, even from its start.
     except SigTermReceived:
         raise
@@ -51,11 +55,22 @@ def train_model(params: Params, serialization_dir: str, *arguments: Any, **optio
         raise
 
 
+def _only_usable_gpus(params: Params) -> AbstractContextManager[object]:
+    """AllenNLP takes any GPU that is listed, even one whose driver PyTorch cannot use."""
+    if torch.cuda.is_available() or not torch.cuda.device_count():
+        return nullcontext()
+    if params.get("trainer", {}).get("cuda_device", None) != -1:
+        errors.warn("PyTorch cannot use this machine's GPU, whose driver may be too old")
+    return mock.patch.object(torch.cuda, "device_count", lambda: 0)
+
+
 def _leave_only_the_log(folder: Path) -> None:
-    for handler in logging.root.handlers[:]:
-        if Path(getattr(handler, "baseFilename", "")).parent == folder.absolute():
-            handler.close()
-            logging.root.removeHandler(handler)
+    # Windows cannot delete an open file. Under `srl train`, only the bars' logger still has it.
+    for logger in (logging.root, bars_logger):
+        for handler in logger.handlers[:]:
+            if Path(getattr(handler, "baseFilename", "")).parent == Path(os.path.abspath(folder)):
+                handler.close()
+                logger.removeHandler(handler)
     log = b"".join(path.read_bytes() for path in sorted(folder.glob("out*.log")))
     for path in folder.iterdir():
         if path.is_dir():

@@ -56,6 +56,11 @@ class SrlModel(Model, ABC, Generic[Encoded]):
         self.can_find_predicates = bool(vocabulary.listed(vocab, vocabulary.COMPLETE))
         self._scorer: Optional[Scorer] = None
 
+    @classmethod
+    def check_plain_sections(cls, config: Mapping[str, Any]) -> None:
+        """Check the arguments that are plain dicts. Training calls this before it reads data."""
+        Constraints().updated(config.get("constraints"))
+
     @abstractmethod
     def encode(self, tokens: TextFieldTensors, sentences: Sequence[Sentence]) -> Encoded:
         """The work on a batch that does not depend on its predicates."""

@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -44,6 +44,11 @@ def _worker(*arguments: Any, **options: Any) -> Any:
 
 def _run(loop: train.TrainModel) -> dict[str, Any]:
     trainer, folder = loop.trainer, loop.serialization_dir
+    if trainer._primary:
+        others = f", the first of {trainer._world_size}" if trainer._distributed else ""
+        # The run matters more than a reader that has gone.
+        with suppress(OSError):
+            print(f"Device:  {trainer.cuda_device}{others}", flush=True)
     # Checkpoints hold the callbacks' states by position. With ours last, `allennlp train` can
     # recover a run of `srl train`, and the other way round.
     if trainer._primary and hasattr(trainer, "_callbacks"):

@@ -1,7 +1,7 @@
 """One pass of a transformer over the sentence, and light heads for predicates, senses and roles."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Optional
 
@@ -82,8 +82,6 @@ class JointSrl(NetworkModel, Expert[Network]):
         self._piece_dropout, self._bfloat16 = piece_dropout, bfloat16
         self._spans_set_aside = 0
         self._has_begun_training = False
-        keys.check("model.network.", network or {}, pretrained_encoder.OPTIONS)
-        keys.check("model.initializer.", initializer or {}, ["archive"])
         transformer = pretrained_encoder.build(vocab, self.serialization_dir, **network or {})
         for module in transformer.modules():
             if isinstance(module, nn.Dropout) and encoder_dropout is not None:
@@ -138,6 +136,12 @@ class JointSrl(NetworkModel, Expert[Network]):
         self.syntax = SyntaxLoss(word_dim, vocabulary.numbered(vocab, vocabulary.POS))
         if initializer:
             fine_tuning.copy_weights(self, **initializer)
+
+    @classmethod
+    def check_plain_sections(cls, config: Mapping[str, Any]) -> None:
+        super().check_plain_sections(config)
+        keys.check("model.network.", config.get("network") or {}, pretrained_encoder.OPTIONS)
+        keys.check("model.initializer.", config.get("initializer") or {}, ["archive"])
 
     def sense_vectors(self, encoder: WordEncoder) -> Tensor:
         """The mean embedding of each frame's name, or of what a roleset and its roles mean."""

@@ -53,7 +53,7 @@ def main() -> None:
     folder = CORPORA / "zh-roles"
     chinese = [sentence.text for split in ("dev", "test") for sentence in corpus(folder, split)]
     rows: dict[str, list[str]] = {}
-    with serving.server() as port:
+    with serving.server() as (port, _):
         for language, texts in (("en", raw_sentences()), ("zh", chinese)):
             for name, way in ways(language, port):
                 if name == "the server, 32 clients":

@@ -17,10 +17,10 @@ BOOK = {"id": "book", "text": "Ana sold her bike to a neighbour on Friday.\n" * 
 
 
 class HeldUp:
-    """An application with one thread to a queue, whose labelling waits for `may_go_on`."""
+    """An application whose labelling waits for `may_go_on`."""
 
-    def __init__(self, limits, unheld=()):
-        labeller = srl_plugin.load(FIXTURES / "released/export-1.tar.gz", threads=1)
+    def __init__(self, limits, unheld=(), threads=1):
+        labeller = srl_plugin.load(FIXTURES / "released/export-1.tar.gz", threads=threads)
         self._label, labeller.label, self._unheld = labeller.label, self._noting, unheld
         self.is_busy, self.may_go_on = threading.Event(), threading.Event()
         # The ids in each batch.
@@ -73,6 +73,35 @@ def test_waiting_requests_are_batched_and_the_queue_is_bounded(caplog):
     assert asyncio.run(statuses()) == [200, 200, 500, 200, 503]
     assert list(map(len, server.batches[:2])) == [1, 3]
     assert "RuntimeError" in caplog.text and "her bike" not in caplog.text
+
+
+def test_clients_that_come_back_one_by_one_are_shared_evenly_and_none_waits_for_ever(monkeypatch):
+    monkeypatch.setattr(batcher, "usable_cores", lambda: 2)
+    server = HeldUp(Limits(), threads=3)
+
+    async def batch_sizes(num_clients):
+        server.batches.clear()
+        requests = []
+        for _ in range(num_clients):
+            requests.append(await server.post(SOLD))
+            await asyncio.sleep(0)
+        assert {await status for status, _ in requests} == {200}
+        return list(map(len, server.batches))
+
+    async def rounds():
+        monkeypatch.setattr(batcher, "_GATHERING_SECONDS", 600)
+        server.may_go_on.set()
+        burst = await asyncio.gather(*(server.post(SOLD) for _ in range(8)))
+        await asyncio.gather(*(status for status, _ in burst))
+        assert list(map(len, server.batches)) == [4, 4]
+        assert await batch_sizes(8) == [4, 4]
+        monkeypatch.setattr(batcher, "_GATHERING_SECONDS", 0)
+        assert await batch_sizes(1) == [1]
+        # Once the others have gone, a lone client does not wait for them.
+        monkeypatch.setattr(batcher, "_GATHERING_SECONDS", 600)
+        assert await batch_sizes(1) == [1]
+
+    asyncio.run(asyncio.wait_for(rounds(), 120))
 
 
 def test_the_work_of_clients_that_left_is_dropped_even_midway_and_frees_the_queue():

@@ -21,6 +21,9 @@ EXAMPLE = re.compile(
     re.DOTALL,
 )
 COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+SCORE = r"\b[01]\.\d+\b"
+# A score's last digits depend on the processor.
+TOLERANCE = 0.02
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("srl_plugin/pretrained/*.md")]
 # test_architecture.py runs that page's.
 WITH_EXAMPLES = [
@@ -60,18 +63,35 @@ def outputs_of(page):
             yield printed.getvalue(), example["printed"] or ""
 
 
-def comparable(text):
-    """A score's last digit depends on the processor."""
-    lines = (line.rstrip() for line in text.strip("\n").splitlines())
-    return re.sub(r"\b[01]\.\d+\b", "SCORE", "\n".join(lines))
+def trimmed(text):
+    return "\n".join(line.rstrip() for line in text.strip("\n").splitlines())
+
+
+def agrees(printed, shown):
+    """Scores need only be near each other, and the rest must be the same."""
+    patterns = (
+        f"({SCORE})".join(map(re.escape, re.split(SCORE, part)))
+        for part in trimmed(shown).split("...")
+    )
+    match = re.fullmatch(".*?".join(patterns), trimmed(printed), re.DOTALL)
+    if match is None:
+        return False
+    shown_scores = list(map(float, re.findall(SCORE, shown)))
+    return list(map(float, match.groups())) == pytest.approx(shown_scores, abs=TOLERANCE)
+
+
+def test_a_wrong_score_is_noticed():
+    shown = "ARG0,0.98\n...\nARG2,0.5"
+    assert agrees("ARG0,0.9838\nARG1,0.1\nARG2,0.4911", shown)
+    assert not agrees("ARG0,0.9838\nARG1,0.1\nARG2,0.45", shown)
+    assert not agrees("ARG3,0.98\nARG1,0.1\nARG2,0.5", shown)
 
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
 def test_the_examples_print_what_the_page_shows(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for printed, shown in outputs_of(page):
-        pattern = ".*".join(map(re.escape, comparable(shown).split("...")))
-        assert re.fullmatch(pattern, comparable(printed), re.DOTALL), f"{printed}\n{shown}"
+        assert agrees(printed, shown), f"{printed}\n{shown}"
 
 
 def anchors(page):

@@ -48,6 +48,8 @@ _LINE_BREAK = re.compile(rf"\n(?<![-\u00ad{HAN}]\n)\s*|\n\s+")
 # In characters. A picture written out inside a sentence would put that over the length limit.
 _LONGEST_INLINE_MARKUP = 10_000
 _CHARACTERS_AT_ONCE = 1 << 18
+# All up to the last end of a tag, and of a comment.
+_TAG_END, _COMMENT_END = re.compile(".*>", re.DOTALL), re.compile(r".*--!?\s*>", re.DOTALL)
 
 
 def parse(text: str) -> Parsed:
@@ -56,13 +58,24 @@ def parse(text: str) -> Parsed:
 
 def paragraphs(source: Cleaned, nesting: Nesting = Nesting()) -> Iterator[Paragraph]:  # noqa: B008
     """Those of a page or a fragment. `nesting` is that of the place where a fragment stands."""
-    reader = _Reader(source, nesting)
-    for start in range(0, len(source.text), _CHARACTERS_AT_ONCE):
-        reader.feed(source.text[start : start + _CHARACTERS_AT_ONCE])
+    reader, text = _Reader(source, nesting), _without_unclosed_markup(source.text)
+    for start in range(0, len(text), _CHARACTERS_AT_ONCE):
+        reader.feed(text[start : start + _CHARACTERS_AT_ONCE])
         yield from reader.finished
         reader.finished.clear()
     reader.close()
     yield from reader.finished
+
+
+def _without_unclosed_markup(text: str) -> str:
+    """With another character for each "<" that nothing closes, so that the parser sees text.
+
+    From each of them, it would search all the rest. The reader takes its text from the source.
+    """
+    for opening, closing in (("<", _TAG_END), ("<!--", _COMMENT_END)):
+        end = closed.end() if (closed := closing.match(text)) else 0
+        text = text[:end] + text[end:].replace(opening, opening.replace("<", "_"))
+    return text
 
 
 def _is_unread(tag: str, attributes: Attributes) -> bool:

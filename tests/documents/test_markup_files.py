@@ -3,6 +3,7 @@
 import csv
 import html
 from email.message import EmailMessage
+from html.parser import HTMLParser
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -343,3 +344,18 @@ def test_markup_inside_a_quotation_ends_no_paragraph(write, name, text):
     first, second, third, after = (query.position for query in queries_of(write(name, text)))
     assert not second.is_fresh_after(first) and not third.is_fresh_after(second)
     assert after.is_fresh_after(third)
+
+
+def test_a_tag_or_a_comment_that_is_never_closed_is_text(write, monkeypatch):
+    """The parser would search the rest of the page from each."""
+    for method in ("parse_starttag", "parse_comment"):
+        parse = getattr(HTMLParser, method)
+
+        def closed(parser, *arguments, parse=parse):
+            assert (end := parse(parser, *arguments)) > 0
+            return end
+
+        monkeypatch.setattr(HTMLParser, method, closed)
+    page = "<p>Ana left.<!-- a note --></p><p>Jo <!-- sang.</p><p>Tom <a ran <a home."
+    text = read(write("page.html", page)).replace(" ", "")
+    assert text == "Analeft.|Jo<!--sang.|Tom<aran<ahome."

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 
 from srl_plugin.annotation.text import HAN
 from srl_plugin.documents import markup
@@ -60,8 +61,16 @@ def clean_word(word: str) -> str:
     """The cleaned form of what is known to be one word. It is empty if the word is all markup."""
     if word.isascii() and word.isalnum():
         return word
+    return _clean_mark(word) if len(word) < 4 else _clean_word(word)
+
+
+def _clean_word(word: str) -> str:
     cleaned = clean(word, is_one_word=lambda left, right: True).text
     return "".join(cleaned.split()) if holds_line_break(word) else cleaned.strip()
+
+
+# Most words that are not letters are one of a few punctuation marks.
+_clean_mark = lru_cache(maxsize=1000)(_clean_word)
 
 
 def holds_line_break(word: str) -> bool:

@@ -13,6 +13,7 @@ from srl_plugin.backends.protocol import Backend
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import arrow_tables, spreadsheet
 from srl_plugin.formats.arrow_tables import Row
+from srl_plugin.garbage import rare_collections
 from srl_plugin.labelling import reporting
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.labelling.queries import Input, Query
@@ -98,6 +99,7 @@ class StreamingLabeller(Labeller):
             workers.stop()
 
 
+@rare_collections()
 def _answers(
     labeller: Labeller, chunk: Sequence[Query | Unread], finish: Callable[[Result], T], skip: int
 ) -> Answers[T]:

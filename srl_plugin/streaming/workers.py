@@ -19,7 +19,6 @@ from typing import Any, TypeVar
 
 from srl_plugin import errors, extras
 from srl_plugin.errors import SetupError
-from srl_plugin.garbage import rare_collections
 from srl_plugin.labelling.labeller import Labeller
 
 T = TypeVar("T")
@@ -175,5 +174,4 @@ def _run(task: bytes) -> Any:
         work, arguments = pickle.loads(task)
     except Exception:
         raise _UnreadableTaskError from None
-    with rare_collections():
-        return work(_labeller, *arguments)
+    return work(_labeller, *arguments)

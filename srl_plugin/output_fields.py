@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import compress
+from operator import attrgetter, ne
 from typing import Any, NamedTuple
 
 from srl_plugin.annotation.fields import Kind, outputs_of
@@ -66,15 +68,24 @@ def _codecs_of(cls: type) -> list[tuple[Any, ...]]:
     return [(name, default, *_CODECS[kind][1:]) for name, kind, default, _ in outputs_of(cls)]
 
 
+@cache
+def _values_of(cls: type) -> tuple[Callable[[Any], tuple[Any, ...]], tuple[Any, ...]]:
+    """What gets an item's values for those fields, and their defaults."""
+    names, defaults, *_ = zip(*_codecs_of(cls), strict=True)
+    return attrgetter(*names), defaults
+
+
 def to_json(item: Predicate | Argument, record: Record) -> Record:
     """Add the fields that differ from their defaults to `record`, and give that back."""
     cls: type = type(item)
-    values = vars(item)
-    for name, default, _, show, write in _codecs_of(cls):
-        value = values[name]
-        if value is not default and value != default:
-            value = show(value) if show else value
-            record[name] = write(value) if write else value
+    get_values, defaults = _values_of(cls)
+    values = get_values(item)
+    if values == defaults:
+        return record
+    for name, _, _, show, write in compress(_codecs_of(cls), map(ne, values, defaults)):
+        value = getattr(item, name)
+        value = show(value) if show else value
+        record[name] = write(value) if write else value
     return record
 
 

@@ -194,6 +194,15 @@ class Predicate:
         )
 
 
+_NO_FIELDS = vars(Predicate(0)) | {"pieces": ()}
+
+
+def new_predicate(index: int, **fields: Any) -> Predicate:
+    """The same as calling the class, which is slow to set so many frozen fields."""
+    fields["index"] = index
+    return _changed(Predicate, _NO_FIELDS, fields)
+
+
 @dataclass(frozen=True)
 class Sentence:
     """Words, whatever syntax is known about them, and their predicates."""

@@ -1,12 +1,10 @@
 """One predicate with its arguments, looked up by role."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
 
 from srl_plugin.annotation.head_spans import main_head
 from srl_plugin.annotation.roles import long_spelling
-from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
+from srl_plugin.annotation.sentence import Argument, Predicate
 from srl_plugin.annotation.text import han_characters, join_words
 from srl_plugin.events import chinese, english
 from srl_plugin.events.wording import Wording
@@ -14,24 +12,18 @@ from srl_plugin.language.table import ENGLISH
 from srl_plugin.senses.word_classes import annotated_class
 
 
-@dataclass(frozen=True, eq=False)
 class Clause:
-    wording: Wording
-    predicate: Predicate
+    def __init__(self, wording: Wording, predicate: Predicate) -> None:
+        self.wording, self.predicate = wording, predicate
+        self.sentence, self.index = wording.sentence, predicate.index
+        self.is_frame = predicate.is_frame_target
+        self.lemma = predicate.lemma or self._lemma_of_words()
+        self._by_role: dict[str, list[Argument]] = {}
+        for argument in predicate.arguments:
+            self._by_role.setdefault(long_spelling(argument.role), []).append(argument)
 
-    @property
-    def sentence(self) -> Sentence:
-        return self.wording.sentence
-
-    @property
-    def index(self) -> int:
-        return self.predicate.index
-
-    @cached_property
-    def lemma(self) -> str:
+    def _lemma_of_words(self) -> str:
         lemmas = self.sentence.lemmas
-        if self.predicate.lemma:
-            return self.predicate.lemma
         if lemmas and lemmas[self.index] != "_":
             return lemmas[self.index]
         start, end = self.predicate.pieces[0]
@@ -51,10 +43,6 @@ class Clause:
     def pos(self) -> str | None:
         return self.predicate.pos or annotated_class(self.sentence, self.predicate)
 
-    @cached_property
-    def is_frame(self) -> bool:
-        return self.predicate.is_frame_target
-
     @property
     def is_chinese(self) -> bool:
         return not self.lemma.isascii() and bool(han_characters(self.lemma))
@@ -63,15 +51,10 @@ class Clause:
     def is_copula(self) -> bool:
         return self.lemma in (english.COPULA, chinese.COPULA)
 
-    @cached_property
-    def _by_role(self) -> dict[str, list[Argument]]:
-        by_role: dict[str, list[Argument]] = {}
-        for argument in self.predicate.arguments:
-            by_role.setdefault(long_spelling(argument.role), []).append(argument)
-        return by_role
-
     def spans(self, *roles: str) -> list[Argument]:
         """The arguments with exactly these roles, in sentence order."""
+        if self._by_role.keys().isdisjoint(roles):
+            return []
         found = [span for role in roles for span in self._by_role.get(role, ())]
         return sorted(found, key=lambda span: span.start) if len(roles) > 1 else found
 
@@ -83,7 +66,9 @@ class Clause:
     def text_of(self, start: int, end: int) -> str:
         return self.wording.of_words(start, end)
 
-    def joined_text(self, spans: Iterable[Argument]) -> str:
+    def joined_text(self, spans: Sequence[Argument]) -> str:
+        if len(spans) == 1:
+            return self.text_of(spans[0].start, spans[0].end)
         return join_words([self.text_of(span.start, span.end) for span in spans])
 
     def word_at(self, index: int) -> str:

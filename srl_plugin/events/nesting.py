@@ -1,7 +1,6 @@
 """How a sentence's predicates bear on each other: light verbs, copulas and governors."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import permutations
 from typing import Any
 
@@ -44,9 +43,8 @@ def _with_arguments_of(noun: Clause, verb: Clause) -> Clause:
         if base_role(span.role) not in {*noun_roles, *_LINKS} and not _holds(span, noun.index)
     ]
     arguments = (*noun.predicate.arguments, *further)
-    return replace(
-        noun, predicate=noun.predicate.changed(arguments=arguments, **_stance(noun, verb))
-    )
+    merged = noun.predicate.changed(arguments=arguments, **_stance(noun, verb))
+    return Clause(noun.wording, merged)
 
 
 def _stance(noun: Clause, verb: Clause) -> dict[str, Any]:

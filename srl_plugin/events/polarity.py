@@ -13,7 +13,9 @@ _SEPARATORS = (",", '"', "”", "，")
 
 
 def modal_of(clause: Clause) -> str | None:
-    modals = [clause.text_of(span.start, span.end) for span in clause.spans("ARGM-MOD")]
+    if not (spans := clause.spans("ARGM-MOD")):
+        return None
+    modals = [clause.text_of(span.start, span.end) for span in spans]
     typed = (modal.lower().replace("’", "'") for modal in modals)
     return " ".join(english.MODAL_LEMMAS.get(modal, modal) for modal in typed) or None
 

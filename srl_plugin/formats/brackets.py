@@ -9,7 +9,7 @@ from itertools import accumulate, starmap
 from srl_plugin.annotation import bio, trees
 from srl_plugin.annotation.roles import VERB, VERB_CONTINUATION
 from srl_plugin.annotation.sense_names import split_sense
-from srl_plugin.annotation.sentence import Predicate, Sentence, plain_argument
+from srl_plugin.annotation.sentence import Predicate, Sentence, new_predicate, plain_argument
 from srl_plugin.annotation.text import BRACKET_ESCAPES
 from srl_plugin.errors import SrlError
 from srl_plugin.formats.columns import UNKNOWN_SENSE, Table, predicates_by_row
@@ -185,7 +185,7 @@ def changes(sentence: Sentence) -> Iterator[str]:
 @lru_cache(maxsize=20_000)
 def target(row: int, lemma: str, sense: str) -> Predicate:
     """The predicate that a lemma cell and a sense cell (`01` or `sell.01`) describe."""
-    return Predicate(row, lemma=lemma, sense=_sense(lemma, sense))
+    return new_predicate(row, lemma=lemma, sense=_sense(lemma, sense))
 
 
 def _sense(lemma: str, cell: str) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Generic
 
 from srl_plugin import errors
@@ -66,6 +67,13 @@ _COLUMNS: dict[str, Test] = {
 ALL_FIELDS = frozenset({*_ANNOTATION, *_COLUMNS})
 
 
+@cache
+def _tests_beyond(keeps: frozenset[str]) -> list[list[tuple[str, Test]]]:
+    """The rows of each of the two tables that a format does not keep."""
+    tables = (_ANNOTATION, _COLUMNS)
+    return [[row for row in table.items() if row[0] not in keeps] for table in tables]
+
+
 def _nothing(sentence: Sentence) -> Iterable[str]:
     return ()
 
@@ -91,7 +99,8 @@ class _Check(Generic[Part]):
 
     def render(self, sentence: Sentence) -> tuple[Part, set[str]]:
         keeps = self.capacity.keeps
-        lost = [name for name, has in _ANNOTATION.items() if name not in keeps and has(sentence)]
+        annotation, columns = _tests_beyond(keeps)
+        lost = [name for name, has in annotation if has(sentence)]
         lost += self.capacity.changes(sentence)
         if lost and not self.lossy:
             place = f"{sentence.place}: " if sentence.place else ""
@@ -99,8 +108,8 @@ class _Check(Generic[Part]):
                 f"{place}{self.format_name} would lose {' and '.join(dict.fromkeys(lost))}; write "
                 "srl_jsonl, or accept the loss with --lossy (in Python, lossy=True)"
             )
-        columns = [name for name, has in _COLUMNS.items() if name not in keeps and has(sentence)]
-        return self.writer.render(sentence), {*lost, *columns, *sentence.extras.keys() - keeps}
+        lost += [name for name, has in columns if has(sentence)]
+        return self.writer.render(sentence), {*lost, *sentence.extras.keys() - keeps}
 
     def join(self, checked_parts: Iterable[tuple[Part, set[str]]]) -> Iterator[str | bytes]:
         dropped: set[str] = set()

@@ -11,6 +11,7 @@ from srl_plugin.annotation.sentence import (
     Argument,
     Predicate,
     Sentence,
+    new_predicate,
     plain_argument,
 )
 from srl_plugin.annotation.text import align_words
@@ -120,7 +121,7 @@ def _predicate(verb: Record, sentence: Sentence) -> Predicate:
     if not fields.get("source", "").strip():
         fields.pop("source", None)
         fields.pop("source_elsewhere", None)
-    return Predicate(
+    return new_predicate(
         corrections.index_of(verb, sentence),
         arguments=tuple(
             _argument(record, sentence) for record in optional_list(verb, "arguments", dict) or ()

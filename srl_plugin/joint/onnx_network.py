@@ -73,7 +73,8 @@ class OnnxNetwork:
         return zip(*outputs, strict=True)
 
     def _vectors(self, jobs: Sequence[Job]) -> Scores:
-        return self.words[self._task.edges(jobs)].mean(axis=1)
+        firsts, lasts = self.words[self._task.edges(jobs).T]
+        return (firsts + lasts) / 2
 
 
 def _encode(graph: Graph, pieces: WordPieces, split: Sequence[Pieces]) -> list[Scores]:
@@ -83,7 +84,7 @@ def _encode(graph: Graph, pieces: WordPieces, split: Sequence[Pieces]) -> list[S
         parts = graph(**pieces.windows([split[number] for number in numbers])._asdict())
         if not outputs:
             outputs = [np.empty((starts[-1], part.shape[1]), part.dtype) for part in parts]
-        rows = [row for number in numbers for row in range(starts[number], starts[number + 1])]
+        rows = np.concatenate([np.arange(starts[number], starts[number + 1]) for number in numbers])
         for output, part in zip(outputs, parts, strict=True):
             output[rows] = part
     return outputs

@@ -8,7 +8,7 @@ import numpy as np
 
 from srl_plugin.annotation import bio
 from srl_plugin.annotation.roles import MODIFIER_MEANINGS, base_role
-from srl_plugin.annotation.sentence import Argument, Predicate, Sentence
+from srl_plugin.annotation.sentence import Argument, Predicate, Sentence, new_predicate
 from srl_plugin.backends.jobs import Job
 from srl_plugin.decoding import Constraints, Decoder, Problem, TagSet
 from srl_plugin.decoding.tag_set import inside_tag, opening_tag
@@ -57,7 +57,7 @@ class PropBankTask(Task):
     def found(self, sentence: Sentence, probabilities: Scores) -> list[Predicate]:
         scores = probabilities[:, START].tolist()
         return [
-            Predicate(index, score=min(score, _ALMOST_CERTAIN))
+            new_predicate(index, score=min(score, _ALMOST_CERTAIN))
             for index, score in enumerate(scores)
             if score > 0.5
         ]
@@ -96,7 +96,7 @@ class PropBankTask(Task):
     def with_sense(self, job: Job, options: Options, logits: Scores) -> Predicate:
         sense, sense_score = options.best(logits) if self.sense_ids else (None, None)
         told = job.predicate
-        return Predicate(
+        return new_predicate(
             told.index,
             pieces=told.pieces,
             sense=sense,

@@ -11,9 +11,8 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from srl_plugin import Predicate, Sentence
+from srl_plugin import Predicate, Sentence, formats
 from srl_plugin.errors import SrlError
-from srl_plugin.formats import spreadsheet
 from srl_plugin.storage import tables
 
 ROWS = [("Jo, Al left.", {"id": "1"}), ("Ana ran.", {"id": "2"})]
@@ -175,6 +174,7 @@ def test_a_nul_in_the_header_is_named_even_with_the_csv_of_python_3_10(write, ol
         read(write("a.csv", "text,i\0d\nAna ran.,1\n"))
 
 
-def test_a_nul_is_written_even_with_the_csv_of_python_3_10(old_csv):
+def test_a_nul_is_written_even_with_the_csv_of_python_3_10(old_csv, tmp_path):
     sentence = Sentence(("Go",), (Predicate(0),), id="a\0b")
-    assert "a\0b," in "".join(map(str, spreadsheet.write_with_ids("events", [sentence])))
+    formats.write([sentence], tmp_path / "events.csv", "events")
+    assert b"a\0b," in (tmp_path / "events.csv").read_bytes()

@@ -53,6 +53,7 @@ setup(
         "srl_plugin.editor": ["page/*"],
         "srl_plugin.language": ["tables/*"],
         "srl_plugin.pages": ["templates/*"],
+        "srl_plugin.plugin.fine_tuning": ["text/*"],
         "srl_plugin.training_config": ["*sonnet"],
     },
     install_requires=[

@@ -23,6 +23,7 @@ _MODULES = (
     "label",
     "serve",
     "edit",
+    "fine_tune",
     "allennlp_commands",
     "score",
     "convert",

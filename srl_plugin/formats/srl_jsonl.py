@@ -28,14 +28,21 @@ _PLAIN_ARGUMENT_KEYS = frozenset({"role", "text", "start", "end", "char_start", 
 
 
 def read(path: str, encoding: str = UTF_8) -> Iterator[Sentence]:
+    for place, record in sentence_records(path, encoding):
+        with located(place):
+            sentence = from_json(record, place)
+        yield sentence
+
+
+def sentence_records(path: str, encoding: str = UTF_8) -> Iterator[tuple[str, Record]]:
+    """Each sentence's place and JSON. One line may have a whole text's."""
     for place, value in allennlp_output.as_own_records(records.read_records(path, encoding)):
         with located(place):
             record = records.checked(value, dict, "each line")
             parts: Any = optional_list(record, "sentences", dict)
             # The sentences of a text share its id.
             parts = [record] if parts is None else [{"id": record.get("id"), **p} for p in parts]
-            sentences = [from_json(part, place) for part in parts]
-        yield from sentences
+        yield from ((place, part) for part in parts)
 
 
 def render(sentence: Sentence) -> str:

@@ -13,7 +13,7 @@ from srl_plugin.plugin.dataset_readers import vocabulary
 @dataclass(frozen=True)
 class Example:
     sentence: Sentence
-    # Whether a reader with `held_out` read it.
+    # If so, as from a reader with `held_out`, it adds nothing to the labels and their counts.
     is_held_out: bool = False
 
     def to_json(self) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from srl_plugin import errors
 from srl_plugin.annotation.sentence import Sentence
+from srl_plugin.joint.frame_links import NO_FRAME
 from srl_plugin.senses.inventory import Entry
 
 # A warning names this many, the rarest first, and counts the rest.
@@ -29,7 +30,7 @@ def warn_of_links(sentences: Iterable[Sentence], frame_counts: Iterable[Entry]) 
     places = defaultdict(list)
     for sentence in sentences:
         for verb in sentence.predicates:
-            if verb.sense and verb.frame and not verb.is_frame_target:
+            if verb.sense and verb.frame not in (None, NO_FRAME) and not verb.is_frame_target:
                 places[f"{verb.sense} as {verb.frame}"].append(sentence.place)
     _warn_of("frames", places, {f"{sense} as {frame}" for sense, frame, _ in frame_counts})
 

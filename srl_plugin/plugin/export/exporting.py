@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from allennlp.models import load_archive
+from allennlp.models.archival import Archive, load_archive
 
 from srl_plugin.annotation.roles import base_role
 from srl_plugin.annotation.sentence import Predicate, Sentence
@@ -31,7 +31,11 @@ _LEAST_AGREEMENT = {8: 0.8, 32: 0.97}
 
 def export(archive_path: str, path: str, bits: int = 8) -> float:
     """Gives the share of the sample sentences' labels on which the two agree."""
-    archive = load_archive(archive_path)
+    return export_loaded(load_archive(archive_path), archive_path, path, bits)
+
+
+def export_loaded(archive: Archive, archive_path: str, path: str, bits: int = 8) -> float:
+    """`archive_path` only names the model in messages."""
     model = archive.model
     if not isinstance(model, JointSrl):
         kind = archive.config["model"]["type"]

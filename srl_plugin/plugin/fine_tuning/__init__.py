@@ -1,0 +1,1 @@
+"""`srl fine-tune`: learning from corrections, while rehearsing what the model knew."""

@@ -1,4 +1,4 @@
-"""What fine-tuning the bundled model gains on a new genre, and what it costs on EWT."""
+"""What `srl fine-tune` gains on a new genre, and what it costs on EWT."""
 
 import argparse
 import random
@@ -6,25 +6,26 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import srl_plugin
-from benchmarks import bundled, harness
+from benchmarks import bundled
 from benchmarks.reporting import RUNS, percent, print_table
 from recipes.common import notation
-from srl_plugin import Sentence, formats
+from srl_plugin import Sentence
+from srl_plugin.formats.reviewed import Review
+from srl_plugin.plugin.fine_tuning import teaching
 from srl_plugin.scoring.evaluation import Evaluation
 from srl_plugin.streaming.labeller import StreamingLabeller
 
-_FOLDS, _DEV_SIZE = 3, 30
+_FOLDS = 3
 
 
-def fine_tuned(
-    model: str, name: str, train: Sequence[Sentence], dev: Sequence[Sentence]
-) -> StreamingLabeller:
+def fine_tuned(model: str, name: str, notes: Sequence[Sentence], size: int) -> StreamingLabeller:
+    """As `srl fine-tune --hold-back 0` does it, for a file whose first `size` are accepted."""
     RUNS.mkdir(exist_ok=True)
-    paths = RUNS / f"{name}-train.jsonl", RUNS / f"{name}-dev.jsonl"
-    for sentences, path in zip((train, dev), paths, strict=True):
-        formats.write(sentences, path, "srl_jsonl")
-    params = harness.config("joint_finetune", *paths, SRL_ARCHIVE_PATH=model)
-    return srl_plugin.load(harness.trained(name, params) / "model.tar.gz", auxiliaries=True)
+    path = RUNS / f"{name}.tar.gz"
+    if not path.exists():
+        review = Review(list(notes[:size]), [Sentence(note.words) for note in notes[size:]])
+        teaching.fine_tune(review, str(path), teaching.Options(model, hold_back=0))
+    return srl_plugin.load(path, auxiliaries=True)
 
 
 def main() -> None:
@@ -45,7 +46,7 @@ def main() -> None:
             if size:
                 rest = [sentence for sentence in notes if sentence not in fold]
                 name = f"notes-{size}-{number}"
-                labeller = fine_tuned(options.model, name, rest[:size], rest[-_DEV_SIZE:])
+                labeller = fine_tuned(options.model, name, rest, size)
             after += bundled.given(labeller, fold)
         evaluation = Evaluation("spans")
         evaluation.run(gold, after, before)

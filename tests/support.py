@@ -1,6 +1,7 @@
 """Short ways to write annotation in tests."""
 
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -40,6 +41,12 @@ def fits_its_window(page):
 
 def predicate(index, *spans, **fields):
     return Predicate(index, tuple(Argument(*span) for span in spans), **fields)
+
+
+def described(description, **fields):
+    """A line of srl_jsonl with one verb."""
+    words = re.sub(r"\[\S+: |\]", "", description).split()
+    return {"words": words, "verbs": [{"description": description, **fields}]}
 
 
 def spans_of(labelled):

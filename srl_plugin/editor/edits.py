@@ -154,6 +154,9 @@ class PredicateEditor:
         predicate = predicate.changed(sense=sense, sense_score=None, frame_score=None)
         if lexicon.has_frames:
             proposal = self._adviser.proposal(sentence, predicate)
+            # A frame that none of the word's units has is a new one of the unit that it had.
+            if predicate.lexical_unit and not proposal.known_senses:
+                proposal = predicate
             predicate = predicate.changed(
                 frame=predicate.frame and sense,
                 score=None,

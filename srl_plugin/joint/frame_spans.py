@@ -149,11 +149,12 @@ class FrameSpanTask(FrameTask):
         for unit in units:
             left_out = held_out.sense if held_out and held_out.lexical_unit == unit else None
             counts, counted = self.inventory.counts(unit), self._counted.of(unit, left_out)
+            total = sum(counts.values()) - bool(counts.get(left_out or ""))
             for frame in counts:
                 row = np.zeros(len(self.feature_weights), np.float32)
                 if has_counts:
                     row[:_LISTED] = counted[:, self._columns[frame]]
-                    row[_LOG_UNIT_COUNT] = math.log1p(sum(counts.values()) - bool(left_out))
+                    row[_LOG_UNIT_COUNT] = math.log1p(total)
                 row[_LISTED] = self._columns[frame] in self._listed.get(unit, ())
                 if pos := split_unit(unit).pos:
                     row[_FIRST_POS + _POS_NAMES.index(pos)] = 1

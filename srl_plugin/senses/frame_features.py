@@ -38,7 +38,8 @@ class FrameFeatures:
     def of(self, unit: str, held_out: str | None) -> NDArray[np.float32]:
         """A training target's own frame is `held_out` of the counts, as a new one's would be."""
         rows, counts = self.of_characters(unit), self._inventory.counts(unit)
-        others = {frame: count - (frame == held_out) for frame, count in counts.items()}
+        # A target that is only rehearsed was never counted.
+        others = {frame: max(count - (frame == held_out), 0) for frame, count in counts.items()}
         total = sum(others.values())
         for frame, count in others.items():
             if count > 0:

@@ -7,9 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from srl_plugin import formats
-from tests.support import spans_of
+from tests.support import described, fits_its_window, spans_of
 
 SOLD = "Ana sold her old bike to a neighbour on Friday."
+GAVE = "[ARG0: 他] [ARG2: 昨天] 把 那 本 [ARG1: 书] [V: 交给] 了 张三 [ARG3: 就] 走 了"
+at_both_widths = pytest.mark.parametrize("page", [390, 1100], indirect=True)
 
 
 def saved(page, path, number=0):
@@ -51,6 +53,7 @@ def drag(page, source, target, across=0.8):
     page.mouse.up()
 
 
+@at_both_widths
 def test_every_job_is_done_with_the_mouse_alone(page, labelled, editing):
     path = labelled(SOLD, "The film bombed.")
     url, _ = editing(path)
@@ -94,10 +97,42 @@ def test_every_job_is_done_with_the_mouse_alone(page, labelled, editing):
     assert (bombed.sense, bombed.frame) == ("bomb.02", "none")
     assert len(saved(page, path).predicates) == 1
     assert [json.loads(line)["accepted"] for line in path.open()] == [True, False]
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert fits_its_window(page)
     assert all(address.startswith(url) for address in urls)
 
 
+@at_both_widths
+@pytest.mark.parametrize("device", ["mouse", "keyboard"])
+def test_chinese_is_corrected_with_either_device_alone(page, write, editing, device):
+    path = write("labels.jsonl", json.dumps(described(GAVE), ensure_ascii=False))
+    opened(page, editing(path)[0])
+    if device == "keyboard":
+        press(page, "ArrowLeft [ [ ArrowLeft ArrowLeft r tmp Enter" + " ArrowRight" * 7)
+        press(page, "a arg2 Enter ArrowRight Delete t future Enter ArrowRight p Enter")
+    else:
+        bar(page, "ARG1").click()
+        drag(page, page.locator(".handle[data-edge=start]"), word(page, "那"), across=0.2)
+        bar(page, "ARG2").click()
+        button(page, "Role").click()
+        page.get_by_role("option", name="ARGM-TMP").click()
+        word(page, "张三").click()
+        button(page, "+ Argument").click()
+        page.get_by_role("option", name="ARG2").click()
+        bar(page, "ARG3").click()
+        button(page, "Delete").click()
+        page.get_by_role("button", name="status?").click()
+        page.get_by_role("option", name="future").click()
+        word(page, "走").click()
+        button(page, "+ Predicate").click()
+        button(page, "Accept").click()
+    gave, left = saved(page, path).predicates
+    assert spans_of(gave) == [("ARG0", 0, 1), ("ARGM-TMP", 1, 2), ("ARG1", 3, 6), ("ARG2", 8, 9)]
+    assert gave.status == "future" and spans_of(left)[0] == ("ARG0", 0, 1)
+    expect(page.locator("#accepted")).to_be_visible()
+    assert fits_its_window(page)
+
+
+@at_both_widths
 def test_a_quick_typist_does_every_job_and_undoes_them_all(page, labelled, editing):
     joined = {"words": ["他", "买书", "了"], "verbs": []}
     path = labelled(SOLD)
@@ -119,6 +154,7 @@ def test_a_quick_typist_does_every_job_and_undoes_them_all(page, labelled, editi
         assert path.read_bytes() == content
 
 
+@pytest.mark.parametrize("page", [390], indirect=True)
 def test_the_least_sure_sentence_comes_first_and_text_stays_text(page, write, editing):
     nasty = "<img src=x onerror=fail()>"
     argument = {"role": nasty, "start": 0, "end": 1, "score": 0.2}
@@ -134,6 +170,7 @@ def test_the_least_sure_sentence_comes_first_and_text_stays_text(page, write, ed
     expect(word(page, "Sure")).to_be_visible()
 
 
+@pytest.mark.parametrize("page", [1100], indirect=True)
 def test_another_tab_another_program_and_a_failed_save_are_noticed(page, labelled, editing):
     path = labelled(SOLD)
     url, process = editing(path)

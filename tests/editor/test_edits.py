@@ -114,7 +114,7 @@ def test_a_frame_parsers_file_gets_that_model_and_its_elements_follow_the_frame(
     goods = tab.edit("span", span=2, role="Buyer", start=1, end=4).arguments[1]
     assert (goods.element, goods.start) == ("Buyer", 1) and goods.core_number is not None
     given = tab.edit("sense", value="Giving")
-    assert (given.frame, given.next_senses) == ("Giving", ())
+    assert (given.frame, given.next_senses, given.lexical_unit) == ("Giving", (), "sell.v")
     assert given.arguments[0].role == given.arguments[0].element == "Donor"
     assert {span.role for span in given.arguments} <= tab.choices("role").keys()
 

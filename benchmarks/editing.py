@@ -15,7 +15,7 @@ from srl_plugin.formats import srl_jsonl
 _NUM_SENTENCES, _NUM_DISTINCT, _REPEATS = 50_000, 200, 5
 _CORPORA = {
     "English": (CORPORA / "ewt/conllu/dev.conllu", "conllu_srl"),
-    "Chinese": (CORPORA / "zh/dev.jsonl", "srl_jsonl"),
+    "Chinese": (CORPORA / "zh-roles/dev.jsonl", "srl_jsonl"),
 }
 
 

@@ -37,7 +37,7 @@ def test_every_labelled_sentence_is_learned_from_a_file_with_no_mark(read):
     [
         (line("Dogs", accepted=False), "no sentence is accepted"),
         ({"words": ["Dogs"]}, "no sentence has labels"),
-        (line("Dogs", accepted="yes"), 'labels.jsonl:1: "accepted"'),
+        (line("Dogs", accepted="yes"), "labels.jsonl:1: accepted must be"),
     ],
 )
 def test_a_file_with_nothing_to_learn_is_refused(read, record, message):

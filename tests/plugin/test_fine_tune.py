@@ -1,10 +1,12 @@
 import json
 import re
 
+import numpy as np
 import pytest
 
 import srl_plugin
-from srl_plugin import Sentence
+from srl_plugin import Predicate, Sentence
+from srl_plugin.backends.jobs import Job
 from srl_plugin.formats import srl_jsonl
 from srl_plugin.plugin.fine_tuning import rehearsal
 from tests.support import FIXTURES, described, spans_of
@@ -80,12 +82,11 @@ def test_chinese_starts_from_the_chinese_model(fine_tune, little_rehearsal):
 def test_frames_start_from_the_frame_parser(fine_tune, little_rehearsal):
     fields = {"sense": "Success_or_failure", "lexical_unit": "bomb.v"}
     lines = [described(f"[Goal: {subject}] [V: bombed] .", **fields) for subject in FLOPS[1:5]]
-    # The parser has counted no example of the last one's unit.
-    others = [{"words": text.split()} for text in ("Planes bombed the port .", "He haggled .")]
-    tuned, printed = fine_tune([*lines, *others])
+    tuned, printed = fine_tune(lines)
     assert "Starting from frames" in printed
     bombed = tuned("The sequel bombed.").verbs[-1]
     assert (bombed.sense, spans_of(bombed)) == ("Success_or_failure", [("Goal", 0, 2)])
+    assert tuned("They bombed the bridge.").verbs[0].sense == "Attack"
     assert tuned("Ana sold her bike.").verbs[0].sense == "Commerce_sell"
 
 
@@ -119,7 +120,7 @@ def test_an_answer_like_a_mistake_is_rehearsed_only_if_the_model_is_far_surer_of
 
 def test_unchecked_sentences_are_rehearsed_and_the_measure_is_not(little_rehearsal):
     own = Sentence(("Our", "nurse", "bleeped", "the", "registrar"))
-    corrected = [srl_jsonl.from_json(flop("The show"))]
+    corrected = [srl_jsonl.from_json(flop("The album"))]
     general, contrasts, unrehearsed = rehearsal.rehearsal(srl_plugin.load("en"), corrected, [own])
     rehearsed = {sentence.words for sentence in general + contrasts}
     assert own.words in rehearsed and all("bomb" in s.text.lower() for s in contrasts)
@@ -146,3 +147,13 @@ def test_a_mistake_is_named_before_training(srl, write, tmp_path, monkeypatch, o
     status, printed, warned = srl("fine-tune", "labels.jsonl", "-o", "mine.tar.gz", *options)
     assert (status, printed) == (1, "") and message in warned
     assert not (tmp_path / "mine.tar.gz").exists()
+
+
+def test_a_frame_that_was_never_counted_for_its_unit_can_be_rehearsed():
+    task = srl_plugin.load("frames").backend.task
+    counts = {unit: task.inventory.counts(unit) for unit in task.inventory.units()}
+    unit = next(u for u in counts if re.fullmatch(r"[a-z]+\.v", u) and not any(counts[u].values()))
+    frame = next(iter(counts[unit]))
+    target = Predicate(0, sense=frame, lexical_unit=unit)
+    options = task.options(Job(Sentence((unit[:-2],), (target,)), target), is_training=True)
+    assert frame in options.names and np.isfinite(options.features).all()

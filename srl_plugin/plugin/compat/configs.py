@@ -123,9 +123,9 @@ def parsed_overrides(
         text = overrides if isinstance(overrides, str) else json.dumps(overrides)
         parsed = stock.parse_overrides(text, variables)
     except (RuntimeError, ValueError) as error:
-        raise ConfigurationError(f"-o is no valid JSON: {str(error).strip()}") from None
+        raise ConfigurationError(f"--overrides is no valid JSON: {str(error).strip()}") from None
     if not isinstance(parsed, dict):
-        raise ConfigurationError('-o takes an object, such as {"trainer.num_epochs": 2}')
+        raise ConfigurationError('--overrides takes an object, such as {"trainer.num_epochs": 2}')
     return parsed
 
 

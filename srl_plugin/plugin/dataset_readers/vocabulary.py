@@ -197,12 +197,14 @@ class SrlVocabulary(Vocabulary):
         elements = frame_links.role_elements(sentences, _entries(earlier, _ROLE_ELEMENTS))
         vocab._add_entries(elements, _ROLE_ELEMENTS)
         counted = formats.read(sense_counts, "srl_jsonl") if sense_counts else None
+        earlier_units = _entries(earlier, _INVENTORY)
+        listed_units = [*known.units, *_added_to_lexicon(sentences, earlier_units)]
         forms, units = sense_entries(
             sentences,
             counted,
             named(language or language_code(earlier)),
             earlier_forms=_entries(earlier, _FORMS),
-            earlier_units=[*_entries(earlier, _INVENTORY), *((*unit, 0) for unit in known.units)],
+            earlier_units=[*earlier_units, *((*unit, 0) for unit in listed_units)],
         )
         vocab._add_entries(forms, _FORMS)
         vocab._add_entries(units, _INVENTORY)
@@ -210,6 +212,16 @@ class SrlVocabulary(Vocabulary):
 
     def _add_entries(self, entries: Iterable[tuple[object, ...]], namespace: str) -> None:
         self.add_tokens_to_namespace([json.dumps(entry) for entry in entries], namespace)
+
+
+def _added_to_lexicon(
+    sentences: Iterable[Sentence], earlier_units: Iterable[Entry]
+) -> list[tuple[str, str]]:
+    """A model with a lexicon has learned to choose only from that, so corrections join it."""
+    if all(count for _, _, count in earlier_units):
+        return []
+    targets = (target for sentence in sentences for target in sentence.predicates)
+    return sorted({(t.lexical_unit, t.sense) for t in targets if t.lexical_unit and t.sense})
 
 
 def stored_vocabulary(model: str) -> Vocabulary:

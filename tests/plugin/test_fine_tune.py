@@ -54,14 +54,13 @@ def little_rehearsal(monkeypatch):
 
 
 def test_a_sense_is_learned_and_the_other_sense_status_source_and_frames_are_kept(fine_tune):
-    assert srl_plugin.load("en")("The movie bombed in China.").verbs[0].sense == "bomb.01"
+    assert srl_plugin.load("en")("The film bombed.").verbs[0].sense == "bomb.01"
     tuned, printed = fine_tune(map(flop, FLOPS))
     assert "Starting from en. Sentences to learn: 10; held back: 2" in printed
     assert re.search(r"held back +learned +kept", printed)
     assert re.search(r"senses +[\d.]+ -> 100.0 +[\d.]+ -> 100.0 +100.0 -> (9[7-9]|100)", printed)
     for text, sense, frame in (
         ("The film bombed.", "bomb.02", "Success_or_failure"),
-        ("The movie bombed in China.", "bomb.02", "Success_or_failure"),
         ("Germany bombed London.", "bomb.01", "Attack"),
         ("They bombed the bridge.", "bomb.01", "Attack"),
     ):

@@ -4,7 +4,6 @@ FRAMENET is the folder that `srl corpus framenet` wrote. No model is told a targ
 """
 
 import argparse
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -96,32 +95,14 @@ def english_row(labeller: StreamingLabeller, gold: Sequence[Sentence]) -> list[o
     ]
 
 
-def print_speed(model: str, num_rounds: int = 3) -> None:
-    """Of `pipe` on EWT test's raw sentences, beside the English model. Needs an idle machine."""
-    texts = [{"sentence": sentence.text} for sentence in bundled.treebank("test")]
-    labellers = [srl_plugin.load(name) for name in ("en", model)]
-
-    def rate(labeller: StreamingLabeller) -> float:
-        start = time.perf_counter()
-        answers = [result.to_json() for result in labeller.pipe(texts)]
-        return len(answers) / (time.perf_counter() - start)
-
-    _, *rounds = (list(map(rate, labellers)) for _ in range(num_rounds + 1))
-    english, parser = np.median(rounds, axis=0)
-    print(f"{parser:.0f} sentences a second: {parser / english:.2f} of the English model's rate.")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("framenet", type=Path)
-    parser.add_argument("part", choices=("parser", "english", "speed"))
+    parser.add_argument("part", choices=("parser", "english"))
     parser.add_argument("--model", help="in place of the bundled one")
     parser.add_argument("--dev", action="store_true", help="read only the development data")
     parser.add_argument("--exemplars", type=Path, help="those that the recipe held back")
     options = parser.parse_args()
-    if options.part == "speed":
-        print_speed(options.model or "frames")
-        return
     splits = ["dev"] if options.dev else ["dev", "test"]
     gold = {split: annotated(options.framenet / f"{split}.jsonl") for split in splits}
     if options.part == "english":

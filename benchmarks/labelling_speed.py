@@ -1,10 +1,9 @@
-"""The bundled model's speed, start and memory through `srl label`. Needs an idle Linux machine."""
+"""Where the bundled model's time and memory go. Needs an idle Linux machine."""
 
 import argparse
 import json
 import random
 import re
-import statistics
 import subprocess
 import tempfile
 import time
@@ -32,27 +31,16 @@ def raw_sentences() -> list[str]:
     ]
 
 
-def answer_times(command: Sequence[str], texts: Sequence[str], folder: Path) -> list[float]:
-    """The seconds from the start of `srl label`, run in `folder`, to each line of its output."""
+def command_rate(texts: Sequence[str]) -> float:
+    """Sentences a second from a file to JSON lines, from the first answer to the last."""
     path = RUNS / "speed-input.txt"
     path.write_text("".join(text + "\n" for text in texts), "utf-8")
-    start = time.perf_counter()
-    command = [*command, "label", str(path), "--from", "lines"]
+    command = [*SRL, "label", str(path), "--from", "lines"]
     with subprocess.Popen(
-        command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
     ) as process:
-        return [time.perf_counter() - start for _ in process.stdout]
-
-
-def command_rate(texts: Sequence[str], folder: Path = ROOT) -> float:
-    """Sentences a second from a file to JSON lines, from the first answer to the last."""
-    times = answer_times(SRL, texts, folder)
+        times = [time.perf_counter() for _ in process.stdout]
     return (len(times) - 1) / (times[-1] - times[0])
-
-
-def first_answer_seconds(command: Sequence[str], folder: Path = ROOT) -> float:
-    runs = (answer_times(command, ["Ana sold her bike."], folder) for _ in range(3))
-    return statistics.median(times[0] for times in runs)
 
 
 def peak_operations(size: int = 768) -> float:
@@ -170,14 +158,12 @@ def memory(count: int, longest: int, model: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=("start", "profile", "memory"))
+    parser.add_argument("part", choices=("profile", "memory"))
     parser.add_argument("--sentences", type=int, default=1_000_000)
     parser.add_argument("--longest", type=int, default=1000, help="in words, to finish sooner")
     parser.add_argument("--model", default=pretrained.resolve("en"), help="for memory")
     options = parser.parse_args()
-    if options.part == "start":
-        print(f"The first answer comes after {first_answer_seconds(SRL):.2f} seconds.")
-    elif options.part == "profile":
+    if options.part == "profile":
         profile()
     else:
         memory(options.sentences, options.longest, options.model)

@@ -14,12 +14,13 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
 
 from benchmarks.labelling_speed import command_rate, raw_sentences
-from benchmarks.reporting import RUNS, SRL, print_table
+from benchmarks.reporting import ROOT, RUNS, SRL, print_table
 from srl_plugin.server.limits import Limits
 
 _REQUEST = b"POST /label HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%b"
@@ -45,8 +46,9 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def server() -> Iterator[Server]:
-    with subprocess.Popen([*SRL, "serve", "--port", "0"], stderr=subprocess.PIPE) as process:
+def server(checkout: Path = ROOT) -> Iterator[Server]:
+    command = [*SRL, "serve", "--port", "0"]
+    with subprocess.Popen(command, cwd=checkout, stderr=subprocess.PIPE) as process:
         try:
             port = int(re.search(rb":(\d+)/", process.stderr.readline())[1])
             yield Server(port, psutil.Process(process.pid))

@@ -1,18 +1,10 @@
-"""The CPU time of reading each type of file, beside that of labelling it on one thread.
-
-Every file holds the text of GUM's development set. Imports and loading the model are left out.
-"""
+"""The same paragraphs as a file of each type."""
 
 import html
 import io
-import json
-import tempfile
 import textwrap
-import time
-from collections import deque
 from collections.abc import Callable, Sequence
 from email.message import EmailMessage
-from pathlib import Path
 
 import docx
 import openpyxl
@@ -20,14 +12,6 @@ import pyarrow
 import pyarrow.parquet
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.platypus import Paragraph, SimpleDocTemplate
-
-import srl_plugin
-from benchmarks.reporting import print_table
-from benchmarks.segmenting import documents
-from srl_plugin.documents import passages, reading
-from srl_plugin.storage import tables
-
-_REPEATS = 3
 
 
 def marked(text: str, link: str, bold: str) -> str:
@@ -79,7 +63,8 @@ def word(texts: Sequence[str]) -> bytes:
 
 
 def pdf(texts: Sequence[str]) -> bytes:
-    story = [Paragraph(html.escape(text), getSampleStyleSheet()["BodyText"]) for text in texts]
+    style = getSampleStyleSheet()["BodyText"]
+    story = [Paragraph(html.escape(text), style) for text in texts]
     return saved(lambda buffer: SimpleDocTemplate(buffer).build(story))
 
 
@@ -102,10 +87,6 @@ def parquet(texts: Sequence[str]) -> bytes:
     return saved(lambda buffer: pyarrow.parquet.write_table(table, buffer))
 
 
-def json_lines(texts: Sequence[str]) -> bytes:
-    return "\n".join(map(json.dumps, rows(texts))).encode()
-
-
 WRITERS = {
     ".html": web_page,
     ".md": markdown,
@@ -115,39 +96,5 @@ WRITERS = {
     ".pdf": pdf,
     ".xlsx": excel,
     ".parquet": parquet,
-    ".jsonl": json_lines,
 }
-
-
-def read(path: str) -> None:
-    """As far as the blocks or rows that the labeller takes."""
-    if path.endswith(tables.ENDINGS):
-        deque(tables.read(path, "text", "utf-8", ()), maxlen=0)
-    else:
-        deque(passages.blocks_in(reading.parsed(path, "utf-8")), maxlen=0)
-
-
-def seconds(work: Callable[..., object], *arguments: object) -> float:
-    start = time.process_time()
-    work(*arguments)
-    return time.process_time() - start
-
-
-def main() -> None:
-    texts = [text for document in documents("gum") for text in document.text.split("\n\n") if text]
-    label = srl_plugin.load("en", threads=1, workers=1)
-    label(texts[0])
-    labelling = seconds(lambda: deque(label.pipe(texts), maxlen=0))
-    print(f"Labelling {sum(map(len, texts)):,} characters takes {labelling:.2f} s.\n")
-    figures = []
-    with tempfile.TemporaryDirectory() as folder:
-        for ending, content_of in WRITERS.items():
-            path = Path(folder, f"gum{ending}")
-            path.write_bytes(content_of(texts))
-            least = min(seconds(read, str(path)) for _ in range(_REPEATS))
-            figures.append([ending, f"{1000 * least:.0f}", f"{least / labelling:.1%}"])
-    print_table(["file", "reading (ms)", "share of labelling"], figures)
-
-
-if __name__ == "__main__":
-    main()
+TABLES = (".xlsx", ".parquet")

@@ -81,7 +81,9 @@ def test_chinese_starts_from_the_chinese_model(fine_tune, little_rehearsal):
 def test_frames_start_from_the_frame_parser(fine_tune, little_rehearsal):
     fields = {"sense": "Success_or_failure", "lexical_unit": "bomb.v"}
     lines = [described(f"[Goal: {subject}] [V: bombed] .", **fields) for subject in FLOPS[1:5]]
-    tuned, printed = fine_tune(lines)
+    # With so little rehearsal, an epoch has few steps.
+    overrides = json.dumps({"encoder_rate": 1e-4, "head_rate": 1e-3, "trainer.num_epochs": 10})
+    tuned, printed = fine_tune(lines, "--overrides", overrides)
     assert "Starting from frames" in printed
     bombed = tuned("The sequel bombed.").verbs[-1]
     assert (bombed.sense, spans_of(bombed)) == ("Success_or_failure", [("Goal", 0, 2)])

@@ -1,6 +1,8 @@
 """`doc._.srl`, and the plain data behind it."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, Token
@@ -17,7 +19,7 @@ _STORED = "srl_stored"
 # Under the first character of a sentence that could not be labelled.
 _ERROR = "srl_error"
 # These keys are in the JSON even where they are null.
-_ALWAYS = ("lemma", "pos", "sense", "score", "meaning")
+_ALWAYS = frozenset({"lemma", "pos", "sense", "score", "meaning"})
 
 
 class _Place(NamedTuple):
@@ -34,9 +36,11 @@ class _Place(NamedTuple):
         is_inside = 0 <= start < end <= len(self.text)
         return self.doc.char_span(start, end, label, alignment_mode="expand") if is_inside else None
 
-    def spans(self, stored: Iterable[Record], label: str = "") -> tuple[Span, ...]:
+    def spans(self, stored: Sequence[Record], label: str = "") -> tuple[Span, ...]:
         """Those that merged tokens have made the same come once."""
-        found = filter(None, (self.span(extent, label) for extent in stored))
+        found = tuple(filter(None, [self.span(extent, label) for extent in stored]))
+        if len(found) < 2:
+            return found
         return tuple({(span.start, span.end): span for span in found}.values())
 
     def extent(self, span: Span) -> Record:
@@ -44,18 +48,29 @@ class _Place(NamedTuple):
         return {"text": self.text[start:end], "char_start": start, "char_end": end}
 
 
+@cache
+def _defaults_of(cls: type) -> Record:
+    return {output.name: output.default for output in outputs_of(cls)}
+
+
+@cache
+def _span_fields_of(cls: type) -> list[str]:
+    return [output.name for output in outputs_of(cls) if output.kind is Kind.SPANS]
+
+
 class _View(dict[str, Any]):
     """Its attributes hold spaCy's objects, and as a dict it is JSON, for `Doc.to_json`."""
 
     def _add_outputs(self, cls: type, stored: Record, place: _Place) -> None:
-        for name, kind, default, _ in outputs_of(cls):
-            value = attribute = stored.get(name, default)
-            if kind is Kind.SPANS and value is not None:
-                attribute = place.spans(value)
-                value = list(map(place.extent, attribute))
-            setattr(self, name, attribute)
-            if name in stored or name in _ALWAYS:
-                self[name] = value
+        defaults = _defaults_of(cls)
+        shown = {name: stored.get(name) for name in defaults if name in stored or name in _ALWAYS}
+        self.update(shown)
+        vars(self).update(defaults | shown)
+        for name in _span_fields_of(cls):
+            if stored.get(name) is not None:
+                spans = place.spans(stored[name])
+                setattr(self, name, spans)
+                self[name] = list(map(place.extent, spans))
 
 
 class SpanRole(_View):
@@ -125,8 +140,8 @@ def _stored(predicate: Predicate, sentence: Sentence, origin: int) -> Record:
     def with_outputs(item: Predicate | Argument, record: Record) -> Record:
         output_fields.to_json(item, record)
         cls: type = type(item)
-        for name, kind, _, _ in outputs_of(cls):
-            if kind is Kind.SPANS and name in record:
+        for name in _span_fields_of(cls):
+            if name in record:
                 record[name] = [extent(*span) for span in record[name]]
         return record
 
@@ -167,8 +182,9 @@ def _counted_from(origin: int, value: Any, key: str = "") -> Any:
 
 def _stored_predicates(doc: Doc) -> Iterator[tuple[Span, Record, _Place]]:
     """Each predicate whose word is in the Doc, with that word."""
-    text = doc.text
-    for origin in _stored_characters(doc):
+    origins = _stored_characters(doc)
+    text = doc.text if origins else ""
+    for origin in origins:
         stored, place = doc.user_data[_key(origin)], _Place(doc, text, origin)
         if stored and (word := place.span({"char_start": 0, "char_end": 1}, VERB)):
             yield word, stored if isinstance(stored, dict) else _from_lists(stored), place
@@ -179,7 +195,7 @@ def _predicates(doc: Doc) -> list[SpanPredicate]:
 
 
 def _token_at(span: Span, character: int) -> Token:
-    return next((token for token in reversed(span) if token.idx <= character), span[0])
+    return span[max(bisect_right(range(len(span)), character, key=lambda i: span[i].idx) - 1, 0)]
 
 
 def set_span_group(doc: Doc) -> None:

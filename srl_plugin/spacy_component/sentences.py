@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, pairwise
 
+import numpy as np
 from spacy.tokens import Doc, Token
 
 from srl_plugin.annotation.sentence import Sentence
@@ -53,8 +54,9 @@ def _set_sentences(doc: Doc, openings: Iterable[int]) -> None:
     """Start a sentence at each of these characters. A parsed Doc has the sentences of its tree."""
     if not doc.has_annotation("DEP"):
         starts = {0, *(_token_at(doc, character).i for character in openings)}
-        for token in doc:
-            token.is_sent_start = token.i in starts
+        # Setting `is_sent_start` would search the whole Doc for each token.
+        flags = np.array([1 if index in starts else -1 for index in range(len(doc))], np.int64)
+        doc.from_array(["SENT_START"], flags.astype(np.uint64))
 
 
 def _split_clauses(doc: Doc, chinese: Iterable[Passage]) -> bool:

@@ -116,7 +116,8 @@ class Benchmark:
             labels = self._folder / f"labels-{count}.jsonl"
             timing.run(["label", path, "-o", labels], ROOT)
             session = Session(str(labels), None)
-            rounds = [_editor_seconds(session) for _ in range(self._num_rounds + 1)]
+            # The first loads the model.
+            _, *rounds = (_editor_seconds(session) for _ in range(self._num_rounds + 1))
             columns = zip(*rounds, strict=True)
             rows.append([count, *(f"{1000 * statistics.median(times):.1f}" for times in columns)])
         print_table(("sentences", "ms to open", "to show a sentence", "to edit", "to save"), rows)

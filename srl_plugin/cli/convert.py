@@ -5,7 +5,6 @@ import argparse
 from srl_plugin import formats
 from srl_plugin.cli import Commands, add_file_options, unknown_format
 from srl_plugin.formats import choosing
-from srl_plugin.garbage import rare_collections
 from srl_plugin.storage import files, outputs
 
 
@@ -23,7 +22,6 @@ def add_to(commands: Commands) -> None:
     parser.set_defaults(run=run)
 
 
-@rare_collections()
 def run(options: argparse.Namespace) -> None:
     encoding = files.encoding_name(options.encoding)
     source = options.source or choosing.input_format(options.input, encoding, options.output)

@@ -20,7 +20,6 @@ from srl_plugin.cli import (
 from srl_plugin.cli.label_formats import PLAIN, SPREADSHEET
 from srl_plugin.documents.transcripts import CUT_WARNING
 from srl_plugin.errors import SrlError, printable
-from srl_plugin.garbage import rare_collections
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.results import Diagnostic, Result
 from srl_plugin.storage import files, outputs, records
@@ -78,7 +77,6 @@ def add_to(commands: Commands) -> None:
     parser.set_defaults(run=run)
 
 
-@rare_collections()
 def run(options: argparse.Namespace) -> int:
     output = options.output
     on_terminal = output == files.STANDARD_STREAM and sys.stdout.isatty()

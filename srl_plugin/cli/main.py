@@ -8,7 +8,7 @@ import signal
 import sys
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from importlib import import_module
 from typing import Any
 
@@ -43,12 +43,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         encoding = None if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     signals: list[int] = []
+    is_batch = is_program and arguments[:1] in (["label"], ["convert"], ["score"])
+    collections = rare_collections() if is_batch else nullcontext()
     try:
-        with _unwinding_on_signals(signals), _plain_warnings():
+        with _unwinding_on_signals(signals), _plain_warnings(), collections:
             status = _run(arguments)
-        if is_program and arguments[:1] == ["label"]:
-            # Python would search the model and the word lists for cycles as it exits.
-            gc.freeze()
+            if is_batch:
+                # Python would search the model and the word lists for cycles as it exits.
+                gc.freeze()
         return status
     # A library may have turned the interruption into an error of its own.
     except BaseException as error:

@@ -11,7 +11,6 @@ from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.cli import Commands, unknown_format
 from srl_plugin.errors import SrlError
 from srl_plugin.formats import choosing, lexicon
-from srl_plugin.garbage import rare_collections
 from srl_plugin.language.table import ENGLISH
 from srl_plugin.scoring import report
 from srl_plugin.scoring.evaluation import Evaluation
@@ -41,7 +40,6 @@ def add_to(commands: Commands) -> None:
     parser.set_defaults(run=run)
 
 
-@rare_collections()
 def run(options: argparse.Namespace) -> None:
     source = options.source or choosing.input_format(options.gold)
     if source is None:

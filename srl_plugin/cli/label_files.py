@@ -128,7 +128,7 @@ def parts_of(
         sentences = [*_numbered(result)]
     else:
         sentences = [sentence for sentence in result.sentences if sentence.words]
-    parts = []
+    parts: list[Any] = []
     for sentence in sentences:
         try:
             part = render(sentence)

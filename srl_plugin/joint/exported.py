@@ -21,7 +21,7 @@ from srl_plugin.joint.word_pieces import WordPieces
 from srl_plugin.storage import archives
 
 MODEL_TYPE = "exported_srl"
-FORMAT_VERSION = 5
+FORMAT_VERSION = 6
 LABELS, TOKENIZER = "labels.json", "tokenizer.json"
 # The SRL models of allennlp-models.
 _STOCK_TYPES = ("srl", "srl_bert")

@@ -1,6 +1,7 @@
 """The joint model's network on ONNX Runtime.
 
-Only sequences of one length run together, so no answer depends on padding or on its neighbours.
+No answer depends on its neighbours in a batch: a sequence's own length decides its padding, and
+only those that are then equally long run together.
 """
 
 from collections import defaultdict
@@ -13,10 +14,13 @@ from srl_plugin.backends.jobs import Job, map_in_groups
 from srl_plugin.decoding.viterbi import Scores
 from srl_plugin.joint.network import Head, RoleScores
 from srl_plugin.joint.task import Task
-from srl_plugin.joint.word_pieces import Indices, Pieces, WordPieces
+from srl_plugin.joint.word_pieces import Indices, Pieces, Windows, WordPieces
 
 # The most pieces or words in one run. More would fall out of the processor's cache.
 _RUN_PIECES, _RUN_WORDS = 512, 1024
+# An encoder that skips padding gets windows of a multiple of this. Each run has a fixed cost, and
+# a small batch would otherwise take one for almost every sentence.
+_WINDOW_STEP = 16
 
 
 class Graph:
@@ -32,10 +36,10 @@ class Graph:
         options.enable_mem_pattern = False
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
-        self._names = [graph_input.name for graph_input in self._session.get_inputs()]
+        self.input_names = [graph_input.name for graph_input in self._session.get_inputs()]
 
     def __call__(self, **inputs: Scores | Indices) -> list[Scores]:
-        return self._session.run(None, {name: inputs[name] for name in self._names})
+        return self._session.run(None, {name: inputs[name] for name in self.input_names})
 
 
 class OnnxNetwork:
@@ -77,11 +81,19 @@ class OnnxNetwork:
         return (firsts + lasts) / 2
 
 
+def encoder_inputs(windows: Windows) -> dict[str, Indices]:
+    return dict(zip(("ids", "is_piece", "first", "last"), windows, strict=True))
+
+
 def _encode(graph: Graph, pieces: WordPieces, split: Sequence[Pieces]) -> list[Scores]:
     starts = np.cumsum([0, *(len(sentence.sizes) for sentence in split)]).tolist()
     outputs: list[Scores] = []
-    for numbers in _runs([len(sentence.ids) + 2 for sentence in split], _RUN_PIECES):
-        parts = graph(**pieces.windows([split[number] for number in numbers])._asdict())
+    step = _WINDOW_STEP if "is_piece" in graph.input_names else 1
+    # A sentence of several windows counts for its whole length.
+    lengths = [max(pieces.window_length(sentence, step), len(sentence.ids)) for sentence in split]
+    for numbers in _runs(lengths, _RUN_PIECES):
+        windows = pieces.windows([split[number] for number in numbers], step)
+        parts = graph(**encoder_inputs(windows))
         if not outputs:
             outputs = [np.empty((starts[-1], part.shape[1]), part.dtype) for part in parts]
         rows = np.concatenate([np.arange(starts[number], starts[number + 1]) for number in numbers])

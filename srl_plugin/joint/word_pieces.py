@@ -1,6 +1,7 @@
 """Words -> word pieces -> overlapping windows."""
 
 import json
+import math
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
@@ -90,13 +91,14 @@ class WordPieces:
         by_word = [self.of_word(word) if len(word) < 40 else self._of_word(word) for word in words]
         return Pieces([piece for pieces in by_word for piece in pieces], list(map(len, by_word)))
 
-    def window_length(self, pieces: Pieces) -> int:
-        """All the windows of one sentence are equally long."""
-        return len(self._opening) + min(len(pieces.ids), self._room) + len(self._closing)
+    def window_length(self, pieces: Pieces, step: int = 1) -> int:
+        """All the windows of one sentence are equally long. This rounds up to `step`."""
+        length = len(self._opening) + min(len(pieces.ids), self._room) + len(self._closing)
+        return math.ceil(length / step) * step
 
-    def windows(self, sentences: Sequence[Pieces]) -> Windows:
+    def windows(self, sentences: Sequence[Pieces], step: int = 1) -> Windows:
         """Windows overlap by half or more. A piece is read where it is nearest the middle."""
-        room, longest = self._room, max(map(self.window_length, sentences))
+        room, longest = self._room, max(self.window_length(pieces, step) for pieces in sentences)
         rows: list[list[int]] = []
         first: list[int] = []
         last: list[int] = []

@@ -12,7 +12,9 @@ from torch import Tensor, nn
 from srl_plugin.annotation.sentence import Predicate, Sentence
 from srl_plugin.backends.jobs import jobs_of
 from srl_plugin.joint import frame_links
+from srl_plugin.joint.onnx_network import encoder_inputs
 from srl_plugin.joint.task import stacked
+from srl_plugin.plugin.export import packed_encoder
 from srl_plugin.plugin.models.joint.model import JointSrl
 
 
@@ -25,8 +27,15 @@ class _Part(nn.Module):
 
 
 class _Words(_Part):
-    def forward(self, ids: Tensor, first: Tensor, last: Tensor) -> tuple[Tensor, ...]:
-        words = self.model.encoder(ids, None, first, last)
+    def forward(
+        self, ids: Tensor, is_piece: Tensor, first: Tensor, last: Tensor
+    ) -> tuple[Tensor, ...]:
+        """A graph that does not read `is_piece` lacks that input, and is given no padding."""
+        encoder = self.model.encoder
+        if packed_encoder.can_pack(encoder):
+            words = packed_encoder.encode(encoder, ids, is_piece, first, last)
+        else:
+            words = encoder(ids, None, first, last)
         finder = self.model.finder(words).softmax(dim=1)
         return words, self.model.tagger.project(words), finder
 
@@ -48,12 +57,11 @@ class _Roles(_Part):
 
 def trace(model: JointSrl) -> dict[str, bytes]:
     """By their names in `OnnxNetwork`."""
-    _drop_padding_mask(model.encoder.transformer)
     sense = next(iter(model.task.labels.senses), None)
     sentence = Sentence(tuple("abcde"), tuple(Predicate(n, sense=sense) for n in (0, 1, 3)))
     jobs = jobs_of([sentence])
     windows = model.word_pieces.windows([model.word_pieces.split(sentence.words)] * 2)
-    words = {"ids": windows.ids, "first": windows.first, "last": windows.last}
+    words = encoder_inputs(windows)
     with torch.no_grad():
         states, for_tagger, _ = _Words(model)(*map(torch.as_tensor, words.values()))
     ids, features = stacked(list(map(model.task.options, jobs)))
@@ -71,16 +79,6 @@ def trace(model: JointSrl) -> dict[str, bytes]:
         links = {**choice, "ids": 0 * ids, "features": link_features}
         graphs["frames"] = _traced(_Frames(model), links, ["logits"])
     return graphs
-
-
-def _drop_padding_mask(transformer: Any) -> None:
-    """An export never pads, and adding a mask of zeros to each layer's attention takes time."""
-    if transformer.config.model_type in ("bert", "roberta", "xlm-roberta"):
-        transformer.get_extended_attention_mask = _no_mask
-
-
-def _no_mask(*_: object, **__: object) -> None:
-    return None
 
 
 def _traced(module: nn.Module, examples: Mapping[str, Any], outputs: list[str]) -> bytes:

@@ -62,7 +62,8 @@ class _Rewriter:
                 self._product(inputs[0], transposed[inputs[1]], output)
             elif kind == "Gemm" and self._is_large(inputs[1]):
                 # The exporter writes a linear layer so where its input is a matrix.
-                self._node("Add", self._product(inputs[0], inputs[1]), inputs[2], output=output)
+                product = self._product(inputs[0], inputs[1], is_matrix=True)
+                self._node("Add", product, inputs[2], output=output)
             elif kind == "Gather" and self._is_large(inputs[0]):
                 self._lookup(inputs[0], inputs[1], output)
             else:
@@ -103,25 +104,27 @@ class _Rewriter:
         scales = scales[0] if axis == 0 else scales
         return integers, self._constant(scales.astype(np.float32), name + SCALES)
 
-    def _product(self, inputs: str, layer: str, output: str = "") -> str:
+    def _product(self, inputs: str, layer: str, output: str = "", is_matrix: bool = False) -> str:
         """`layer` names a linear layer's weights, which have a row for each output."""
         weights = self._constants[layer].T
         if inputs not in self._rounded:
-            self._rounded[inputs] = self._round(inputs, width=len(weights))
+            self._rounded[inputs] = self._round(inputs, len(weights), is_matrix)
         rounded, steps = self._rounded[inputs]
         integers, scales = self._integers(layer + TRANSPOSED, weights, axis=0, limit=63)
         operands = (rounded, integers, steps, scales, self._constant(_ZERO))
         return self._node("MatMulIntegerToFloat", *operands, output=output, domain="com.microsoft")
 
-    def _round(self, inputs: str, width: int) -> tuple[str, str]:
+    def _round(self, inputs: str, width: int, is_matrix: bool) -> tuple[str, str]:
         """The inputs in 8 bits, and the size of one step in each of their rows."""
         largest = self._node("ReduceMax", self._node("Abs", inputs), axes=[-1])
         largest = self._node("Add", largest, self._constant(np.float32(1e-12)))
         steps = self._node("Mul", largest, self._constant(np.float32(1 / 127)))
-        # QuantizeLinear takes a step for each index of one axis, so the rows get one axis.
-        rows = self._node("Reshape", inputs, self._constant(np.array([-1, width], np.int64)))
         row_steps = self._node("Reshape", steps, self._constant(np.array([-1], np.int64)))
         zeros = self._node("Expand", self._constant(_ZERO), self._node("Shape", row_steps))
+        if is_matrix:
+            return self._node("QuantizeLinear", inputs, row_steps, zeros, axis=0), steps
+        # QuantizeLinear takes a step for each index of one axis, so the rows get one axis.
+        rows = self._node("Reshape", inputs, self._constant(np.array([-1, width], np.int64)))
         rounded = self._node("QuantizeLinear", rows, row_steps, zeros, axis=0)
         return self._node("Reshape", rounded, self._node("Shape", inputs)), steps
 

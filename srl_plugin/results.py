@@ -95,7 +95,7 @@ class LabelledSentence(Sentence):
         cls, sentence: Sentence, id: object, place: str, warning: str | None
     ) -> LabelledSentence:
         values = {known.name: getattr(sentence, known.name) for known in _SENTENCE_FIELDS}
-        values.update(id=id, place=place, warning=warning)
+        values.update(id=id, place=place, warning=warning, accepted=None)
         return cls(**values)
 
     @property

@@ -45,7 +45,7 @@ def test_released_labels_keep_their_pages_stems_sources_and_acceptance(tmp_path)
     # The editor opens only a file that it may write.
     path = Path(shutil.copy(RELEASED / "labels-0.3.0.jsonl", tmp_path))
     records = list(map(json.loads, path.read_text("utf-8").splitlines()))
-    acceptance = [record.pop("accepted", False) for record in records]
+    acceptance = [record.get("accepted", False) for record in records]
     assert [entry.is_accepted for entry in LabelsFile(str(path)).entries] == acceptance
     assert any(acceptance)
 

@@ -229,6 +229,8 @@ class Sentence:
     # Words that a model took for predicates and did not report, such as auxiliaries. They are no
     # negative examples, and no misses.
     left_out: tuple[int, ...] = ()
+    # True once a person has accepted its labels in `srl edit`, and False if they only changed them.
+    accepted: bool | None = field(default=None, compare=False, repr=False)
     # What a corpus has and no model reads, such as FEATS or coreference, kept to be written back.
     extras: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False, repr=False)
     # Where `text` starts in the running text that it was cut from, if it was.

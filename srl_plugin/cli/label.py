@@ -20,6 +20,7 @@ from srl_plugin.cli import (
 from srl_plugin.cli.label_formats import PLAIN, SPREADSHEET
 from srl_plugin.documents.transcripts import CUT_WARNING
 from srl_plugin.errors import SrlError, printable
+from srl_plugin.formats import reviewed
 from srl_plugin.labelling.labeller import Labeller
 from srl_plugin.results import Diagnostic, Result
 from srl_plugin.storage import files, outputs, records
@@ -87,6 +88,7 @@ def run(options: argparse.Namespace) -> int:
     outputs.check(
         output, [*paths, *pretrained.files_of(options.model), *filter(None, [options.names])]
     )
+    reviewed.refuse_to_replace(output)
     if options.resume and outputs.is_stream(output):
         raise SrlError("--resume needs the interrupted run's -o FILE")
 

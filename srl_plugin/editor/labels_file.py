@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from srl_plugin.annotation.sentence import Sentence
 from srl_plugin.annotation.text import join_words
@@ -91,9 +91,7 @@ class LabelsFile:
         """Rewrite only the fields in which `sentence` differs from the one that is there."""
         text, old = self.entries[number].json.decode(), self.sentence(number)
         before = srl_jsonl.to_json(old)
-        after = {**srl_jsonl.to_json(sentence), ACCEPTED: is_accepted}
-        if (accepted := records.parse(text).get(ACCEPTED)) is not None:
-            before[ACCEPTED] = accepted
+        after = srl_jsonl.to_json(replace(sentence, accepted=is_accepted))
         # A line need not spell its sentence out, until its words no longer do.
         if old.text == join_words(old.words) != join_words(sentence.words):
             del before["sentence"]

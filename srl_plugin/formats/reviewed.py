@@ -1,5 +1,6 @@
 """An srl_jsonl file that a person corrects in `srl edit`, and that `srl fine-tune` learns from."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
@@ -55,6 +56,14 @@ def read(path: str) -> Review:
 def _acceptance(place: str, record: records.Record) -> bool | None:
     with located(place):
         return records.optional(record, ACCEPTED, bool)
+
+
+def refuse_to_replace(path: str) -> None:
+    """A person's corrections cannot be made again by running a command."""
+    if os.path.isfile(path):
+        with open(path, "rb") as lines:
+            if any(f'"{ACCEPTED}":'.encode() in line for line in lines):
+                raise SrlError(f"{path} has corrections from srl edit; name another file")
 
 
 def has_frames(sentences: Iterable[Sentence]) -> bool | None:

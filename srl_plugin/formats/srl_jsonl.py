@@ -119,6 +119,7 @@ def from_json(record: Record, place: str = "") -> Sentence:
         page=optional(record, "page", int),
         stems=tuple(records.ranges(record, "stems")),
         complete=verbs is not None and optional(record, "complete", bool) is not False,
+        accepted=optional(record, "accepted", bool),
     )
 
 
@@ -179,6 +180,7 @@ def to_json(sentence: Sentence) -> Record:
         **_extent(sentence),
         page=sentence.page,
         format_version=FORMAT_VERSION,
+        accepted=sentence.accepted,
     )
 
 

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -43,3 +44,17 @@ def test_every_labelled_sentence_is_learned_from_a_file_with_no_mark(read):
 def test_a_file_with_nothing_to_learn_is_refused(read, record, message):
     with pytest.raises(SrlError, match=message):
         read(record)
+
+
+def test_acceptance_outlives_converting_but_not_labelling_again(srl, write):
+    path = write("labels.jsonl", json.dumps(line("Dogs", accepted=True)))
+    assert json.loads(srl("convert", path, "-", "--to", "srl_jsonl")[1])["accepted"] is True
+    assert "accepted" not in json.loads(srl("label", path, "--from", "srl_jsonl")[1])
+
+
+def test_labelling_does_not_write_over_corrections(srl, write):
+    corrected = json.dumps(line("Dogs", accepted=False))
+    path = write("labels.jsonl", corrected)
+    status, _, message = srl("label", write("a.txt", "Dogs bark."), "-o", path)
+    assert status != 0 and "has corrections" in message
+    assert Path(path).read_text() == corrected

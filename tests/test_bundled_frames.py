@@ -34,6 +34,32 @@ def test_a_core_element_comes_once_unless_it_is_in_pieces(parser):
     assert [role.text for role in bought.arguments if role.role == "Buyer"] == ["The woman", "who"]
 
 
+def test_whoever_acts_comes_first_in_an_event(parser):
+    result = parser("Officials say the council will not sell the bridge. Rebels attacked the town.")
+    events = {event["lemma"]: event for event in result.events()}
+    assert (events["sell"]["arg0"], events["sell"]["arg0_meaning"]) == ("the council", "Seller")
+    assert (events["say"]["negated"], events["sell"]["negated"]) == (False, True)
+    triples = [(row["subject"], row["predicate"], row["object"]) for row in result.triples()]
+    assert {("council", "sell", "bridge"), ("Rebels", "attack", "town")} <= set(triples)
+
+
+@pytest.mark.parametrize(
+    ("text", "negated"),
+    [
+        ("The council didn’t sell the bridge.", True),
+        ("The council never sold the bridge.", True),
+        ("The bridge has not yet been sold.", True),
+        ("Nobody sold the bridge.", True),
+        ("Sell the bridge.", False),
+        ("The council not only sold the bridge, but also the road.", False),
+        ("The council did not wait, and sold the bridge.", False),
+    ],
+)
+def test_an_event_is_negated_though_framenet_has_no_element_for_that(parser, text, negated):
+    [sold] = [event for event in parser(text).events() if event["lemma"] == "sell"]
+    assert sold["negated"] is negated
+
+
 def test_the_part_of_speech_chooses_the_unit(parser):
     lines = [["They", "plant", "trees"], ["The", "plant", "closed"]]
     verbs = [parser({"words": words, "predicates": [1]}).verbs[0] for words in lines]

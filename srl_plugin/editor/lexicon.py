@@ -43,7 +43,7 @@ class Lexicon:
         self._core_numbers: dict[str | None, dict[str, int]] = defaultdict(dict)
         for sense, role, meaning in task.labels.elements if task else ():
             self._meanings[sense][role] = meaning or self._meanings[sense].get(role, "")
-        for frame, element, number in task.labels.core_elements if task else ():
+        for (frame, element), number in task.labels.core_numbers().items() if task else ():
             self._core_numbers[frame][element] = number
 
     @property

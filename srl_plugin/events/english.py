@@ -27,3 +27,9 @@ NEGATIVE = re.compile(
 )
 # A negation that affirms.
 AFFIRMATION = re.compile(r"not (?:only|just|merely)\b", re.IGNORECASE)
+# A negation, and the words that can stand between it and what it negates: "not yet been" sold.
+NEGATION_BEFORE = re.compile(
+    r"(?:\b(?:not|cannot|never|no longer)|n['’]t)(?! (?:only|merely)\b)"
+    r"(?: (?:be|been|being|have|yet|even|ever|\w+ly))*\Z",
+    re.IGNORECASE,
+)

@@ -10,6 +10,8 @@ from srl_plugin.events.clause import Clause
 _ADVERBIALS = ("ARGM-MOD", "ARGM-ADV", "ARGM-TMP", "ARGM-DIS")
 # What parts a reported clause from the verb of saying after it.
 _SEPARATORS = (",", '"', "”", "，")
+# In words, as in "could not possibly have been".
+_LONGEST_NEGATION = 6
 
 
 def modal_of(clause: Clause) -> str | None:
@@ -25,7 +27,14 @@ def is_negated(clause: Clause, clauses: Sequence[Clause]) -> bool:
     count = sum(_negates(span, clause, clauses) for span in clause.predicate.arguments)
     if clause.is_chinese:
         return (count + (clause.lemma in chinese.NEGATIVE_VERBS)) % 2 == 1
-    return count > 0
+    return count > 0 or (clause.is_frame and _follows_negation(clause))
+
+
+def _follows_negation(clause: Clause) -> bool:
+    """FrameNet has no element for "not", so it is looked for before the target."""
+    start = max(clause.index - _LONGEST_NEGATION, 0)
+    before = clause.text_of(start, clause.index) if clause.index else ""
+    return bool(english.NEGATION_BEFORE.search(before))
 
 
 def _negates(span: Argument, clause: Clause, clauses: Sequence[Clause]) -> bool:
@@ -40,7 +49,8 @@ def _negates(span: Argument, clause: Clause, clauses: Sequence[Clause]) -> bool:
         if clause.is_chinese:
             return role == "ARGM-NEG" or bool(chinese.NEGATIVE_MODIFIER.fullmatch(text))
         return role == "ARGM-NEG" or bool(english.NEGATIVE.match(text))
-    if not is_core(role) or not words.NEGATIVE.match(clause.text_of(span.start, span.end)):
+    is_participant = is_core(role) or span.core_number is not None
+    if not is_participant or not words.NEGATIVE.match(clause.text_of(span.start, span.end)):
         return False
     # In "nobody who paid" and "nothing to pay", the negation is of another clause.
     if span.end <= clause.index and (clause.references or clause.word_at(span.end) == "to"):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from srl_plugin.joint.word_pieces import WordPieces
+from srl_plugin.senses import core_elements
 from srl_plugin.senses.inventory import Entry
 
 # A PropBank sense, or "" for any; a frame; a role; and the frame element that the role is.
@@ -67,6 +68,10 @@ class Labels:
     # For PropBank's predicates: [sense or lexical unit, frame, count]
     frame_counts: list[Entry] = field(default_factory=list)
     role_elements: list[RoleElement] = field(default_factory=list)
+
+    def core_numbers(self) -> dict[tuple[str, str], int]:
+        """The `core_number` of each frame's core elements, which has whoever acts first."""
+        return core_elements.numbered(self.core_elements, self.functions)
 
     @classmethod
     def from_json(cls, content: bytes) -> "Labels":

@@ -76,7 +76,7 @@ class FrameSpanTask(FrameTask):
         self.elements = [("", ""), *dict.fromkeys(entry[:2] for entry in labels.elements)]
         self.tag_set = TagSet(name for _, name in self.elements[1:])
         self._by_frame: dict[str, FrameElements] = defaultdict(lambda: FrameElements([""], [0], {}))
-        core_numbers = {(frame, name): number for frame, name, number in labels.core_elements}
+        core_numbers = labels.core_numbers()
         for row, (frame, name) in enumerate(self.elements[1:], 1):
             columns = self._by_frame[frame]
             if (frame, name) in core_numbers:

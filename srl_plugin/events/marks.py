@@ -62,7 +62,9 @@ def _side(text: str, start: int, end: int) -> Side | None:
         return None
     if mark in _ONLY_OPENING:
         return Side.OPENS
-    is_possessive = is_single and text.endswith(("s", "in"), 0, start)
+    # Tokenised text has "the players ' coach".
+    endings = ("s", "in", "s ") if precedes_space else ("s", "in")
+    is_possessive = is_single and text.endswith(endings, 0, start)
     if after and after not in ".,!?" and (is_possessive or before.isdigit()):
         return Side.DOUBTFUL
     if mark in _ONLY_CLOSING or mark == "’":

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from srl_plugin.annotation.roles import base_role, is_core
 from srl_plugin.annotation.sentence import Argument, Predicate, Span
+from srl_plugin.events import english
 from srl_plugin.events.wording import Wording
 
 # What follows these in a speaker's phrase only describes the speaker.
@@ -106,5 +107,8 @@ def _can_be_speech(span: Argument) -> bool:
 
 def _name(wording: Wording, agent: Argument) -> str | None:
     words = wording.sentence.words
-    asides = (index for index in range(agent.start + 1, agent.end) if words[index] in _ASIDES)
-    return wording.of_words(agent.start, next(asides, agent.end)) or None
+    start = agent.start
+    if words[start].lower() in english.AGENT_MARKERS and start + 1 < agent.end:
+        start += 1
+    asides = (index for index in range(start + 1, agent.end) if words[index] in _ASIDES)
+    return wording.of_words(start, next(asides, agent.end)) or None

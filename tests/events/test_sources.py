@@ -10,6 +10,7 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import srl_plugin
 from srl_plugin.documents import passages
 from srl_plugin.events import paragraphs, sources
 from srl_plugin.formats import srl_jsonl
@@ -69,6 +70,7 @@ def sources_of(result):
         ("'Jaws' won. Tom left.", [None, None]),
         ('The 12" pipe won. The 9" pipe lost.', [None, None]),
         ("In the '90s, the players' coach won. 'Tis true that he left.", [None, None]),
+        ("The players ' coach won. Tom left. The fans ' bus left.", [None] * 3),
         ('"The 12" pipe won. It lost," Ana said.', ["Ana", "Ana"]),
         ('<a href="x">Tom</a> won. Ana left.', [None, None]),
         # The innermost wins.
@@ -100,6 +102,11 @@ def test_hard_wrapping_changes_nothing(width):
     )
     wrapped = "\n\n".join(textwrap.fill(paragraph, width) for paragraph in text.split("\n\n"))
     assert sources_of(LABEL(wrapped)) == ["Ana"] * 4 + [None, "Tom", "Tom", None]
+
+
+def test_the_speaker_of_a_passive_has_no_by():
+    result = srl_plugin.load()('This statement was read by Ana Ruiz:\n\n"We won. They lost."')
+    assert sources_of(result) == ["Ana Ruiz", "Ana Ruiz"]
 
 
 def test_a_model_with_no_status_gives_no_sources():

@@ -8,18 +8,18 @@ from srl_plugin.annotation.text import HAN
 
 # Marks of one family close each other, since texts mix straight ones with curly ones.
 _FAMILIES = {
-    **dict.fromkeys(('"', "“", "”", "＂", "``", "''"), '"'),
+    **dict.fromkeys(('"', "“", "”", "＂", "``", "''", "‘‘", "’’"), '"'),
     **dict.fromkeys("'‘’", "'"),
     **dict.fromkeys("「」", "「"),
     **dict.fromkeys("『』", "『"),
     **dict.fromkeys("«»", "«"),
 }
-_ONLY_OPENING = ("“", "``", "‘", "「", "『", "«")
-_ONLY_CLOSING = ("”", "''", "」", "』", "»")
+_ONLY_OPENING = ("“", "``", "‘‘", "‘", "「", "『", "«")
+_ONLY_CLOSING = ("”", "''", "’’", "」", "』", "»")
 OPENING_MARKS = (*_ONLY_OPENING, '"', "＂", "'")
 
 _LETTER = f"[^\\W{HAN}]"
-_MARK = re.compile(f"[\"“”＂「」『』«»]|``|''|['‘’](?:(?<!{_LETTER}.)|(?!{_LETTER}))")
+_MARK = re.compile(f"[\"“”＂「」『』«»]|``|''|‘‘|’’|['‘’](?:(?<!{_LETTER}.)|(?!{_LETTER}))")
 # What a sentence must have to have a mark, which may be written as an entity.
 MAYBE_MARK = re.compile(f"[\"“”＂「」『』«»`]|['‘’](?:(?<!{_LETTER}.)|(?!{_LETTER}))|&[#\\w]+;")
 # An apostrophe that starts a word: '90s, 'em, and a treebank's 's.

@@ -34,6 +34,8 @@ def sources_of(result):
         ('"We won," Ana said. "They lost. He left." Tom ran.', ["Ana"] * 3 + [None]),
         ('"We won," Ana said, "and they lost. He left."', ["Ana"] * 3),
         ("“We won. They lost,” Ana said.", ["Ana", "Ana"]),
+        ("“We won. They lost,’’ Ana said. Tom left.", ["Ana", "Ana", None]),
+        ("‘‘We won. They lost,’’ Ana said. Tom left.", ["Ana", "Ana", None]),
         ("‘We won. The players’ coach didn’t think they lost,’ Ana said.", ["Ana", "Ana"]),
         ("'We won. The players' coach left,' Ana said. Tom ran.", ["Ana", "Ana", None]),
         ("&quot;We won. They lost,&quot; <b>Ana</b> said.", ["Ana", "Ana"]),

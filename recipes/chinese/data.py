@@ -10,14 +10,11 @@ from recipes.common.overlap import OverlapFilter
 from srl_plugin import Sentence, formats
 from srl_plugin.annotation.text import characters_of
 from srl_plugin.corpus.zh.sources import SOURCES
-from srl_plugin.joint.characters import spelling
 from srl_plugin.language.table import CHINESE
 
-WRITTEN = Path(__file__).with_name("sentences")
+WRITTEN = Path(__file__).with_name("labels") / "written"
 WRITTEN_TEXT = Path(__file__).with_name("text")
-# The sources that hold subtitles and essays. The others are news and Wikipedia.
-_EVERYDAY_SOURCES = ("hk", "cfl")
-_TEXT_LENGTHS = range(4, 91)
+_TEXT_LENGTHS = range(4, 121)
 # A sentence that shares this many characters in a row with held-out data is left out.
 _SHARED_CHARACTERS = 10
 
@@ -27,8 +24,22 @@ def corpus(folder: Path, split: str) -> list[Sentence]:
     return list(formats.read(folder / f"{split}.jsonl", "srl_jsonl"))
 
 
+def merged(
+    train: Iterable[Sentence], further: Iterable[Sentence], without_overlap: OverlapFilter
+) -> list[Sentence]:
+    """A further sentence with the id of one of the corpus's takes its place."""
+    by_id = {sentence.id or number: sentence for number, sentence in enumerate(train)}
+    new = []
+    for sentence in further:
+        if sentence.id in by_id:
+            by_id[sentence.id] = sentence
+        else:
+            new.append(sentence)
+    return [*by_id.values(), *without_overlap(new)]
+
+
 def written_sentences() -> list[Sentence]:
-    """The model-written everyday sentences, with their roles."""
+    """The model-written sentences, with their labels."""
     return list(notation.read(WRITTEN))
 
 
@@ -41,37 +52,25 @@ def _characters(sentence: Sentence) -> list[str]:
     return characters_of(folded_text(sentence.text))
 
 
-def distillation_text(
-    labelled: Iterable[Sentence],
+def text(
     sources: Path | None,
     paths: Sequence[Path],
     without_overlap: OverlapFilter,
+    known: Sequence[Sentence],
 ) -> list[Sentence]:
-    """Unlabelled sentences, in which each folded character is a word.
-
-    Those that have labels behind them, or are nearest to users' text, come twice.
-    """
-
-    def usable(sentences: Iterable[Sentence], known: Sequence[Sentence]) -> list[Sentence]:
-        spelled = (_unlabelled(_characters(sentence)) for sentence in without_overlap(sentences))
-        return list(corpora.usable(spelled, _TEXT_LENGTHS, known))
-
-    everyday = corpora.unlabelled([WRITTEN_TEXT], CHINESE, characters_of)
-    other = corpora.unlabelled(paths, CHINESE, characters_of)
+    """The unlabelled sentences that are not `known`, with each folded character as a word."""
+    sentences = corpora.unlabelled([WRITTEN_TEXT, *paths], CHINESE, characters_of)
     if sources:
-        everyday = chain(everyday, _source_text(sources, _EVERYDAY_SOURCES))
-        other_names = [name for name in SOURCES if name not in _EVERYDAY_SOURCES]
-        other = chain(other, _source_text(sources, other_names))
-    core = [_unlabelled(spelling(sentence.words)) for sentence in labelled]
-    core += usable(everyday, known=core)
-    return [*core, *core, *usable(other, known=core)]
+        sentences = chain(sentences, _source_text(sources))
+    spelled = (_unlabelled(_characters(sentence)) for sentence in without_overlap(sentences))
+    return list(corpora.usable(spelled, _TEXT_LENGTHS, known))
 
 
 def _unlabelled(characters: Iterable[str]) -> Sentence:
     return Sentence(tuple(characters), complete=False)
 
 
-def _source_text(folder: Path, names: Iterable[str]) -> Iterator[Sentence]:
-    for source in (SOURCES[name] for name in names):
+def _source_text(folder: Path) -> Iterator[Sentence]:
+    for source in SOURCES.values():
         for passage in source.passages_in(source.find(folder, source.text_paths)).values():
             yield from corpora.split_text(passage, CHINESE, characters_of)

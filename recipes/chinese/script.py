@@ -1,6 +1,7 @@
 """Folds what the bundled Chinese model reads alike: the two scripts, cases and widths."""
 
 import unicodedata
+from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 
@@ -13,6 +14,7 @@ _AMBIGUOUS = dict(
     zip("著乾藉瞭徵於麽幺揹甦彷妳牠祂「」『』", "着干借了征于么么背苏仿你它他“”‘’", strict=True)
 )
 _CONVERTERS = [opencc.OpenCC(name) for name in ("tw2s", "hk2s", "t2s")]
+_TO_TRADITIONAL = [opencc.OpenCC(name) for name in ("s2tw", "s2hk", "s2t")]
 
 
 @cache
@@ -31,4 +33,25 @@ def folded_text(text: str) -> str:
 
 def folded(sentence: Sentence) -> Sentence:
     words = tuple(map(folded_text, sentence.words))
-    return replace(sentence, words=words, text=folded_text(sentence.text))
+    predicates = tuple(
+        predicate.changed(source=predicate.source and folded_text(predicate.source))
+        for predicate in sentence.predicates
+    )
+    return replace(sentence, words=words, predicates=predicates, text=folded_text(sentence.text))
+
+
+def spellings(word: str) -> list[str]:
+    """A folded word, and the ways in which traditional script writes it."""
+    written = [word, *(converter.convert(word) for converter in _TO_TRADITIONAL)]
+    if len(word) == 1:
+        written += _unfolded().get(word, "")
+    return [spelling for spelling in dict.fromkeys(written) if folded_text(spelling) == word]
+
+
+@cache
+def _unfolded() -> dict[str, str]:
+    """The characters that are read as each. Which of them a lone character is, no table can say."""
+    characters: dict[str, str] = defaultdict(str)
+    for character in map(chr, range(ord("一"), ord("鿿"))):
+        characters[folded_character(character)] += character
+    return characters

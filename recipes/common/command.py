@@ -46,6 +46,11 @@ def add_paths(parser: argparse.ArgumentParser, option: str, description: str) ->
     )
 
 
+def add_most_text(parser: argparse.ArgumentParser, default: int) -> None:
+    description = "how many unlabelled sentences to use (default: %(default)s)"
+    parser.add_argument("--most-text", metavar="N", type=int, default=default, help=description)
+
+
 def parser_for(package: str | None, description: str | None) -> argparse.ArgumentParser:
     """A recipe's parser, with the options for further data."""
     parser = argparse.ArgumentParser(f"python -m {package}", description=description)

@@ -44,6 +44,8 @@ class Settings(NamedTuple):
     warm_up: float = 0.03
     # The most word pieces in a step.
     pieces: int = 768
+    # Pretrained embeddings are better left alone, but those of a narrowed model have errors.
+    trains_embeddings: bool = False
 
 
 def student_from(
@@ -227,9 +229,8 @@ def _projection(student: JointSrl, teacher: JointSrl) -> nn.Module:
 def _optimizer(
     student: JointSrl, projection: nn.Module, settings: Settings
 ) -> torch.optim.Optimizer:
-    """For all but the embeddings of word pieces and positions, which it freezes."""
     transformer = student.encoder.transformer
-    transformer.requires_grad_(True).embeddings.requires_grad_(False)
+    transformer.requires_grad_(True).embeddings.requires_grad_(settings.trains_embeddings)
     transformer.embeddings.token_type_embeddings.requires_grad_(student.blueprint.marks_capitals)
     encoder = [weight for weight in transformer.parameters() if weight.requires_grad]
     heads = [weight for name, weight in student.named_parameters() if "transformer" not in name]

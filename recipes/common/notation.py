@@ -15,7 +15,7 @@ that starts with "# " is a comment, but for two that hold for the rest of the fi
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -28,18 +28,20 @@ from srl_plugin.errors import SrlError, located
 from srl_plugin.storage import files, outputs
 
 # The attributes of `Predicate` that a cell can have. A value is true, false, a range or one word.
-FIELDS = ("sense", "pos", "status", "negated", "source_words")
+FIELDS = ("sense", "pos", "status", "negated", "source_words", "frame")
 
 _INCOMPLETE, _UNSPACED = "# complete=false", "# spaces=false"
 _REFERENCE = re.compile(r"(?P<id>\S+)#(?P<checksum>[0-9a-f]{8})")
 _RANGE = re.compile(r"([0-9]+)-([0-9]+)")
 _FLAGS = {"true": True, "false": False}
+# Gives the sentence that has an id, if there is one.
+Corpus = Callable[[str], Sentence | None]
 
 
-def read(path: Path, corpus: Mapping[str, Sentence] | None = None) -> Iterator[Sentence]:
+def read(path: Path, corpus: Corpus | None = None) -> Iterator[Sentence]:
     """The sentences of a file, or of a folder's .tsv files.
 
-    corpus: by their ids, the sentences that stand-off references name. Their labels are not used.
+    corpus: finds the sentences that stand-off references name. Their labels are not used.
     """
     for file in files.expand(str(path), [".tsv"]):
         comments = set()
@@ -48,36 +50,40 @@ def read(path: Path, corpus: Mapping[str, Sentence] | None = None) -> Iterator[S
                 comments.add(line.strip())
                 continue
             with located(f"{file}:{number}"):
-                sentence = _sentence(line, corpus or {})
+                sentence = _sentence(line, corpus or (lambda _: None))
             text = "".join(sentence.words) if _UNSPACED in comments else sentence.text
             yield replace(sentence, text=text, complete=_INCOMPLETE not in comments)
 
 
-def by_file_and_line(folder: Path) -> dict[str, Sentence]:
+def by_file_and_line(folder: Path) -> Corpus:
     """The sentences of a folder of srl_jsonl files, by ids such as "news:123" for news.jsonl."""
     corpus = {}
     for sentence in formats.read(folder, "srl_jsonl"):
         file, _, line = sentence.place.rpartition(":")
         corpus[f"{Path(file).relative_to(folder).with_suffix('').as_posix()}:{line}"] = sentence
-    return corpus
+    return corpus.get
 
 
-def _sentence(line: str, corpus: Mapping[str, Sentence]) -> Sentence:
+def _sentence(line: str, corpus: Corpus) -> Sentence:
     first_cell, *cells = line.rstrip().split("\t")
     predicates = tuple(map(_predicate, cells))
     if len({predicate.index for predicate in predicates}) < len(predicates):
         raise SrlError("a predicate is listed twice")
-    reference = _REFERENCE.fullmatch(first_cell)
-    if reference is None:
+    if not _REFERENCE.fullmatch(first_cell):
         return _with_implied_fields(Sentence(tuple(first_cell.split()), predicates))
-    source = corpus.get(reference["id"])
-    if source is None or _checksum(source) != reference["checksum"]:
+    return _with_implied_fields(referenced(first_cell, corpus).with_predicates(predicates))
+
+
+def referenced(reference: str, corpus: Corpus) -> Sentence:
+    """The sentence that a stand-off reference names, with no labels."""
+    name, _, checksum = reference.rpartition("#")
+    source = corpus(name)
+    if source is None or _checksum(source) != checksum:
         raise SrlError(
-            f"the sentence {reference['id']} is missing, or is not the one that was labelled; "
+            f"the sentence {name} is missing, or is not the one that was labelled; "
             "give the corpus that these labels were made for"
         )
-    sentence = Sentence(source.words, predicates, source.text, id=reference["id"])
-    return _with_implied_fields(sentence)
+    return Sentence(source.words, text=source.text, id=name)
 
 
 def _with_implied_fields(sentence: Sentence) -> Sentence:
@@ -99,13 +105,13 @@ def _checksum(sentence: Sentence) -> str:
 
 def _predicate(cell: str) -> Predicate:
     predicate_words, _, items = cell.strip().partition(" ")
-    pieces = tuple(map(_span, predicate_words.split(",")))
+    pieces = tuple(map(span_of, predicate_words.split(",")))
     arguments, fields = [], {}
     for item in items.split():
         name, equals, value = item.partition("=")
         if not equals:
             role, _, words = item.rpartition(":")
-            arguments.append(Argument(role, *_span(words)))
+            arguments.append(Argument(role, *span_of(words)))
         elif name in FIELDS:
             fields[name] = _value(value)
         else:
@@ -116,7 +122,7 @@ def _predicate(cell: str) -> Predicate:
     return predicate
 
 
-def _span(text: str) -> Span:
+def span_of(text: str) -> Span:
     match = _RANGE.fullmatch(text)
     if match is None:
         raise SrlError(f"{text!r} is no range of words, such as 2-4")
@@ -124,7 +130,7 @@ def _span(text: str) -> Span:
 
 
 def _value(text: str) -> Any:
-    return _span(text) if _RANGE.fullmatch(text) else _FLAGS.get(text, text)
+    return span_of(text) if _RANGE.fullmatch(text) else _FLAGS.get(text, text)
 
 
 def write(sentences: Iterable[Sentence], path: Path, *, stand_off: bool = False) -> None:
@@ -147,7 +153,7 @@ def write(sentences: Iterable[Sentence], path: Path, *, stand_off: bool = False)
 def _line(sentence: Sentence, stand_off: bool) -> str:
     first_cell = f"{sentence.id}#{_checksum(sentence)}" if stand_off else " ".join(sentence.words)
     line = "\t".join([first_cell, *map(_cell, sentence.predicates)])
-    read_back = _sentence(line, {} if sentence.id is None else {str(sentence.id): sentence})
+    read_back = _sentence(line, lambda _: None if sentence.id is None else sentence)
     if line.startswith("# ") or _content(read_back) != _content(sentence):
         raise SrlError("this would be read back as another sentence; is there a space in a word?")
     return line

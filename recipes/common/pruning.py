@@ -8,16 +8,16 @@ error that it removes, where error is measured by how much the loss depends on e
 
 import copy
 import random
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from recipes.common import models
 from recipes.common.distillation_loss import batches, examples_of, loss, word_vectors
+from recipes.common.refitting import fitted, ids_by_length, layers_of, linear, moments, rows
 from recipes.common.stages import Workspace
 from srl_plugin import Sentence, formats
 from srl_plugin.errors import SrlError
@@ -25,7 +25,6 @@ from srl_plugin.plugin.models.joint.model import JointSrl
 from srl_plugin.storage.runs import ARCHIVE
 
 _FEWEST_HEADS = 2
-_RIDGE = 1e-3
 _DROPOUT = 0.1
 
 
@@ -35,6 +34,8 @@ class Settings(NamedTuple):
     width: int
     # How many sentences the weights are refitted on.
     sample_size: int
+    # The most heads in one layer.
+    layer_heads: int = 12
 
 
 class Importance(NamedTuple):
@@ -74,7 +75,7 @@ def _pruned(teacher: JointSrl, sentences: Sequence[Sentence], settings: Settings
     # A backward pass costs more than a forward one, so importance is measured on fewer sentences.
     importance = _importance(student, teacher, rng.sample(sentences, (sample_size + 1) // 2), rng)
     sample = rng.sample(sentences, sample_size)
-    _prune_and_refit(student, teacher, sample, importance, settings.num_heads, settings.width)
+    _prune_and_refit(student, teacher, sample, importance, settings)
     return student
 
 
@@ -85,7 +86,7 @@ def _importance(
 
     `student` is still a copy of the teacher, so dropout supplies the errors.
     """
-    config, layers = student.encoder.transformer.config, _layers(student)
+    config, layers = student.encoder.transformer.config, layers_of(student)
     heads = torch.zeros(len(layers), config.num_attention_heads)
     directions = torch.zeros(len(layers), config.hidden_size, config.hidden_size)
     contexts: list[Tensor] = []
@@ -118,90 +119,54 @@ def _importance(
     return Importance(heads, directions)
 
 
-def _layers(model: JointSrl) -> Any:
-    return model.encoder.transformer.encoder.layer
-
-
 @torch.no_grad()
 def _prune_and_refit(
     student: JointSrl,
     teacher: JointSrl,
     sample: Sequence[Sentence],
     importance: Importance,
-    num_heads: int,
-    width: int,
+    settings: Settings,
 ) -> None:
     transformer = student.encoder.transformer
-    transformer.prune_heads(_heads_to_drop(importance.heads, num_heads))
-    transformer.config.intermediate_size = width
+    transformer.prune_heads(_heads_to_drop(importance.heads, settings))
+    transformer.config.intermediate_size = settings.width
     # The hidden states are one tensor for each length of sentence, so that nothing is padded.
-    states = [transformer.embeddings(ids) for ids in _ids_by_length(teacher, sample)]
+    states = [transformer.embeddings(ids) for ids in ids_by_length(teacher, sample)]
     teacher_states = states
     for layer, original, directions in zip(
-        _layers(student), _layers(teacher), importance.directions, strict=True
+        layers_of(student), layers_of(teacher), importance.directions, strict=True
     ):
         attention = original.attention
         sums = [part + attention.output.dense(attention.self(part)[0]) for part in teacher_states]
         contexts = [layer.attention.self(part)[0] for part in states]
-        layer.attention.output.dense = _fitted(_rows(contexts), _rows(sums) - _rows(states))
+        layer.attention.output.dense = fitted(rows(contexts), rows(sums) - rows(states))
         states = list(map(layer.attention.output, contexts, states))
         teacher_states = list(map(attention.output.LayerNorm, sums))
 
         sums = [
             part + original.output.dense(original.intermediate(part)) for part in teacher_states
         ]
-        features, targets = layer.intermediate(_rows(states)), _rows(sums) - _rows(states)
-        kept = _best_units(features, targets, directions, width)
+        features, targets = layer.intermediate(rows(states)), rows(sums) - rows(states)
+        kept = _best_units(features, targets, directions, settings.width)
         dense = layer.intermediate.dense
-        layer.intermediate.dense = _linear(dense.weight[kept], dense.bias[kept])
-        layer.output.dense = _fitted(features[:, kept], targets)
+        layer.intermediate.dense = linear(dense.weight[kept], dense.bias[kept])
+        layer.output.dense = fitted(features[:, kept], targets)
         states = list(map(layer.feed_forward_chunk, states))
         teacher_states = list(map(original.output.LayerNorm, sums))
 
 
-def _heads_to_drop(scores: Tensor, num_kept: int) -> dict[int, list[int]]:
+def _heads_to_drop(scores: Tensor, settings: Settings) -> dict[int, list[int]]:
     # Errors grow on their way up, so the low layers seem to matter more than they do once refitted.
     scores = scores / scores.mean(dim=1, keepdim=True).sqrt()
     scores = scores.scatter(1, scores.topk(_FEWEST_HEADS).indices, torch.inf)
-    least = scores.flatten().topk(num_kept).values[-1]
+    scores = scores.scatter(1, scores.argsort(descending=True)[:, settings.layer_heads :], -1)
+    least = scores.flatten().topk(settings.num_heads).values[-1].clamp(min=0)
     return {layer: (row < least).nonzero().flatten().tolist() for layer, row in enumerate(scores)}
-
-
-def _ids_by_length(model: JointSrl, sample: Sequence[Sentence]) -> list[Tensor]:
-    groups = defaultdict(list)
-    for sentence in sample:
-        pieces = model.word_pieces.split(sentence.words)
-        groups[len(pieces.ids)].append(pieces)
-    return [torch.as_tensor(model.word_pieces.windows(group).ids) for group in groups.values()]
-
-
-def _rows(parts: Sequence[Tensor]) -> Tensor:
-    return torch.cat([part.flatten(0, 1) for part in parts])
-
-
-def _linear(weight: Tensor, bias: Tensor) -> nn.Linear:
-    layer = nn.Linear(weight.shape[1], weight.shape[0])
-    layer.load_state_dict({"weight": weight, "bias": bias})
-    return layer
-
-
-def _moments(features: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
-    """The features' covariance, with a ridge, and their covariance with the targets."""
-    centred = features - features.mean(dim=0)
-    covariance = centred.T @ centred
-    covariance.diagonal().add_(_RIDGE * covariance.diagonal().mean())
-    return covariance, centred.T @ targets
-
-
-def _fitted(features: Tensor, targets: Tensor) -> nn.Linear:
-    covariance, with_targets = _moments(features, targets)
-    weights = torch.linalg.solve(covariance.double(), with_targets.double()).float()
-    return _linear(weights.T, targets.mean(dim=0) - features.mean(dim=0) @ weights)
 
 
 def _best_units(features: Tensor, targets: Tensor, directions: Tensor, count: int) -> list[int]:
     """Forward selection: after each choice, what that unit explains is taken from the others."""
-    covariance, with_targets = _moments(features, targets)
+    covariance, with_targets = moments(features, targets)
     metric = directions / directions.diagonal().mean() + 0.1 * torch.eye(len(directions))
     with_targets = with_targets @ torch.linalg.cholesky(metric)
     kept: list[int] = []

@@ -111,13 +111,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         type=command.model_path,
         help="a frame parser's export, which chooses among a sense's frames in other text",
     )
-    parser.add_argument(
-        "--most-text",
-        metavar="N",
-        type=int,
-        default=70_000,
-        help="how many unlabelled sentences to use (default: %(default)s)",
-    )
+    command.add_most_text(parser, default=70_000)
     stages = ("role_teacher", "teacher", "warm_up", "pruning", "distillation")
     command.run(
         lambda workspace, options: Recipe(workspace, options).build(),

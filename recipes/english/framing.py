@@ -12,12 +12,11 @@ from typing import Any, NamedTuple
 
 import torch
 
-from recipes.common import distillation, models
+from recipes.common import distillation, frame_table, models
 from recipes.common.distillation_loss import Example, teacher_network
+from recipes.common.frame_table import FrameTable
 from recipes.common.overlap import OverlapFilter
 from recipes.common.stages import Workspace
-from recipes.english import frame_table
-from recipes.english.frame_table import FrameTable
 from srl_plugin import Predicate, Sentence, formats
 from srl_plugin.backends.jobs import Job, by_sentence, jobs_of
 from srl_plugin.formats import lexicon
@@ -32,6 +31,7 @@ from srl_plugin.senses import word_classes
 from srl_plugin.senses.inventory import Entry, form_at
 from srl_plugin.senses.lexical_units import split_unit
 
+TABLE = Path(__file__).with_name("labels") / "frames.tsv"
 _SENTENCES, _TABLES = "sentences.jsonl", "tables.json"
 # How many exemplars of each lexical unit are used, by its part of speech.
 _MOST_EXEMPLARS = {word_classes.VERB: 7, word_classes.NOUN: 3, word_classes.ADJECTIVE: 2}
@@ -113,7 +113,7 @@ def label(
         (folder / _TABLES).write_text(json.dumps(framer.tables(labelled)), "utf-8")
 
     labels = [repr((sentence.words, sentence.predicates)) for sentence in [*sentences, *framenet]]
-    folder = workspace.stage("frames", [inputs, frame_table.PATH, labels], build)
+    folder = workspace.stage("frames", [inputs, TABLE, labels], build)
     return folder / _SENTENCES, json.loads((folder / _TABLES).read_text("utf-8"))
 
 
@@ -128,7 +128,7 @@ class _Framer:
     def __init__(self, inputs: Inputs) -> None:
         self._inputs, self._teacher = inputs, models.load(inputs.teacher)
         self._parser = models.exported(inputs.parser) if inputs.parser else None
-        self._table = FrameTable()
+        self._table = FrameTable(TABLE)
         self._framenet = lexicon.Lexicon()
         if inputs.framenet:
             self._framenet = lexicon.read(str(inputs.framenet / "lexicon"))

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 import srl_plugin
-from recipes.chinese import data
+from recipes.chinese import data, framing
 from recipes.chinese.__main__ import main
 from recipes.common import distillation, models
 from srl_plugin import Predicate, Sentence
@@ -14,9 +14,10 @@ from tests.recipes import tiny
 from tests.support import CORPORA
 
 OVERRIDES = {
-    "teacher_corpus": tiny.FRESH,
+    "first_teacher": tiny.FRESH,
     "teacher": tiny.CONTINUED,
-    "pruning": tiny.PRUNING,
+    "pruning": {"num_heads": 2, "width": tiny.PRUNING["width"], "layer_heads": 1},
+    "narrowing": {"size": 16},
     "distillation": {"num_epochs": 4},
 }
 
@@ -77,3 +78,15 @@ def test_the_recipe_resumes_and_follows_its_data(
     assert run_recipe(main, *inputs, "--start", start, overrides=OVERRIDES) == sorted(
         ["student", "vectors", "distillation", "calibration", "export"]
     )
+
+
+def test_the_student_gets_the_lexicons_frames(inputs, run_recipe, framenet, write, monkeypatch):
+    lexicon = write("frames.tsv", "销售\tCommerce_sell ARG0=Seller ARG1=Goods\n")
+    monkeypatch.setattr(framing, "LEXICON", lexicon)
+    run_recipe(main, *inputs, "--framenet", framenet, overrides=OVERRIDES)
+    labels = models.load(framenet.with_name("model.tar.gz")).task.labels
+    assert {entry[:2] for entry in labels.frame_counts} == {
+        ("销售", "Commerce_sell"),
+        ("銷售", "Commerce_sell"),
+    }
+    assert ("", "Commerce_sell", "ARG0", "Seller") in labels.role_elements

@@ -6,7 +6,7 @@ from allennlp.training import GradientDescentTrainer
 
 import srl_plugin
 from recipes.common import stages, training
-from recipes.english import completion, data, frame_table
+from recipes.english import completion, data, framing
 from recipes.english.__main__ import main
 from srl_plugin import Predicate, Sentence, formats, pretrained
 from tests.recipes import tiny
@@ -36,7 +36,7 @@ def inputs(tmp_path, write, monkeypatch, framenet, exported):
     write("labels/written/a.tsv", LABELS)
     monkeypatch.setattr(data, "LABELS", tmp_path / "labels")
     table = write("frames.tsv", "sell.01\tCommerce_sell ARG0=Seller ARG1=Goods\tGetting\n")
-    monkeypatch.setattr(frame_table, "PATH", Path(table))
+    monkeypatch.setattr(framing, "TABLE", Path(table))
     write("text/a.txt", "Tom built a green dock. Ana sold her bike. Owls hunt at night.")
     write("text/b.jsonl", '{"words": ["Mia", "won", "a", "map"]}\n')
     return [

@@ -8,7 +8,7 @@ from srl_plugin import Sentence
 from srl_plugin.errors import SrlError
 from tests.support import ROOT, predicate
 
-LABEL_FILES = [*ROOT.glob("recipes/*/sentences/*.tsv"), *ROOT.glob("recipes/*/*/written/*.tsv")]
+LABEL_FILES = list(ROOT.glob("recipes/*/labels/written/*.tsv"))
 CALLED_OFF = Sentence(
     ("They", "called", "it", "off"),
     (predicate(1, ("ARG0", 0, 1), ("ARG1", 2, 3), pieces=((1, 2), (3, 4)), sense="call_off.06"),),
@@ -28,7 +28,9 @@ def test_the_committed_files_can_be_read():
         assert any(sentence.predicates for sentence in notation.read(path))
 
 
-@pytest.mark.parametrize("name", ["english/labels/written/negation", "chinese/sentences/anecdotes"])
+@pytest.mark.parametrize(
+    "name", ["english/labels/written/negation", "chinese/labels/written/anecdotes"]
+)
 def test_a_file_comes_back_from_srl_jsonl_as_it_was(name, tmp_path):
     original, converted = ROOT / f"recipes/{name}.tsv", str(tmp_path / "a.jsonl")
     convert_labels.main([str(original), converted])

@@ -1,7 +1,7 @@
-"""Which frames each PropBank sense can have, and which element each of its roles is.
+"""Which frames each sense can have, and which element each of its roles is.
 
-labels/frames.tsv is model-labelled. A line has a sense, its usual frame with that frame's element
-for each numbered role, and then any other frames that the sense can have:
+A line of a recipe's labels/frames.tsv has a PropBank sense or a Chinese word, its usual frame, and
+then its other frames. A frame can be followed by its element for each numbered role:
 
     run.01    Operating_a_system ARG0=Operator ARG1=System    Leadership
 """
@@ -16,7 +16,6 @@ from srl_plugin.formats.lexicon import Lexicon
 from srl_plugin.joint.blueprint import RoleElement
 from srl_plugin.storage import files
 
-PATH = Path(__file__).with_name("labels") / "frames.tsv"
 # A modifier's element, in any frame that has one of this name and no counts that say otherwise.
 _MODIFIER_ELEMENTS = {
     "ARGM-TMP": "Time",
@@ -35,16 +34,16 @@ _Votes = dict[tuple[str, str, str], Counter[str]]
 class FrameTable:
     """`frames` has each sense's frames, the usual one first."""
 
-    def __init__(self) -> None:
+    def __init__(self, path: Path) -> None:
         self.frames: dict[str | None, list[str]] = {}
         self._listed: list[RoleElement] = []
-        for _, line in files.numbered_lines(str(PATH)):
-            sense, usual, *others = line.rstrip().split("\t")
-            frame, *links = usual.split()
-            self.frames[sense] = [frame, *others]
-            for link in links:
-                role, _, element = link.partition("=")
-                self._listed.append((sense, frame, role, element))
+        for _, line in files.numbered_lines(str(path)):
+            sense, *cells = line.rstrip().split("\t")
+            for frame, *links in map(str.split, cells):
+                self.frames.setdefault(sense, []).append(frame)
+                for link in links:
+                    role, _, element = link.partition("=")
+                    self._listed.append((sense, frame, role, element))
 
     def role_elements(
         self, seen: Iterable[RoleElement], framenet: Lexicon, propbank: Lexicon

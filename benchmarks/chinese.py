@@ -1,7 +1,7 @@
 """Chinese models from raw text: on sentences that people labelled, and on the free corpus."""
 
 import argparse
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
@@ -35,6 +35,11 @@ class Proposition(NamedTuple):
 def srl4il() -> list[Sentence]:
     sentences = formats.read(CORPORA / "srl4il/half.jsonl", "srl_jsonl")
     return [replace(sentence, text="".join(sentence.words)) for sentence in sentences]
+
+
+def news() -> list[Sentence]:
+    """Long sentences, whose ids start with their genre."""
+    return list(formats.read(CORPORA / "zh-news/dev.jsonl", "srl_jsonl"))
 
 
 def propositions(sentence: Sentence, has_one_modifier: bool) -> Iterator[Proposition]:
@@ -78,13 +83,26 @@ def from_raw_text(labeller: StreamingLabeller, gold: Sequence[Sentence]) -> list
 
 
 def role_rows(name: str, labeller: StreamingLabeller, is_dev: bool) -> Iterator[list[str]]:
-    corpora = {"corpus, dev": corpus(_CORPUS, "dev")}
+    corpora = {"corpus, dev": corpus(_CORPUS, "dev"), "news, dev": news()}
     if not is_dev:
         corpora |= {"corpus, test": corpus(_CORPUS, "test"), "srl4il": srl4il()}
     for data, gold in corpora.items():
         predicates, arguments = tallies(gold, from_raw_text(labeller, gold), data == "srl4il")
         figures = (predicates.f1, arguments.precision, arguments.recall, arguments.f1)
         yield [name, data, *map(percent, figures)]
+
+
+def by_genre(labeller: StreamingLabeller) -> None:
+    genres = defaultdict(list)
+    for sentence in news():
+        genres[sentence.id.partition(":")[0]].append(sentence)
+    print_table(
+        ("news, dev", "sentences", "F1"),
+        (
+            [genre, len(gold), percent(tallies(gold, from_raw_text(labeller, gold))[1].f1)]
+            for genre, gold in genres.items()
+        ),
+    )
 
 
 def _word_spans(words: Sequence[str]) -> Iterator[Span]:
@@ -158,6 +176,7 @@ def main() -> None:
     for name in _PUBLISHED if options.published else ():
         rows += role_rows(name, srl_plugin.load(published_system(name)), options.dev)
     print_table(("model", "data", "predicates", "precision", "recall", "F1"), rows)
+    by_genre(labeller)
     against_treebanks(labeller, "dev" if options.dev else "test")
     across_scripts(labeller, "dev" if options.dev else "test")
 

@@ -31,7 +31,28 @@ def test_the_answer_is_in_words(label):
     assert sentence.words == ("他", "昨天", "把", "书", "交给", "了", "张三", "。")
     assert (gave.verb, gave.lemma, gave.pos, gave.sense) == ("交给", "交给", "verb", None)
     assert roles_of(gave) == ROLES
-    assert [argument.meaning for argument in gave.arguments] == [None, "time", None, None]
+    meanings = [argument.meaning for argument in gave.arguments]
+    assert (gave.frame, meanings) == ("Giving", ["donor", "time", "theme", "recipient"])
+
+
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [
+        ("宁德时代起诉了中创新航。", {"arg0": "宁德时代", "arg1": "中创新航", "time": None}),
+        ("腾讯将收购搜狗。", {"lemma": "收购", "status": "future", "frame": "Commerce_buy"}),
+        ("营业收入12.4亿元，同比增长8.2%。", {"lemma": "增长", "arg1": "营业收入"}),
+        ("我看不懂这本书。", {"lemma": "看懂", "negated": True}),
+        ("警方表示，司机已经离开。", {"lemma": "离开", "status": "happened", "source": "警方"}),
+        ("她是老师。", {"lemma": "是", "frame": None, "arg0_meaning": None}),
+    ],
+)
+def test_an_event_says_what_the_sentence_says(label, text, cells):
+    assert any(cells.items() <= event.items() for event in label(text).events())
+
+
+def test_one_frame_covers_both_languages(label):
+    events = label("Ana bought a bike. 小王购买了一辆自行车。").events()
+    assert [event["frame"] for event in events] == ["Commerce_buy", "Commerce_buy"]
 
 
 def test_adjectives_and_heads(label):

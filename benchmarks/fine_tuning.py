@@ -40,7 +40,7 @@ def main() -> None:
     start = srl_plugin.load(options.model, auxiliaries=True)
     before, ewt, rows = bundled.given(start, gold), bundled.ewt("dev"), []
 
-    for size in (0, 30, 300):
+    for size in (0, 60):
         labeller, after = start, []
         for number, fold in enumerate(folds):
             if size:

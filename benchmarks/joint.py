@@ -1,28 +1,21 @@
-"""The joint model's accuracy: on EWT, on FrameNet and CFN, and in an ensemble."""
+"""The joint model's accuracy: on EWT, and on CFN."""
 
 import argparse
 import json
-import os
 from pathlib import Path
 
-from allennlp.models import load_archive
-
 from benchmarks import frames, harness
-from benchmarks.reporting import CORPORA, RUNS, percent, print_table, remembered
+from benchmarks.reporting import CORPORA, percent, print_table, remembered
 from srl_plugin import formats
 from srl_plugin.language.table import ENGLISH
-from srl_plugin.plugin.models.ensemble import ensembling
 from srl_plugin.senses.counting import SenseCounts
 
 TRAIN, DEV, TEST = (CORPORA / f"ewt/conll2012/{s}.gold_conll" for s in ("train", "dev", "test"))
 VIEWS = ("overall", "predicates", "pipeline")
 
 
-def on_ewt(name: str, tags: bool = False) -> Path:
-    """With `tags`, the model has BIO tags in place of the config's spans."""
-    overrides = {"model.network.spans": False, "model.network.num_layers": 2} if tags else {}
-    run = f"{name}-tags" if tags else name
-    return harness.trained(run, harness.config(name, TRAIN, DEV, overrides))
+def on_ewt(name: str) -> Path:
+    return harness.trained(name, harness.config(name, TRAIN, DEV))
 
 
 def last_validation(folder: Path) -> dict[str, float]:
@@ -58,8 +51,8 @@ def verb_recall(folder: Path, data: Path) -> float:
     return sum(hits) / len(hits)
 
 
-def english(name: str, tags: bool) -> None:
-    folder = on_ewt(name, tags)
+def english(name: str) -> None:
+    folder = on_ewt(name)
     results = {DEV: last_validation(folder), TEST: harness.evaluated(folder, TEST)}
     print_table(
         ("data", "roles", "predicates", "pipeline", "senses", "commonest sense"),
@@ -75,39 +68,11 @@ def english(name: str, tags: bool) -> None:
         print(f"Recall of predicate identification on verbs: {percent(recall)}")
 
 
-def framenet() -> None:
-    """It starts from the weights of `joint`, since PropBank teaches where arguments lie."""
-    train, dev, test = map(frames.framenet_split, ("train", "dev", "test"))
-    start = {"model.initializer": {"archive": str(on_ewt("joint") / "model.tar.gz")}}
-    start |= {"model.network.spans": False, "model.network.num_layers": 2}
-    params = harness.config("joint_framenet", train, dev, start, SRL_LEXICON_PATH=frames.FRAMENET)
-    folder = harness.trained("joint_framenet", params)
-
-    def with_gold_frames() -> dict[str, float]:
-        archive = load_archive(folder / "model.tar.gz", overrides={"model.gold_senses": True})
-        return harness.metrics(archive.model, archive.validation_dataset_reader, test)
-
-    results = {"dev": last_validation(folder), "test": harness.evaluated(folder, test)}
-    gold = remembered(folder / "gold-frames.json", with_gold_frames)["f1-measure-overall"]
-    frames.print_groups(results)
-    print_table(
-        ("data", "elements, own frames", "targets", "pipeline"),
-        (
-            [n, *(percent(metrics[f"f1-measure-{v}"]) for v in VIEWS)]
-            for n, metrics in results.items()
-        ),
-    )
-    print(f"Set aside in training: {results['dev']['training_spans-set-aside']} spans")
-    print(f"Trained in {harness.minutes(folder)} minutes")
-    print(f"Test F1 of frame elements, with gold frames: {percent(gold)}")
-
-
-def cfn(start: str | None) -> None:
+def cfn() -> None:
     """Fold 5 is scored after the last epoch, so it chooses nothing."""
     train = CORPORA / "cfn/fold[1-4].json"
-    overrides = {"model.initializer": {"archive": start}} if start else {}
-    params = harness.config("joint_cfn", train, None, overrides, SRL_LEXICON_PATH="")
-    folder = harness.trained("joint_cfn-from-roles" if start else "joint_cfn", params)
+    params = harness.config("joint_cfn", train, None, SRL_LEXICON_PATH="")
+    folder = harness.trained("joint_cfn", params)
     result = harness.evaluated(folder, CORPORA / "cfn/fold5.json")
     frames.print_groups({"fold 5": result})
     keys = ("ccl-task1", "ccl-task2", "ccl-task3", "ccl-total")
@@ -115,39 +80,14 @@ def cfn(start: str | None) -> None:
     print(f"Trained in {harness.minutes(folder)} minutes")
 
 
-def ensemble(overrides: str, folds: int) -> None:
-    folder = RUNS / "ensemble"
-    os.environ.update(SRL_TRAIN_DATA_PATH=str(TRAIN), SRL_VALIDATION_DATA_PATH=str(DEV))
-    config = str(harness.CONFIGS / "joint_small.jsonnet")
-    members = ensembling.train_folds(config, str(folder), folds, overrides)
-    ensembling.join(members, str(folder / "model.tar.gz"))
-    results = {Path(path).parent.name: last_validation(Path(path).parent) for path in members}
-    results["product"] = harness.evaluated(folder, DEV)
-    print_table(
-        ("dev F1", "roles", "predicates", "pipeline"),
-        (
-            [n, *(percent(metrics[f"f1-measure-{v}"]) for v in VIEWS)]
-            for n, metrics in results.items()
-        ),
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=("small", "base", "framenet", "cfn", "ensemble"))
-    parser.add_argument("--overrides", default="", help="for the ensemble's members")
-    parser.add_argument("--tags", action="store_true", help="for small: BIO tags")
-    parser.add_argument("--start", metavar="ARCHIVE", help="for cfn: a Chinese model of roles")
-    parser.add_argument("--folds", type=int, default=5)
-    options = parser.parse_args()
-    parts = {
-        "small": lambda: english("joint_small", options.tags),
-        "base": lambda: english("joint", tags=False),
-        "framenet": framenet,
-        "cfn": lambda: cfn(options.start),
-        "ensemble": lambda: ensemble(options.overrides, options.folds),
-    }
-    parts[options.part]()
+    parser.add_argument("config", choices=("joint_small", "joint", "joint_cfn"))
+    config = parser.parse_args().config
+    if config == "joint_cfn":
+        cfn()
+    else:
+        english(config)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Times the commands, the ways in, the features and the editor. Needs an idle machine.
 
-The text is MASC's, which nothing was tuned on, with a sentence in each paragraph.
+The English text is MASC's, and the Chinese is that of the test sets. Each sentence is a paragraph.
 """
 
 import argparse
@@ -13,28 +13,30 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
+from benchmarks import chinese
 from benchmarks.reporting import CORPORA, ROOT, print_table
 from benchmarks.speed import file_types, timing
-from benchmarks.speed.calls import seconds_of
+from benchmarks.speed.calls import ONE, seconds_of
 from benchmarks.speed.timing import Run, Timing
+from recipes.chinese.data import corpus
 from srl_plugin import formats
 from srl_plugin.editor.session import Session
 
-_ONE = ["Ana sold her bike."]
 _WITH_PYTORCH = [sys.executable, "-c", "import sys, srl_plugin.cli.main as m; sys.exit(m.main())"]
 _BASELINE = "srl label"
+_SENTENCES = 2000
 
 
 class Benchmark:
-    def __init__(self, earlier: Path, texts: Sequence[str], folder: Path, num_rounds: int) -> None:
-        self._versions = (earlier, ROOT)
-        self._texts, self._folder, self._num_rounds = texts, folder, num_rounds
+    def __init__(self, earlier: Path, language: str, folder: Path, num_rounds: int) -> None:
+        self._versions, self._language = (earlier, ROOT), language
+        self._texts, self._folder, self._num_rounds = _texts(language), folder, num_rounds
         self._plain = self._inputs(".txt", lambda texts: "\n\n".join(texts).encode())
 
     def _inputs(self, ending: str, content_of: Callable[[Sequence[str]], bytes]) -> list[Path]:
         """A file of one sentence, and one of all."""
         paths = [self._folder / f"{name}{ending}" for name in ("one", "all")]
-        for path, texts in zip(paths, (_ONE, self._texts), strict=True):
+        for path, texts in zip(paths, ([ONE[self._language]], self._texts), strict=True):
             path.write_bytes(content_of(texts))
         return paths
 
@@ -68,8 +70,8 @@ class Benchmark:
             _BASELINE: self._command(),
             "srl label, to events": self._command("--to", "events", to=".csv"),
             **{
-                way: partial(timing.of_call, way, self._plain[1])
-                for way in ("pipe, to events", "nlp.pipe")
+                way: partial(timing.of_call, way, self._language, self._plain[1])
+                for way in ("pipe, to events", "nlp.pipe", "Predictor")
             },
             "the server, 32 clients": partial(timing.of_server, self._texts),
         }
@@ -92,7 +94,7 @@ class Benchmark:
             "to triples": self._command("--to", "triples", to=".csv"),
             "to events in Parquet": self._command(to=".parquet"),
             "to HTML": self._command(to=".html"),
-            "label.table": partial(timing.of_call, "label.table", self._plain[1]),
+            "label.table": partial(timing.of_call, "label.table", self._language, self._plain[1]),
         }
         for ending, content_of in file_types.WRITERS.items():
             options = ("--text-column=text", "--to=srl_jsonl") * (ending in file_types.TABLES)
@@ -138,6 +140,14 @@ class Benchmark:
         return [f"{1000 * figures.one:.1f}", f"{len(self._texts) / figures.all:,.0f}"]
 
 
+def _texts(language: str) -> list[str]:
+    if language == "zh":
+        sentences = [*chinese.news(), *corpus(CORPORA / "zh-roles", "test"), *chinese.srl4il()]
+        return [sentence.text for sentence in sentences]
+    masc = list(formats.read(CORPORA / "masc/half.gold_conll", "conll2012"))
+    return [sentence.text for sentence in masc[:: len(masc) // _SENTENCES][:_SENTENCES]]
+
+
 def _ratios(baseline: Timing, other: Timing) -> list[str]:
     """Of the rates, so that more is faster."""
     return [f"{baseline.all / other.all:.2f}", f"{baseline.cpu_of_all / other.cpu_of_all:.2f}"]
@@ -161,17 +171,15 @@ def main() -> None:
     parser.add_argument("checkout", type=Path, help="the folder of an earlier version")
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--rounds", type=int, default=3, help="a figure is the median of so many")
-    parser.add_argument("--sentences", type=int, default=2000)
+    parser.add_argument("--language", choices=list(ONE), default="en")
     options = parser.parse_args()
     # As `pip install` does.
     for checkout in (options.checkout, ROOT):
         compileall.compile_dir(checkout / "srl_plugin", quiet=1)
-    masc = [
-        sentence.text for sentence in formats.read(CORPORA / "masc/half.gold_conll", "conll2012")
-    ]
-    texts = masc[:: len(masc) // options.sentences][: options.sentences]
     with tempfile.TemporaryDirectory() as folder:
-        benchmark = Benchmark(options.checkout.absolute(), texts, Path(folder), options.rounds)
+        benchmark = Benchmark(
+            options.checkout.absolute(), options.language, Path(folder), options.rounds
+        )
         for part in options.parts:
             getattr(benchmark, part)()
 

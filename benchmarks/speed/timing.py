@@ -59,8 +59,8 @@ def of_command(inputs: Sequence[Path], options: Sequence[str | Path], folder: Pa
     return Timing(one.seconds, many.seconds - one.seconds, many.cpu_seconds - one.cpu_seconds)
 
 
-def of_call(way: str, texts: Path, folder: Path) -> Timing:
-    command = [sys.executable, calls.__file__, way, texts]
+def of_call(way: str, language: str, texts: Path, folder: Path) -> Timing:
+    command = [sys.executable, calls.__file__, way, language, texts]
     return Timing(*json.loads(subprocess.check_output(command, env=_environment(folder))))
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 # ONNX Runtime reads this as it is imported. Otherwise it stores a device id and queues telemetry.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Argument", "Predicate", "Predictor", "Sentence", "SrlError", "load", "read_text"]
 # These bring in numpy and every format, which `import srl_plugin` alone should not wait for.
 _LATE_NAMES = {

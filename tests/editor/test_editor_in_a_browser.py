@@ -127,7 +127,7 @@ def test_chinese_is_corrected_with_either_device_alone(page, write, editing, dev
         button(page, "Accept").click()
     gave, left = saved(page, path).predicates
     assert spans_of(gave) == [("ARG0", 0, 1), ("ARGM-TMP", 1, 2), ("ARG1", 3, 6), ("ARG2", 8, 9)]
-    assert gave.status == "future" and spans_of(left)[0] == ("ARG0", 0, 1)
+    assert gave.status == "future" and ("ARGM-ADV", 9, 10) in spans_of(left)
     expect(page.locator("#accepted")).to_be_visible()
     assert fits_its_window(page)
 

@@ -33,12 +33,18 @@ def press(page, keys):
         page.keyboard.type(key) if key.islower() else page.keyboard.press(key)
 
 
+def drawn(page, selector, text):
+    """A part of the drawing, once the last edit has redrawn it."""
+    page.evaluate("queue")
+    return page.locator(selector).get_by_text(text, exact=True)
+
+
 def word(page, text):
-    return page.locator(".text").get_by_text(text, exact=True)
+    return drawn(page, ".text", text)
 
 
 def bar(page, label):
-    return page.locator(".label").get_by_text(label, exact=True)
+    return drawn(page, ".label", label)
 
 
 def button(page, name):

@@ -37,6 +37,8 @@ def test_settings_are_overridden_beside_ordinary_keys():
     settings = {"encoder": "other", "encoder_rate": 0.5, "format": "conll2005", "lexicon": "frames"}
     config = read("joint_small", {**settings, "reader.lemmas": False, "trainer.num_epochs": 2})
     assert config["model"]["network"]["pretrained_file"] == "other"
+    assert "encoder_layers" not in config["model"]["network"]
+    assert read("joint_small", {})["model"]["network"]["encoder_layers"] == 6
     assert config["trainer"]["optimizer"]["parameter_groups"][0][1] == {"lr": 0.5}
     assert (config["trainer"]["num_epochs"], config["vocabulary"]["lexicon"]) == (2, "frames")
     for reader in (config["dataset_reader"], config["validation_dataset_reader"]):

@@ -43,15 +43,14 @@ class Recipe:
         splits = {name: data.corpus(options.corpus, name) for name in ("train", "dev", "test")}
         held_out = [*splits["dev"], *splits["test"], *corpora.labelled(options.held_out)]
         self._without_overlap = data.overlap_filter(held_out)
-        self._public = data.merged(
-            splits["train"], corpora.labelled(options.labelled), self._without_overlap
-        )
+        further = list(corpora.labelled(options.labelled))
+        self._public = data.merged(splits["train"], further, self._without_overlap)
         self._written = list(self._without_overlap(data.written_sentences()))
         self._corrected: list[Sentence] = []
         self._framed: list[Sentence] = []
         self._cores: dict[str, stand_off.Cores] = {}
         if options.stand_off:
-            self._read_stand_off(options.stand_off)
+            self._read_stand_off(stand_off.Sources(options.stand_off, further))
         self._parsed = treebanks.read(options.sources) if options.sources else {}
         name_folders = [variants.WRITTEN_NAMES, *options.names]
         held_out_text = "\n".join(sentence.text for sentence in held_out)
@@ -59,8 +58,7 @@ class Recipe:
         self._dev = workspace.dataset("dev", map(folded, splits["dev"]))
         self._train = partial(training.train, workspace, dev=self._dev)
 
-    def _read_stand_off(self, folder: Path) -> None:
-        sources = stand_off.Sources(folder, corpora.labelled(self._options.labelled))
+    def _read_stand_off(self, sources: stand_off.Sources) -> None:
         self._corrected = list(self._without_overlap(stand_off.read("roles.tsv", sources)))
         framed = self._without_overlap(stand_off.read("frames.tsv", sources))
         self._framed = list(framing.examples(map(folded, framed)))
@@ -100,11 +98,12 @@ class Recipe:
         """Its archive, and the labelled sentences for the student."""
         first = self.first_teacher()
         templates = self.templates(first)
-        labelled = list(self._for_training([*self._public, *self._written, *self._corrected]))
+        corrected = list(self._for_training(self._corrected))
+        labelled = [*self._for_training([*self._public, *self._written]), *corrected]
         draw = partial(variants.drawn, templates, self._names)
         changed = list(draw(int(_TEACHER_VARIANTS * len(labelled))))
         # The first teacher has not seen the corrected sentences, so they come twice.
-        sentences = [*labelled, *self._for_training(self._corrected), *changed]
+        sentences = [*labelled, *corrected, *changed]
         dataset = self._workspace.dataset("labelled", sentences)
         archive = self._train("teacher", _CONFIGS / "teacher.jsonnet", data=dataset, start=first)
         return archive, [*labelled, *labelled, *draw(int(_STUDENT_VARIANTS * len(labelled)))]
@@ -126,11 +125,9 @@ class Recipe:
         return word_pieces.reduce(self._workspace, narrowed)
 
     def build(self) -> Path:
-        return self.student(*self.teacher())
-
-    def student(self, teacher: Path, labelled: Sequence[Sentence]) -> Path:
-        """Its export."""
+        """The student's export."""
         workspace, framenet = self._workspace, self._options.framenet
+        teacher, labelled = self.teacher()
         mixture = self.mixture(labelled)
         tables = framing.tables(self._framed, framenet) if framenet else None
         start = self.start(teacher, mixture)
